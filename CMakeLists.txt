@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  voxtally
+  VERSION 0.1.0
+  DESCRIPTION "Evaluator and static leaderboard for medical-imaging benchmarks"
+  LANGUAGES C CXX)
+
+option(VOXTALLY_CLI "Build the command line" ${PROJECT_IS_TOP_LEVEL})
+option(VOXTALLY_TESTS "Build the GoogleTest suites" ${PROJECT_IS_TOP_LEVEL})
+option(VOXTALLY_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
+option(VOXTALLY_PCH "Precompile the standard library, which shortens a cold build" OFF)
+set(VOXTALLY_SANITIZERS "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
+
+include(cmake/compiler.cmake)
+include(cmake/libraries.cmake)
+include(cmake/layers.cmake)
+
+add_subdirectory(core)
+if(EMSCRIPTEN AND EXISTS ${PROJECT_SOURCE_DIR}/wasm/CMakeLists.txt)
+  add_subdirectory(wasm)
+endif()
+if(VOXTALLY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,33 @@
+# Flags that every target shares.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# A fused multiply-add rounds differently, and WebAssembly has none.
+add_compile_options(-ffp-contract=off -pthread)
+
+if(EMSCRIPTEN)
+  # Objects are compiled once, with atomics, and linked both with and without threads.
+  add_compile_options(-msimd128 -fwasm-exceptions)
+  add_link_options(-fwasm-exceptions -Wno-version-check)
+else()
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  add_compile_options(-fno-semantic-interposition -ffunction-sections -fdata-sections)
+endif()
+
+if(VOXTALLY_SANITIZERS)
+  add_compile_options(-fsanitize=${VOXTALLY_SANITIZERS} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -gline-tables-only)
+  add_link_options(-fsanitize=${VOXTALLY_SANITIZERS})
+endif()
+
+set(VOXTALLY_WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
+
+# Sets the optimisation of a target whose speed matters less than its compile time or size.
+# Only Release is touched, so a Debug build stays as it was asked for.
+function(voxtally_optimise target level)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
+endfunction()

@@ -1,0 +1,72 @@
+# Third-party libraries, each as a target named voxtally_<library>.
+#
+# Compiled libraries are built from the pinned sources that scripts/setup unpacks, so that both
+# targets run the same code. Without those sources the machine's own libraries are used.
+
+set(VOXTALLY_THIRD_PARTY "$ENV{VOXTALLY_THIRD_PARTY}" CACHE PATH "Unpacked library sources")
+
+# Gives a target an include folder that holds one link, so its users see nothing beside `folder`.
+function(voxtally_expose target scope folder)
+  cmake_path(GET folder FILENAME name)
+  set(root ${PROJECT_BINARY_DIR}/include/${target})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${folder} ${root}/${name} SYMBOLIC)
+  target_include_directories(${target} ${ARGN} ${scope} $<BUILD_INTERFACE:${root}>)
+endfunction()
+
+function(voxtally_header_library name header)
+  find_path(VOXTALLY_${name}_INCLUDE_DIR ${header} HINTS $ENV{CONDA_PREFIX}/include
+            PATH_SUFFIXES eigen3 NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+  string(REGEX REPLACE "/.*" "" folder ${header})
+  add_library(voxtally_${name} INTERFACE)
+  voxtally_expose(voxtally_${name} INTERFACE ${VOXTALLY_${name}_INCLUDE_DIR}/${folder} SYSTEM)
+endfunction()
+
+voxtally_header_library(boost boost/hash2/sha2.hpp)
+voxtally_header_library(eigen Eigen/Core)
+voxtally_header_library(fast_float fast_float/fast_float.h)
+voxtally_header_library(json nlohmann/json.hpp)
+voxtally_header_library(xsimd xsimd/xsimd.hpp)
+if(VOXTALLY_CLI)
+  voxtally_header_library(cli11 CLI/CLI.hpp)
+endif()
+# Vectorised Eigen sums in another order on each target.
+target_compile_definitions(voxtally_eigen INTERFACE EIGEN_DONT_VECTORIZE)
+
+# FOLDER is the pinned source, with SOURCES inside it. HEADER and LIBRARY find an installed copy.
+function(voxtally_compiled_library name)
+  cmake_parse_arguments(arg "" "FOLDER;HEADER;LIBRARY" "SOURCES;DEFINES;USES" ${ARGN})
+  set(target voxtally_${name})
+  set(folder ${VOXTALLY_THIRD_PARTY}/${arg_FOLDER})
+  if(VOXTALLY_THIRD_PARTY OR EMSCRIPTEN)
+    if(NOT EXISTS ${folder}/${arg_HEADER})
+      message(FATAL_ERROR "${folder} is missing. Run scripts/setup.")
+    endif()
+    list(TRANSFORM arg_SOURCES PREPEND ${folder}/)
+    file(GLOB sources ${arg_SOURCES})
+    add_library(${target} STATIC ${sources})
+    target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${folder}>)
+    target_compile_definitions(${target} PRIVATE ${arg_DEFINES})
+    target_compile_options(${target} PRIVATE -w -O2 -fno-sanitize=undefined)
+  else()
+    find_path(VOXTALLY_${name}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${name} REQUIRED)
+    find_library(VOXTALLY_${name}_LIBRARY ${arg_LIBRARY} REQUIRED)
+    add_library(${target} INTERFACE)
+    target_include_directories(${target} SYSTEM
+                               INTERFACE $<BUILD_INTERFACE:${VOXTALLY_${name}_INCLUDE_DIR}>)
+    target_link_libraries(${target} INTERFACE ${VOXTALLY_${name}_LIBRARY})
+  endif()
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${arg_USES})
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${arg_USES})
+endfunction()
+
+voxtally_compiled_library(
+  zlib FOLDER zlib-1.2.13 HEADER zlib.h LIBRARY z SOURCES *.c DEFINES HAVE_UNISTD_H)
+voxtally_compiled_library(
+  minizip FOLDER zlib-1.2.13/contrib/minizip HEADER unzip.h LIBRARY minizip
+  SOURCES ioapi.c unzip.c zip.c DEFINES NOCRYPT NOUNCRYPT IOAPI_NO_64 USES voxtally_zlib)
+voxtally_compiled_library(
+  libdeflate FOLDER libdeflate-1.14 HEADER libdeflate.h LIBRARY deflate
+  SOURCES lib/*.c lib/*/*.c)
+voxtally_compiled_library(
+  spng FOLDER libspng-0.7.3/spng HEADER spng.h LIBRARY spng SOURCES spng.c USES voxtally_zlib)

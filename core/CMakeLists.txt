@@ -1,0 +1,27 @@
+# base < model < {io, measure, metrics, stats} < tasks < app < cli
+
+voxtally_layer(base OPTIMISE -O2 USES boost fast_float)
+voxtally_layer(model OPTIMISE -O2 ABOVE base)
+voxtally_layer(io OPTIMISE -O2 ABOVE model USES eigen libdeflate minizip spng xsimd zlib)
+voxtally_layer(measure OPTIMISE -O3 ABOVE model USES xsimd)
+voxtally_layer(metrics OPTIMISE -O2 ABOVE model USES xsimd)
+voxtally_layer(stats OPTIMISE -O2 ABOVE model USES boost fast_float)
+voxtally_layer(tasks OPTIMISE -O2 ABOVE io measure metrics stats)
+voxtally_layer(app OPTIMISE -O1 ABOVE tasks USES json)
+
+target_compile_definitions(voxtally_base PRIVATE VOXTALLY_VERSION="${PROJECT_VERSION}")
+if(NOT EMSCRIPTEN)
+  target_link_options(voxtally_base INTERFACE -pthread)
+endif()
+target_include_directories(voxtally_app
+                           PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/app/include>)
+add_library(voxtally::voxtally ALIAS voxtally_app)
+
+if(VOXTALLY_CLI)
+  voxtally_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  add_executable(voxtally ${sources})
+  voxtally_expose(voxtally PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  target_compile_options(voxtally PRIVATE ${VOXTALLY_WARNINGS})
+  target_link_libraries(voxtally PRIVATE voxtally_app voxtally_cli11 voxtally_json)
+  voxtally_optimise(voxtally -O1)
+endif()

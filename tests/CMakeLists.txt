@@ -1,0 +1,60 @@
+# One GoogleTest executable a layer, from {unit,properties,real}/<layer>/, and the fuzz targets.
+
+if(VOXTALLY_THIRD_PARTY)
+  set(googletest ${VOXTALLY_THIRD_PARTY}/googletest-1.12.1)
+  add_library(
+    voxtally_googletest STATIC
+    ${googletest}/googletest/src/gtest-all.cc ${googletest}/googlemock/src/gmock-all.cc
+    ${googletest}/googlemock/src/gmock_main.cc)
+  target_include_directories(
+    voxtally_googletest SYSTEM
+    PUBLIC ${googletest}/googletest/include ${googletest}/googlemock/include
+    PRIVATE ${googletest}/googletest ${googletest}/googlemock)
+  target_compile_options(voxtally_googletest PRIVATE -w -O0)
+else()
+  find_package(GTest REQUIRED)
+  add_library(voxtally_googletest INTERFACE)
+  target_link_libraries(voxtally_googletest INTERFACE GTest::gmock_main)
+endif()
+
+# Tests may read stored answers as JSON, and real data through the readers, whatever their layer.
+add_library(voxtally_test_support INTERFACE)
+voxtally_expose(voxtally_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/support)
+target_compile_definitions(voxtally_test_support
+                           INTERFACE VOXTALLY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(voxtally_test_support INTERFACE ${VOXTALLY_WARNINGS})
+target_link_libraries(voxtally_test_support INTERFACE voxtally_json)
+
+foreach(layer base model io measure metrics stats tasks app)
+  voxtally_sources(sources unit/${layer} properties/${layer} real/${layer})
+  add_executable(${layer}_tests ${sources})
+  get_target_property(libraries voxtally_${layer} VOXTALLY_USES)
+  target_link_libraries(${layer}_tests PRIVATE voxtally_${layer} ${libraries} voxtally_test_support
+                                               voxtally_googletest)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/real/${layer})
+    target_link_libraries(${layer}_tests PRIVATE voxtally_io)
+  endif()
+  voxtally_optimise(${layer}_tests -O0)
+  add_test(NAME ${layer} COMMAND ${layer}_tests --gtest_brief=1)
+endforeach()
+
+# A fuzz target links the upper layers only if it includes them.
+if(VOXTALLY_FUZZ)
+  foreach(layer base model io app)
+    target_compile_options(voxtally_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+  add_custom_target(fuzzers)
+  file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*_fuzz.cpp)
+  foreach(source ${fuzz_sources})
+    cmake_path(GET source STEM name)
+    file(STRINGS ${source} upper_includes REGEX "^#include [\"<](app|tasks|voxtally)/")
+    add_executable(${name} ${source})
+    target_compile_options(${name} PRIVATE -fsanitize=fuzzer)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    target_link_libraries(${name} PRIVATE voxtally_io voxtally_zlib voxtally_test_support)
+    if(upper_includes)
+      target_link_libraries(${name} PRIVATE voxtally_app)
+    endif()
+    add_dependencies(fuzzers ${name})
+  endforeach()
+endif()
