@@ -1,0 +1,25 @@
+#include "base/format.hpp"
+
+#include <cmath>
+
+#include "base/text.hpp"
+
+namespace voxtally {
+
+std::string format_erased(std::string_view pattern, std::format_args arguments) {
+  return std::vformat(pattern, arguments);
+}
+
+std::string format_real(double value) {
+  // Adding zero turns -0 into 0.
+  return std::isnan(value) ? "" : text("{:.10g}", value + 0.0);
+}
+
+double rounded_for_output(double value) { return parse_real(format_real(value)).value_or(value); }
+
+std::string counted(std::size_t count, std::string_view noun) {
+  const std::string_view plural = noun.ends_with('s') ? "es" : "s";
+  return text("{} {}{}", count, noun, count == 1 ? "" : plural);
+}
+
+}  // namespace voxtally

@@ -1,0 +1,7 @@
+#include "base/version.hpp"
+
+namespace voxtally {
+
+std::string_view version() { return VOXTALLY_VERSION; }
+
+}  // namespace voxtally

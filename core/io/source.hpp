@@ -1,0 +1,59 @@
+// Where input comes from. A folder, a zip and memory are all sources; readers never open paths.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace voxtally {
+
+/// An open file, for one thread. Reading forwards is cheap; going back in a zip entry is not.
+class Reader {
+ public:
+  virtual ~Reader() = default;
+  /// Fills `bytes` from `offset` and returns how many there were; fewer means the end of the file.
+  virtual std::size_t read(std::uint64_t offset, std::span<std::uint8_t> bytes) = 0;
+};
+
+struct File {
+  /// Within its source, with forward slashes.
+  std::string path{};
+  /// What messages call it: the path as the user would type it.
+  std::string name{};
+  std::uint64_t size = 0;
+  /// May be called from several threads at once.
+  std::function<std::unique_ptr<Reader>()> open{};
+};
+
+struct Source {
+  /// What messages call it.
+  std::string name{};
+  /// Ordered by path, without hidden files and the litter of operating systems.
+  std::vector<File> files{};
+  /// The user named one file, not a folder or an archive.
+  bool single_file = false;
+
+  /// Null where there is no such file.
+  [[nodiscard]] const File* find(std::string_view path) const;
+  /// The file or the folder's files at `path`, with paths relative to it. May be empty.
+  [[nodiscard]] Source at(std::string_view path) const;
+};
+
+/// A file, a folder or a zip. A zip that is a folder's only file is opened too.
+Source open_source(const std::string& path);
+
+/// Files held in memory, as (path, bytes).
+Source memory_source(std::string name, std::vector<std::pair<std::string, std::string>> files);
+
+/// Throws an Error, before reading, where the file is larger than `most_bytes`.
+std::string read_whole(const File& file, std::uint64_t most_bytes);
+
+/// The SHA-256 of the file as stored.
+std::string hash_file(const File& file);
+
+}  // namespace voxtally

@@ -1,0 +1,20 @@
+// Who the cases of a task are.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace voxtally {
+
+/// Cases in id order, each with its patient and attributes. Row i of a case table is case i here.
+struct Cohort {
+  std::vector<std::string> case_ids{};
+  /// The unit that the bootstrap draws: a patient, a video or, with neither, the case itself.
+  std::vector<std::string> patients{};
+  /// By metadata column: one value a case, empty where it is blank.
+  std::map<std::string, std::vector<std::string>, std::less<>> attributes{};
+};
+
+}  // namespace voxtally

@@ -1,0 +1,84 @@
+// A metric: what it is called, which way is better, and how weights on cases become its score.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/case_table.hpp"
+
+namespace voxtally {
+
+inline constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
+
+/// How many weightings an estimator takes at once, one to a vector lane.
+inline constexpr std::size_t kLanes = 16;
+
+/// One integer weight a case and lane, at `[row * kLanes + lane]`. Ones give the point estimate,
+/// zeros leave cases out, and a bootstrap replicate gives each case its patient's draw count.
+using Weights = std::span<const std::uint16_t>;
+
+struct Proportion {
+  double successes = 0;
+  double trials = 0;
+};
+
+/// A metric prepared for some rows of one table, which must outlive it. Safe to share by threads.
+/// Its outputs are the table's classes in order, then the aggregate `kAllClasses`.
+class Estimator {
+ public:
+  virtual ~Estimator() = default;
+
+  /// Writes `scores[output * kLanes + lane]`, NaN where a score is undefined.
+  /// `weights` covers every row of the table; rows outside this estimator's are not read.
+  virtual void estimate(Weights weights, std::span<double> scores) const = 0;
+
+  /// Whether the metric exists for this output at all: accuracy has only the aggregate.
+  [[nodiscard]] virtual bool reports(std::size_t output) const = 0;
+
+  /// Whether a case is among those behind a score.
+  [[nodiscard]] virtual bool uses(std::size_t output, std::size_t row) const = 0;
+
+  /// A case's own value, or NaN. AUC has none.
+  [[nodiscard]] virtual double case_value(std::size_t /*output*/, std::size_t /*row*/) const {
+    return kUndefined;
+  }
+
+  /// Whether scores average the cases' own values, so that rank tests may read those.
+  [[nodiscard]] virtual bool averages_cases() const { return false; }
+
+  /// The counts behind a score that is a plain share of cases, each of which counts at most once.
+  [[nodiscard]] virtual std::optional<Proportion> proportion(std::size_t /*output*/) const {
+    return std::nullopt;
+  }
+};
+
+/// Prepares an estimator for the ascending `rows` of a table. Leaving a row out equals weight 0.
+using EstimatorFactory = std::function<std::unique_ptr<Estimator>(
+    const CaseTable& table, std::span<const std::uint32_t> rows)>;
+
+enum class Direction : std::uint8_t { kHigher, kLower };
+
+struct Metric {
+  std::string id{};
+  std::string title{};
+  /// "mm", "ml", "dB", or empty.
+  std::string unit{};
+  Direction better = Direction::kHigher;
+  double lowest = 0;
+  double highest = 1;
+  /// Why a score is undefined, when it is.
+  std::string undefined_reason{};
+  /// A case with no value was correctly left empty, and takes the best value in a paired test.
+  bool blank_is_best = false;
+  EstimatorFactory prepare{};
+
+  [[nodiscard]] double best() const { return better == Direction::kHigher ? highest : lowest; }
+};
+
+}  // namespace voxtally

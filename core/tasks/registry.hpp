@@ -1,0 +1,26 @@
+// The task kinds that the command line, the benchmark format and the site know.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "tasks/task_kind.hpp"
+
+namespace voxtally {
+
+std::span<const TaskKind> task_kinds();
+
+/// Throws an Error that lists the kinds, where there is none of this id.
+const TaskKind& task_kind(std::string_view id);
+
+/// The kind that fits the files best. Throws an Error where they do not settle it.
+const TaskKind& infer_kind(const Source& reference, const Source& prediction);
+
+/// A task of this kind with every option at its default.
+TaskSpec default_spec(const TaskKind& kind);
+
+/// The metrics that the task lists or, with none listed, the usual ones for this table.
+std::vector<Metric> reported_metrics(const TaskSpec& spec, const CaseTable& table);
+
+}  // namespace voxtally

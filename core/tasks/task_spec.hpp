@@ -1,0 +1,77 @@
+// What a benchmark, or the command line, says about one task.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "model/mask.hpp"
+
+namespace voxtally {
+
+using OptionValue = std::variant<bool, double, std::string, std::vector<double>>;
+
+/// An option that a task kind accepts. Its default also fixes its type.
+struct OptionSpec {
+  std::string name{};
+  OptionValue default_value{};
+  std::string description{};
+  /// The allowed texts; any text where there are none.
+  std::vector<std::string> choices{};
+  /// The allowed range of a number, or of each number in a list.
+  double lowest = 0;
+  double highest = 1e9;
+};
+
+/// A value for every option of the task's kind.
+struct Options {
+  std::map<std::string, OptionValue, std::less<>> values{};
+
+  [[nodiscard]] bool flag(std::string_view name) const;
+  [[nodiscard]] double number(std::string_view name) const;
+  [[nodiscard]] const std::string& word(std::string_view name) const;
+  [[nodiscard]] const std::vector<double>& numbers(std::string_view name) const;
+};
+
+struct ClassSpec {
+  std::string name{};
+  /// The values that stand for the class in files. Several make a union.
+  std::vector<Label> labels{};
+  /// The same as 0xRRGGBB, for colour PNGs.
+  std::vector<Label> colours{};
+  /// Other names of the class in file names, columns and cells.
+  std::vector<std::string> aliases{};
+  /// Override the task's options of the same names.
+  std::optional<double> tolerance_mm{};
+  std::optional<double> threshold{};
+};
+
+/// What a reference case gets when its prediction is missing or unreadable.
+enum class MissingPolicy : std::uint8_t {
+  kError,
+  kWorst,  ///< The worst value of every metric.
+  kEmpty,  ///< A missing mask is an empty one, as in UltraBench 2. Unreadable is still an error.
+};
+
+struct TaskSpec {
+  std::string kind{};
+  /// Empty where the files decide.
+  std::vector<ClassSpec> classes{};
+  /// The first ranks the models. Empty for the kind's usual ones, as far as the files allow.
+  std::vector<std::string> metrics{};
+  MissingPolicy missing = MissingPolicy::kError;
+  Options options{};
+
+  [[nodiscard]] std::vector<std::string> class_names() const;
+  /// The declared class with this name or alias, in any letter case, or null.
+  [[nodiscard]] const ClassSpec* find_class(std::string_view name) const;
+  /// Whether `metric` is listed, or no metric is.
+  [[nodiscard]] bool wants(std::string_view metric) const;
+};
+
+}  // namespace voxtally
