@@ -16,7 +16,7 @@ include(cmake/libraries.cmake)
 include(cmake/layers.cmake)
 
 add_subdirectory(core)
-if(EMSCRIPTEN AND EXISTS ${PROJECT_SOURCE_DIR}/wasm/CMakeLists.txt)
+if(EMSCRIPTEN)
   add_subdirectory(wasm)
 endif()
 if(VOXTALLY_TESTS)

@@ -12,7 +12,8 @@ add_compile_options(-ffp-contract=off -pthread)
 if(EMSCRIPTEN)
   # Objects are compiled once, with atomics, and linked both with and without threads.
   add_compile_options(-msimd128 -fwasm-exceptions)
-  add_link_options(-fwasm-exceptions -Wno-version-check)
+  add_link_options(-fwasm-exceptions -Wno-version-check -Wno-pthreads-mem-growth -sASSERTIONS=0
+                   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB)
 else()
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
   add_compile_options(-fno-semantic-interposition -ffunction-sections -fdata-sections)
