@@ -24,4 +24,13 @@ if(VOXTALLY_CLI)
   target_compile_options(voxtally PRIVATE ${VOXTALLY_WARNINGS})
   target_link_libraries(voxtally PRIVATE voxtally_app voxtally_cli11 voxtally_json)
   voxtally_optimise(voxtally -O1)
+
+  include(CMakeDependentOption)
+  cmake_dependent_option(VOXTALLY_STATIC "Link the command line statically" ON
+                         "LINUX;VOXTALLY_THIRD_PARTY;NOT VOXTALLY_SANITIZERS" OFF)
+  if(VOXTALLY_STATIC)
+    # Before glibc 2.34, libstdc++ refers to libpthread weakly, so all of it must be linked.
+    target_link_options(voxtally PRIVATE -static
+                        LINKER:--gc-sections,--whole-archive,-lpthread,--no-whole-archive)
+  endif()
 endif()
