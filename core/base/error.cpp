@@ -9,8 +9,8 @@ namespace {
 
 // Shorter places first, so that "row 9" precedes "row 10".
 bool reads_before(const Problem& left, const Problem& right) {
-  using Key = std::tuple<Severity, const std::string&, std::size_t, const std::string&,
-                         const Problem&>;
+  using Key =
+      std::tuple<Severity, const std::string&, std::size_t, const std::string&, const Problem&>;
   return Key(left.severity, left.file, left.place.size(), left.place, left) <
          Key(right.severity, right.file, right.place.size(), right.place, right);
 }

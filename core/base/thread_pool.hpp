@@ -12,7 +12,8 @@ namespace voxtally {
 
 class ThreadPool {
  public:
-  /// With one thread, every loop runs on the caller and no thread is started.
+  /// With one thread, every loop runs on the caller and no thread is started. With 0, there is one
+  /// a processor.
   explicit ThreadPool(int threads = 1);
   ~ThreadPool();
   ThreadPool(const ThreadPool&) = delete;

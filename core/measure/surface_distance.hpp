@@ -28,7 +28,6 @@ struct SurfaceScores {
 
 /// Neither region may be empty. A distance equal to `tolerance_mm` counts as within it.
 SurfaceScores measure_surfaces(const Grid& grid, const Region& reference, const Region& prediction,
-                               SurfaceConvention convention, double tolerance_mm,
-                               ThreadPool& pool);
+                               SurfaceConvention convention, double tolerance_mm, ThreadPool& pool);
 
 }  // namespace voxtally

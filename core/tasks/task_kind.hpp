@@ -122,6 +122,8 @@ struct TaskKind {
   Figures (*figures)(const TaskSpec& spec, const CaseTable& table) = nullptr;
   /// Optional. Depends on the references alone, so that all models have the same strata.
   std::vector<Stratum> (*strata)(const TaskSpec& spec, const CaseTable& table) = nullptr;
+  /// Whether each of a prediction's tables is a case. Otherwise each is a run.
+  bool tables_are_cases = false;
 };
 
 }  // namespace voxtally

@@ -1,0 +1,28 @@
+// Results on standard output; progress and problems on standard error.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/open_task.hpp"
+#include "base/error.hpp"
+
+namespace voxtally {
+
+/// One line of results. Control characters in it are made visible.
+void print_line(std::string_view line = "");
+
+/// Aligned columns under the first row: `text_columns` to the left, and the others to the right.
+void print_table(const std::vector<std::vector<std::string>>& rows, std::size_t text_columns = 1);
+
+/// A score for people: four decimals, or fewer for a large one. A dash where it is undefined.
+std::string show_score(double value);
+
+void print_problems(std::span<const Problem> problems);
+
+/// Draws a bar where standard error is a terminal, and erases it after the last case.
+Progress progress_bar();
+
+}  // namespace voxtally

@@ -1,0 +1,41 @@
+// What a benchmark chooses about its statistics and subgroups.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace voxtally {
+
+inline constexpr int kMostDraws = 100'000;
+
+struct StatisticsSpec {
+  /// Bootstrap draws; 0 for no intervals.
+  int draws = 2000;
+  std::uint32_t seed = 20260906;
+  /// The number of runs that a submission must have; 0 for any.
+  int runs = 0;
+  /// "mean", "median", "mean_rank" or "wins".
+  std::string ranking = "mean";
+  /// Orders the draws as if wholly numeric ids had lost their leading zeros, as UltraBench 2 does.
+  bool numeric_ids = false;
+  /// "auto", or "touchstone" for Kruskal–Wallis and Mann–Whitney even where patients repeat.
+  std::string subgroup_test = "auto";
+  /// A subgroup with fewer patients is marked as too small to judge.
+  int min_group = 5;
+};
+
+/// One way to split the cases: by a column's values, by bins of a number, or by a crossing.
+struct SubgroupSpec {
+  std::string column{};
+  /// Ascending edges. A bin holds its lower edge.
+  std::vector<double> bins{};
+  /// From a spelling to the value that it stands for.
+  std::map<std::string, std::string, std::less<>> map{};
+  /// In place of `column`: the columns to cross, each binned or mapped as its own entry says.
+  std::vector<std::string> cross{};
+};
+
+}  // namespace voxtally
