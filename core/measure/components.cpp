@@ -1,0 +1,180 @@
+#include "measure/components.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <map>
+#include <numeric>
+#include <utility>
+
+namespace voxtally {
+namespace {
+
+// Union-find in which a set's root is its lowest member.
+class Forest {
+ public:
+  explicit Forest(std::size_t size) : parents_(size) {
+    std::iota(parents_.begin(), parents_.end(), 0U);
+  }
+
+  std::uint32_t root(std::uint32_t member) {
+    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
+    return member;
+  }
+
+  void join(std::uint32_t left, std::uint32_t right) {
+    left = root(left);
+    right = root(right);
+    parents_[std::max(left, right)] = std::min(left, right);
+  }
+
+ private:
+  std::vector<std::uint32_t> parents_;
+};
+
+// Joins each run to those that it touches in the row `down_j` rows and `down_k` slices before it.
+// That row moves forward with the run, so one cursor serves the whole region.
+void join_to_earlier_row(const Grid& grid, const Region& region, int down_j, std::uint32_t down_k,
+                         Forest& forest) {
+  const std::uint32_t height = grid.shape[1];
+  std::uint32_t cursor = 0;
+  for (std::uint32_t index = 0; index < region.size(); ++index) {
+    const Run& run = region[index];
+    const std::int64_t j = std::int64_t{run.row % height} - down_j;
+    if (j < 0 || j >= height || run.row / height < down_k) continue;
+    const std::uint32_t row = run.row - down_k * height - down_j;
+    while (region[cursor].row < row ||
+           (region[cursor].row == row && region[cursor].end < run.begin)) {
+      ++cursor;
+    }
+    for (std::uint32_t other = cursor; region[other].row == row && region[other].begin <= run.end;
+         ++other) {
+      forest.join(index, other);
+    }
+  }
+}
+
+using Point = std::array<double, 3>;
+
+double squared_distance(const Point& a, const Point& b) {
+  const Point step{a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+  return step[0] * step[0] + step[1] * step[1] + step[2] * step[2];
+}
+
+// One side of a slice's convex hull (Andrew's monotone chain). Rows ascend, and `side` is 1 for
+// their last voxels and -1 for their first.
+void extend_chain(std::vector<Point>& chain, const Point& next, int side) {
+  while (chain.size() >= 2) {
+    const Point& a = chain[chain.size() - 2];
+    const Point& b = chain.back();
+    const double bulge = (b[0] - a[0]) * (next[1] - a[1]) - (next[0] - a[0]) * (b[1] - a[1]);
+    if (a[2] != next[2] || bulge * side > 0) break;
+    chain.pop_back();
+  }
+  chain.push_back(next);
+}
+
+// The indices of the corners of each slice's convex hull, among which the furthest pair lies.
+std::vector<Point> hull_corners(const Grid& grid, const Region& region) {
+  std::vector<Point> firsts;
+  std::vector<Point> lasts;
+  for (std::size_t index = 0; index < region.size(); ++index) {
+    const Run& run = region[index];
+    const std::uint32_t slice = run.row / grid.shape[1];
+    const double j = run.row % grid.shape[1];
+    const double k = slice;
+    if (index == 0 || region[index - 1].row != run.row) {
+      extend_chain(firsts, {static_cast<double>(run.begin), j, k}, -1);
+    }
+    if (index + 1 == region.size() || region[index + 1].row != run.row) {
+      extend_chain(lasts, {run.end - 1.0, j, k}, 1);
+    }
+  }
+  firsts.insert(firsts.end(), lasts.begin(), lasts.end());
+  return firsts;
+}
+
+}  // namespace
+
+Components connected_components(const Grid& grid, Region region) {
+  Forest forest(region.size());
+  join_to_earlier_row(grid, region, 1, 0, forest);
+  for (const int down_j : {-1, 0, 1}) join_to_earlier_row(grid, region, down_j, 1, forest);
+
+  Components components{.region = std::move(region)};
+  components.part_of_run.reserve(components.region.size());
+  for (std::uint32_t index = 0; index < components.region.size(); ++index) {
+    const std::uint32_t root = forest.root(index);
+    if (root == index) components.voxels.push_back(0);
+    const std::uint32_t part =
+        root == index ? components.count() - 1 : components.part_of_run[root];
+    components.part_of_run.push_back(part);
+    components.voxels[part] += components.region[index].end - components.region[index].begin;
+  }
+  return components;
+}
+
+std::vector<Region> separate(const Components& components) {
+  std::vector<Region> parts(components.count());
+  for (std::size_t index = 0; index < components.region.size(); ++index) {
+    parts[components.part_of_run[index]].push_back(components.region[index]);
+  }
+  return parts;
+}
+
+std::uint64_t most_components(const Grid& grid) {
+  std::uint64_t count = 1;
+  for (const std::uint32_t length : grid.shape) count *= (length + 1) / 2;
+  return count;
+}
+
+std::vector<SharedVoxels> overlapping_parts(const Components& reference,
+                                            const Components& prediction) {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint64_t> shared;
+  std::size_t a = 0;
+  std::size_t b = 0;
+  while (a < reference.region.size() && b < prediction.region.size()) {
+    const Run& left = reference.region[a];
+    const Run& right = prediction.region[b];
+    const std::uint32_t begin = std::max(left.begin, right.begin);
+    const std::uint32_t end = std::min(left.end, right.end);
+    if (left.row == right.row && begin < end) {
+      shared[{reference.part_of_run[a], prediction.part_of_run[b]}] += end - begin;
+    }
+    ++(std::pair(left.row, left.end) < std::pair(right.row, right.end) ? a : b);
+  }
+  std::vector<SharedVoxels> pairs;
+  pairs.reserve(shared.size());
+  for (const auto& [parts, voxels] : shared) pairs.push_back({parts.first, parts.second, voxels});
+  return pairs;
+}
+
+double longest_diameter_mm(const Grid& grid, const Region& region) {
+  std::vector<Point> corners = hull_corners(grid, region);
+  Point centre{};
+  for (Point& corner : corners) {
+    for (int axis = 0; axis < 3; ++axis) {
+      corner[axis] *= grid.spacing_mm[axis];
+      centre[axis] += corner[axis] / static_cast<double>(corners.size());
+    }
+  }
+  // Two points are no further apart than the sum of their distances from the centre, so with the
+  // outermost first, most pairs are never tried. The margin covers rounding.
+  std::vector<std::pair<double, Point>> by_radius;
+  by_radius.reserve(corners.size());
+  for (const Point& corner : corners) {
+    by_radius.emplace_back(std::sqrt(squared_distance(corner, centre)) * (1 + 1e-9), corner);
+  }
+  std::ranges::sort(by_radius, std::greater<>());
+  double longest_squared = 0;
+  for (auto a = by_radius.begin(); a != by_radius.end(); ++a) {
+    const double least_radius = std::sqrt(longest_squared) - a->first;
+    for (auto b = a + 1; b != by_radius.end() && b->first >= least_radius; ++b) {
+      longest_squared = std::max(longest_squared, squared_distance(a->second, b->second));
+    }
+  }
+  return std::sqrt(longest_squared);
+}
+
+}  // namespace voxtally

@@ -1,0 +1,46 @@
+// The connected parts of a region, such as lesions: their overlaps and their sizes.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/grid.hpp"
+#include "model/region.hpp"
+
+namespace voxtally {
+
+/// A region's 26-connected parts (8-connected in one slice), numbered by their first voxel.
+struct Components {
+  Region region{};
+  /// The part to which each run of `region` belongs.
+  std::vector<std::uint32_t> part_of_run{};
+  /// One count a part.
+  std::vector<std::uint64_t> voxels{};
+
+  [[nodiscard]] std::size_t count() const { return voxels.size(); }
+};
+
+Components connected_components(const Grid& grid, Region region);
+
+/// Each part as a region of its own.
+std::vector<Region> separate(const Components& components);
+
+/// The most parts that a region on this grid can have.
+std::uint64_t most_components(const Grid& grid);
+
+struct SharedVoxels {
+  std::uint32_t reference = 0;
+  std::uint32_t prediction = 0;
+  std::uint64_t voxels = 0;
+
+  bool operator==(const SharedVoxels&) const = default;
+};
+
+/// The pairs of parts that overlap, in ascending order.
+std::vector<SharedVoxels> overlapping_parts(const Components& reference,
+                                            const Components& prediction);
+
+/// The largest distance between the centres of two voxels, in any direction.
+double longest_diameter_mm(const Grid& grid, const Region& region);
+
+}  // namespace voxtally
