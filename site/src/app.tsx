@@ -1,0 +1,53 @@
+import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
+import { href, type Route, useRoute } from "./router";
+import { Await, useAsync } from "./ui/async";
+import { Frame } from "./ui/frame";
+import { NotFound, Notice } from "./ui/page";
+
+function LazyScorePage({ route }: { route: Route }) {
+  const page = useAsync(() => import("./pages/score/index"), []);
+  return <Await value={page}>{({ ScorePage }) => <ScorePage route={route} />}</Await>;
+}
+
+function Page({ route }: { route: Route }) {
+  const [error] = useErrorBoundary();
+  if (error) return <Notice tone="error">This page could not be drawn: {String(error)}</Notice>;
+  switch (route.path[0]) {
+    case "score":
+      return <LazyScorePage route={route} />;
+    default:
+      return <NotFound what="page" />;
+  }
+}
+
+/** After a link to another page, start at its top, for the eye and for the keyboard. */
+function useFocusOnNavigation(page: string) {
+  const previous = useRef(page);
+  useLayoutEffect(() => {
+    if (previous.current === page) return;
+    previous.current = page;
+    scrollTo(0, 0);
+    document.querySelector("main")?.focus({ preventScroll: true });
+  }, [page]);
+}
+
+export function App() {
+  const route = useRoute();
+  const scoring = route.path[0] === "score";
+  useFocusOnNavigation(href(route.path));
+  const navigation = (
+    <nav aria-label="Site">
+      <a href={href([])} aria-current={scoring ? undefined : "true"}>
+        Benchmarks
+      </a>
+      <a href={href(["score"])} aria-current={scoring ? "true" : undefined}>
+        Score a model
+      </a>
+    </nav>
+  );
+  return (
+    <Frame navigation={navigation}>
+      <Page key={route.path[0]} route={route} />
+    </Frame>
+  );
+}

@@ -1,0 +1,20 @@
+// The parts of Observable Plot that the site uses. The bundler drops the rest.
+export {
+  areaY,
+  arrow,
+  axisX,
+  axisY,
+  barX,
+  cell,
+  dot,
+  frame,
+  gridX,
+  gridY,
+  line,
+  link,
+  plot,
+  rect,
+  ruleX,
+  ruleY,
+  text,
+} from "@observablehq/plot";

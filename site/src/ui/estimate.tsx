@@ -1,0 +1,19 @@
+import { type Estimate, formatInterval, formatNumber, formatSigned } from "./format";
+
+interface EstimateTextProps {
+  estimate: Estimate;
+  decimals?: number;
+  /** The value is a difference. */
+  signed?: boolean;
+}
+
+/** A value, with its interval in a quieter voice. */
+export function EstimateText({ estimate, decimals, signed }: EstimateTextProps) {
+  const interval = formatInterval(estimate.low, estimate.high, decimals);
+  return (
+    <span class="estimate">
+      <b>{(signed ? formatSigned : formatNumber)(estimate.value, decimals)}</b>
+      {interval && <span> ({interval})</span>}
+    </span>
+  );
+}
