@@ -16,5 +16,6 @@ export {
   rect,
   ruleX,
   ruleY,
+  scale,
   text,
 } from "@observablehq/plot";
