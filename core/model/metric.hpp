@@ -21,11 +21,18 @@ inline constexpr std::size_t kLanes = 16;
 
 /// One integer weight a case and lane, at `[row * kLanes + lane]`. Ones give the point estimate,
 /// zeros leave cases out, and a bootstrap replicate gives each case its patient's draw count.
+/// A lane's weights sum to less than 2³¹.
 using Weights = std::span<const std::uint16_t>;
 
 struct Proportion {
   double successes = 0;
   double trials = 0;
+};
+
+/// What a case contributes to a metric that sets positives against negatives.
+struct Outcomes {
+  bool positive = false;
+  bool negative = false;
 };
 
 /// A metric prepared for some rows of one table, which must outlive it. Safe to share by threads.
@@ -56,6 +63,17 @@ class Estimator {
   [[nodiscard]] virtual std::optional<Proportion> proportion(std::size_t /*output*/) const {
     return std::nullopt;
   }
+
+  [[nodiscard]] virtual Outcomes outcomes(std::size_t /*output*/, std::size_t /*row*/) const {
+    return {};
+  }
+
+  /// Where scores follow from weighted sums over cases, how many sums there are; else 0. The sums
+  /// of all cases less those of a subgroup then give the score of the rest without another pass.
+  [[nodiscard]] virtual std::size_t sum_count() const { return 0; }
+  /// The two halves of `estimate` for such a metric. Sums lie at `[sum * kLanes + lane]`.
+  virtual void add_up(Weights /*weights*/, std::span<double> /*sums*/) const {}
+  virtual void from_sums(std::span<const double> /*sums*/, std::span<double> /*scores*/) const {}
 };
 
 /// Prepares an estimator for the ascending `rows` of a table. Leaving a row out equals weight 0.

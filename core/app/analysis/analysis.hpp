@@ -1,4 +1,4 @@
-// The scores of one submission, with their intervals and subgroups.
+// The statistics of one submission. site/src/formats/analysis.ts describes the JSON.
 #pragma once
 
 #include "app/evidence.hpp"
@@ -7,8 +7,14 @@
 
 namespace voxtally {
 
-/// An object with `tasks`, one object for each of the evidence's tasks, and the scores that span
-/// tasks. A task has `scores`, a list of {subgroup, class, metric, value, low, high, n, ...}.
+/// An `Analysis`: for each of the evidence's tasks, its scores with their intervals and subgroups,
+/// and the scores that span tasks.
 Json analyse(const Evidence& evidence, ThreadPool& pool);
+
+/// A `PairedComparison` of two submissions to one split. Throws an Error where their cases differ.
+Json compare_submissions(const Evidence& first, const Evidence& second, ThreadPool& pool);
+
+/// From a `PlacementRequest` to a `Placement`.
+Json place_among(const Json& request);
 
 }  // namespace voxtally
