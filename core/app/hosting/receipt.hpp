@@ -1,0 +1,19 @@
+// A receipt binds scores to the hashes of what they were computed from. It holds no path or time,
+// so the browser and the command line write the same bytes.
+#pragma once
+
+#include <string>
+
+#include "app/evidence.hpp"
+#include "app/json.hpp"
+
+namespace voxtally {
+
+/// `analysis` is what `analyse` gave for the evidence. Write the receipt with `dump_json`.
+/// On a private split it has rounded aggregates only, and no hashes of single files.
+Json receipt_json(const Evidence& evidence, const Json& analysis);
+
+/// Throws an Error where the file is no receipt, or does not match its own hash.
+Json read_receipt(const File& file);
+
+}  // namespace voxtally
