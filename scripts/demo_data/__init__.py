@@ -1,0 +1,1 @@
+"""Writes the synthetic demo benchmarks of public-data/. Run scripts/make-demos."""
