@@ -1,0 +1,101 @@
+// The bodies of the lane kernels, compiled once for each instruction set. They have internal
+// linkage and call nothing, so that no AVX2 copy can stand in for a portable one.
+#pragma once
+
+#include "metrics/lane_kernels.hpp"
+
+// Unrolled, the sums of all lanes stay in vector registers.
+#define VOXTALLY_EACH_LANE \
+  _Pragma("GCC unroll 16") for (std::size_t lane = 0; lane < kLanes; ++lane)
+
+namespace voxtally {
+namespace {
+
+void count(const std::uint16_t* weights, const std::uint32_t* rows, std::size_t size,
+           double* sums) {
+  std::int32_t total[kLanes] = {};
+  for (std::size_t index = 0; index < size; ++index) {
+    const std::uint16_t* weight = weights + rows[index] * kLanes;
+    VOXTALLY_EACH_LANE total[lane] += weight[lane];
+  }
+  VOXTALLY_EACH_LANE sums[lane] = total[lane];
+}
+
+void add(const std::uint16_t* weights, const std::uint32_t* rows, const double* amounts,
+         std::size_t size, double* sums) {
+  double total[kLanes] = {};
+  for (std::size_t index = 0; index < size; ++index) {
+    const std::uint16_t* weight = weights + rows[index] * kLanes;
+    VOXTALLY_EACH_LANE total[lane] += amounts[index] * weight[lane];
+  }
+  VOXTALLY_EACH_LANE sums[lane] += total[lane];
+}
+
+// Storing after every entry, mostly over the last store, is cheaper than a branch that guesses
+// where a slot ends.
+void running_count(const std::uint16_t* __restrict weights, const RunningEntry* __restrict entries,
+                   std::size_t size, std::int32_t* __restrict totals) {
+  std::int32_t total[kLanes] = {};
+  for (std::size_t index = 0; index < size; ++index) {
+    const std::uint16_t* weight = weights + entries[index].row * kLanes;
+    std::int32_t* slot = totals + entries[index].slot * kLanes;
+    VOXTALLY_EACH_LANE slot[lane] = total[lane] += weight[lane];
+  }
+}
+
+void running_sum(const std::uint16_t* weights, const RunningEntry* entries,
+                 const double* __restrict amounts, std::size_t size, double* __restrict totals) {
+  double total[kLanes] = {};
+  for (std::size_t index = 0; index < size; ++index) {
+    const std::uint16_t* weight = weights + entries[index].row * kLanes;
+    double* slot = totals + entries[index].slot * kLanes;
+    VOXTALLY_EACH_LANE slot[lane] = total[lane] += amounts[index] * weight[lane];
+  }
+}
+
+void to_doubles(const std::int32_t* counts, std::size_t slots, double* totals) {
+  for (std::size_t first = 0; first < slots * kLanes; first += kLanes) {
+    VOXTALLY_EACH_LANE totals[first + lane] = counts[first + lane];
+  }
+}
+
+void misordered_pairs(const Threshold* thresholds, std::size_t size, const double* hits,
+                      const double* alarms, double* sums) {
+  double total[kLanes] = {};
+  const double* earlier = hits;
+  for (std::size_t index = 0; index < size; ++index) {
+    const double* found = hits + thresholds[index].hits * kLanes;
+    const double* above = alarms + thresholds[index].alarms_above * kLanes;
+    const double* at_least = alarms + thresholds[index].alarms_at_least * kLanes;
+    VOXTALLY_EACH_LANE total[lane] +=
+        (found[lane] - earlier[lane]) * (above[lane] + at_least[lane]);
+    earlier = found;
+  }
+  VOXTALLY_EACH_LANE sums[lane] = total[lane];
+}
+
+void summed_precision(const Threshold* thresholds, std::size_t size, const double* hits,
+                      const double* alarms, double* sums) {
+  // Too small to change a whole number. It turns 0 / 0 into 0 without a branch.
+  constexpr double kTiny = 1e-100;
+  double total[kLanes] = {};
+  const double* earlier = hits;
+  for (std::size_t index = 0; index < size; ++index) {
+    const double* found = hits + thresholds[index].hits * kLanes;
+    const double* wrong = alarms + thresholds[index].alarms_at_least * kLanes;
+    VOXTALLY_EACH_LANE {
+      total[lane] +=
+          (found[lane] - earlier[lane]) * found[lane] / (found[lane] + wrong[lane] + kTiny);
+    }
+    earlier = found;
+  }
+  VOXTALLY_EACH_LANE sums[lane] = total[lane];
+}
+
+constexpr LaneKernels kLaneLoops{
+    count, add, running_count, running_sum, to_doubles, misordered_pairs, summed_precision};
+
+}  // namespace
+}  // namespace voxtally
+
+#undef VOXTALLY_EACH_LANE

@@ -1,0 +1,198 @@
+// AUC, average precision and FROC. Only the confidences of hits matter as thresholds, so the false
+// alarms are not sorted but dealt between them, once. A weighting then costs two running totals.
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <limits>
+#include <utility>
+
+#include "metrics/estimators.hpp"
+#include "metrics/quantity_estimator.hpp"
+#include "metrics/weighted_sums.hpp"
+
+namespace voxtally {
+namespace {
+
+enum RankedField : std::uint8_t { kConfidence, kHits, kAlarms, kRankedWidth };
+
+constexpr double kNeverProposed = -std::numeric_limits<double>::infinity();
+
+template <class Visit>
+void for_each_record(const Column& column, RowList rows, const Visit& visit) {
+  for (const std::uint32_t row : rows) {
+    const std::span<const double> records = column.cell(row);
+    for (std::size_t at = 0; at < records.size(); at += kRankedWidth) visit(row, &records[at]);
+  }
+}
+
+// How many of the descending `levels` exceed `confidence`. Free of branches that follow the data.
+std::uint32_t levels_above(std::span<const double> levels, double confidence) {
+  if (levels.empty()) return 0;
+  std::size_t first = 0;
+  for (std::size_t size = levels.size(); size > 1; size -= size / 2) {
+    first += levels[first + size / 2 - 1] > confidence ? size / 2 : 0;
+  }
+  return static_cast<std::uint32_t>(first + (levels[first] > confidence ? 1 : 0));
+}
+
+struct Ladder {
+  Ladder(const Column& column, RowList rows) {
+    std::vector<double> levels;
+    for_each_record(column, rows, [&](std::uint32_t, const double* record) {
+      if (record[kHits] > 0) levels.push_back(record[kConfidence]);
+    });
+    std::ranges::sort(levels, std::greater());
+    levels.erase(std::ranges::unique(levels).begin(), levels.end());
+
+    // False alarms have two buckets a level: those above it, and those tied with it.
+    std::vector<RunningTotals::Item> hit_items;
+    std::vector<RunningTotals::Item> alarm_items;
+    alarm_items.reserve(rows.size());
+    for_each_record(column, rows, [&](std::uint32_t row, const double* record) {
+      const std::uint32_t level = levels_above(levels, record[kConfidence]);
+      const bool tied = level < levels.size() && levels[level] == record[kConfidence];
+      if (record[kHits] > 0) hit_items.push_back({row, level, record[kHits]});
+      if (record[kAlarms] > 0) alarm_items.push_back({row, 2 * level + tied, record[kAlarms]});
+    });
+    hits = RunningTotals(hit_items, levels.size() + 1);
+    alarms = RunningTotals(alarm_items, 2 * levels.size() + 1);
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+      thresholds.push_back({hits.slot(level), alarms.slot(2 * level), alarms.slot(2 * level + 1)});
+    }
+    proposed = levels.size() - (!levels.empty() && levels.back() == kNeverProposed ? 1 : 0);
+  }
+
+  RunningTotals hits;
+  RunningTotals alarms;
+  std::vector<Threshold> thresholds;
+  // The thresholds that a model can be run at.
+  std::size_t proposed = 0;
+};
+
+// A ladder under one batch of weights.
+struct Totals {
+  const Ladder& ladder;
+  const double* hits;
+  const double* alarms;
+  const double* cases;
+
+  [[nodiscard]] double all_hits(std::size_t lane) const {
+    return hits[ladder.hits.last_slot() * kLanes + lane];
+  }
+  [[nodiscard]] double all_alarms(std::size_t lane) const {
+    return alarms[ladder.alarms.last_slot() * kLanes + lane];
+  }
+};
+
+void area_under_roc(const Totals& totals, double* scores) {
+  const std::vector<Threshold>& thresholds = totals.ladder.thresholds;
+  lane_kernels().misordered_pairs(thresholds.data(), thresholds.size(), totals.hits, totals.alarms,
+                                  scores);
+  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    const double pairs = 2 * totals.all_hits(lane) * totals.all_alarms(lane);
+    scores[lane] = pairs > 0 ? (pairs - scores[lane]) / pairs : kUndefined;
+  }
+}
+
+void average_precision(const Totals& totals, double* scores) {
+  lane_kernels().summed_precision(totals.ladder.thresholds.data(), totals.ladder.proposed,
+                                  totals.hits, totals.alarms, scores);
+  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    scores[lane] = totals.all_hits(lane) > 0 ? scores[lane] / totals.all_hits(lane) : kUndefined;
+  }
+}
+
+void free_response(const Totals& totals, double* scores) {
+  constexpr std::array kAlarmsPerCase{0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0};
+  const auto thresholds = std::span(totals.ladder.thresholds).first(totals.ladder.proposed);
+  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    double found = 0;
+    for (const double rate : kAlarmsPerCase) {
+      const auto past = std::ranges::partition_point(thresholds, [&](const Threshold& threshold) {
+        return totals.alarms[threshold.alarms_at_least * kLanes + lane] <=
+               rate * totals.cases[lane];
+      });
+      if (past != thresholds.begin()) found += totals.hits[past[-1].hits * kLanes + lane];
+    }
+    const double most = totals.all_hits(lane) * kAlarmsPerCase.size();
+    scores[lane] = most > 0 ? found / most : kUndefined;
+  }
+}
+
+using LadderScore = void (*)(const Totals& totals, double* scores);
+
+class Ranked final : public QuantityEstimator {
+ public:
+  Ranked(const CaseTable& table, RowList rows, std::string_view quantity, LadderScore score)
+      : QuantityEstimator(table, quantity), score_(score), ladders_(output_count()) {
+    for (std::size_t output = 0; output < output_count(); ++output) {
+      if (column(output) != nullptr) ladders_[output].emplace(*column(output), rows);
+    }
+    if (score == free_response) {
+      for (const std::uint32_t row : rows) cases_.add(row, 1);
+    }
+  }
+
+  void estimate(Weights weights, std::span<double> scores) const override {
+    thread_local std::vector<double> hits;
+    thread_local std::vector<double> alarms;
+    std::array<double, kLanes> cases{};
+    cases_.evaluate(weights, cases.data());
+    std::ranges::fill(scores, kUndefined);
+    for (std::size_t output = 0; output < output_count(); ++output) {
+      if (!ladders_[output]) continue;
+      const Ladder& ladder = *ladders_[output];
+      ladder.hits.evaluate(weights, hits);
+      ladder.alarms.evaluate(weights, alarms);
+      score_({ladder, hits.data(), alarms.data(), cases.data()}, &scores[output * kLanes]);
+    }
+    average_classes(scores);
+  }
+
+  [[nodiscard]] Outcomes outcomes(std::size_t output, std::size_t row) const override {
+    Outcomes found;
+    for (const Column* source : sources(output)) {
+      const std::span<const double> records = source->cell(row);
+      // A case with no lesion and no candidate is a negative too.
+      found.negative = found.negative || records.empty();
+      for (std::size_t at = 0; at < records.size(); at += kRankedWidth) {
+        found.positive = found.positive || records[at + kHits] > 0;
+        found.negative = found.negative || records[at + kAlarms] > 0;
+      }
+    }
+    return found;
+  }
+
+ private:
+  // An empty cell is a case in which nothing was to be found and nothing was claimed. Only AUC
+  // cannot have such a case behind it.
+  [[nodiscard]] bool counts(std::span<const double> records) const override {
+    return !records.empty() || score_ != area_under_roc;
+  }
+
+  LadderScore score_;
+  std::vector<std::optional<Ladder>> ladders_;
+  WeightedSum cases_;
+};
+
+EstimatorFactory ranked(std::string quantity, LadderScore score) {
+  return [quantity = std::move(quantity), score](const CaseTable& table, RowList rows) {
+    return std::make_unique<Ranked>(table, rows, quantity, score);
+  };
+}
+
+}  // namespace
+
+EstimatorFactory auc_of(std::string quantity) {
+  return ranked(std::move(quantity), area_under_roc);
+}
+
+EstimatorFactory average_precision_of(std::string quantity) {
+  return ranked(std::move(quantity), average_precision);
+}
+
+EstimatorFactory froc_of(std::string quantity) {
+  return ranked(std::move(quantity), free_response);
+}
+
+}  // namespace voxtally
