@@ -24,9 +24,15 @@ struct SurfaceScores {
   double masd_mm = 0;
   /// The index of a voxel at which the Hausdorff distance is reached.
   std::array<std::uint32_t, 3> worst_voxel{};
+
+  bool operator==(const SurfaceScores&) const = default;
 };
 
-/// Neither region may be empty. A distance equal to `tolerance_mm` counts as within it.
+/// Neither region may be empty. The result has the same bits on any target and number of threads.
+///
+/// A distance equal to `tolerance_mm` counts as within it, and so does one that exceeds it by less
+/// than 1 part in 10¹², which only rounding can cause. The spacing is taken as given: three steps
+/// of 0.8 mm are within 2.4 mm, but three steps of NIfTI's 32-bit 0.800000012 mm are not.
 SurfaceScores measure_surfaces(const Grid& grid, const Region& reference, const Region& prediction,
                                SurfaceConvention convention, double tolerance_mm, ThreadPool& pool);
 

@@ -1,0 +1,136 @@
+#include "measure/surface_distance.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "measure/surface/far_search.hpp"
+#include "measure/surface/near_search.hpp"
+
+namespace voxtally {
+namespace {
+
+using surface::Distances;
+using surface::Point;
+
+constexpr double kPercentile = 0.95;
+
+// Values this close, relative to their size, differ by rounding alone and count as equal.
+constexpr double kRounding = 1e-12;
+
+struct Totals {
+  double weight = 0;
+  double weight_within = 0;
+  double weighted_mm = 0;
+  double largest_mm = 0;
+};
+
+Totals add_up(const Distances& distances, double tolerance_mm) {
+  const double limit_mm = tolerance_mm * (1 + kRounding);
+  Totals totals;
+  distances.for_each([&](const surface::Sample& sample) {
+    const double distance_mm = std::sqrt(sample.squared_mm);
+    totals.weight += sample.weight;
+    totals.weight_within += distance_mm <= limit_mm ? sample.weight : 0;
+    totals.weighted_mm += sample.weight * distance_mm;
+    totals.largest_mm = std::max(totals.largest_mm, distance_mm);
+  });
+  return totals;
+}
+
+// NumPy's default percentile, for `count` elements that each weigh 1.
+double interpolated_percentile(std::span<const Distances> parts, double count) {
+  const double position = kPercentile * (count - 1);
+  const double whole = std::floor(position);
+  const double lower = distance_at_weight(parts, whole + 1);
+  return lower + (distance_at_weight(parts, whole + 2) - lower) * (position - whole);
+}
+
+double hd95(std::span<const Distances, 2> distances, const std::array<Totals, 2>& totals,
+            SurfaceConvention convention) {
+  if (convention == SurfaceConvention::kPooled) {
+    return interpolated_percentile(distances, totals[0].weight + totals[1].weight);
+  }
+  const auto directed = [&](std::size_t side) {
+    const auto one = distances.subspan(side, 1);
+    return convention == SurfaceConvention::kVoxel
+               ? interpolated_percentile(one, totals[side].weight)
+               : distance_at_weight(one, kPercentile * totals[side].weight * (1 - kRounding));
+  };
+  return std::max(directed(0), directed(1));
+}
+
+Point farthest_element(const surface::NearResult& near, const Distances& distances) {
+  Point farthest = near.farthest;
+  auto index = std::ranges::max_element(distances.squared_mm) - distances.squared_mm.begin();
+  for (const surface::Tile& tile : near.left) {
+    if (index >= tile.size()) {
+      index -= tile.size();
+      continue;
+    }
+    tile.for_each_point([&](const Point& point) {
+      if (index-- == 0) farthest = point;
+    });
+    break;
+  }
+  return farthest;
+}
+
+// An element's own voxel or, for a corner, one of the region's voxels that meet there.
+std::array<std::uint32_t, 3> voxel_at(const Grid& grid, const Region& region, const Point& point) {
+  std::array<std::uint32_t, 3> voxel{};
+  for (int back = 0; back < 8; ++back) {
+    for (int axis = 0; axis < 3; ++axis) {
+      voxel[axis] = static_cast<std::uint32_t>(
+          std::clamp(point[axis] - (back >> axis & 1), 0, static_cast<int>(grid.shape[axis]) - 1));
+    }
+    const std::uint32_t row = voxel[1] + voxel[2] * grid.shape[1];
+    const auto run = std::ranges::partition_point(region, [&](const Run& other) {
+      return std::pair(other.row, other.end) <= std::pair(row, voxel[0]);
+    });
+    if (run != region.end() && run->row == row && run->begin <= voxel[0]) break;
+  }
+  return voxel;
+}
+
+}  // namespace
+
+SurfaceScores measure_surfaces(const Grid& grid, const Region& reference, const Region& prediction,
+                               SurfaceConvention convention, double tolerance_mm,
+                               ThreadPool& pool) {
+  const bool surfels = convention == SurfaceConvention::kSurfel;
+  surface::Areas areas{};
+  areas.fill(1);
+  if (surfels) areas = surface::surfel_areas(grid);
+
+  const surface::Kernels& kernels = surface::best_kernels();
+  const std::array regions{&reference, &prediction};
+  auto near =
+      search_near(grid, regions, surfels ? surface::Elements::kCorners : surface::Elements::kVoxels,
+                  areas, kernels, pool);
+  std::array<Distances, 2> distances;
+  std::array<Totals, 2> totals;
+  for (int side = 0; side < 2; ++side) {
+    distances[side] = {
+        std::move(near[side].samples),
+        search_far(near[side].left, near[1 - side].surface, grid.spacing_mm, kernels, pool),
+        std::move(near[side].left_codes), &areas};
+    totals[side] = add_up(distances[side], tolerance_mm);
+  }
+
+  const auto& [forward, backward] = totals;
+  const double weight = forward.weight + backward.weight;
+  const int worse = backward.largest_mm > forward.largest_mm ? 1 : 0;
+  return {
+      .nsd = (forward.weight_within + backward.weight_within) / weight,
+      .hd_mm = totals[worse].largest_mm,
+      .hd95_mm = hd95(distances, totals, convention),
+      .assd_mm = (forward.weighted_mm + backward.weighted_mm) / weight,
+      .masd_mm =
+          (forward.weighted_mm / forward.weight + backward.weighted_mm / backward.weight) / 2,
+      .worst_voxel =
+          voxel_at(grid, *regions[worse], farthest_element(near[worse], distances[worse])),
+  };
+}
+
+}  // namespace voxtally
