@@ -68,7 +68,7 @@ def _scans(demo: Demo) -> None:
 
 def _grow_tumours(rng: Generator, regions: Labels, count: int) -> list[Tumour]:
     """At most one in each region. Each comes with its diameter."""
-    tumours = []
+    tumours: list[Tumour] = []
     for label in rng.permutation(len(REGIONS))[:count] + 1:
         diameter_mm = rng.choice([13, 17, 26, 34, 48]) * rng.uniform(0.9, 1.1)
         tumours.append((ball(rng, regions == label, diameter_mm) < 1, diameter_mm))

@@ -67,12 +67,15 @@ def painted(solids: Sequence[Field]) -> Labels:
     return np.select([solid < 1 for solid in solids], range(1, len(solids) + 1)).astype(np.uint8)
 
 
+def _pixel_axes(shape: Sequence[int]) -> Axes:
+    lines = [np.arange(size, dtype=float) for size in shape]
+    return np.meshgrid(*lines, indexing="ij", sparse=True)
+
+
 def displaced[T: np.generic](rng: Generator, image: NDArray[T], pixels: Point) -> NDArray[T]:
     """The image with its outlines pushed about by `pixels` along each axis, as a model errs."""
     indices = []
-    for index, size, amount in zip(
-        np.indices(image.shape, sparse=True), image.shape, pixels, strict=True
-    ):
+    for index, size, amount in zip(_pixel_axes(image.shape), image.shape, pixels, strict=True):
         moved = index + amount * smooth_noise(rng, image.shape, 9)
         indices.append(np.clip(np.rint(moved), 0, size - 1).astype(np.intp))
     return image[tuple(indices)]
@@ -84,6 +87,5 @@ def random_point(rng: Generator, region: Region) -> list[int]:
 
 def lump(rng: Generator, shape: Sequence[int], centre: Point, radii: Point) -> Field:
     """An uneven ball, in pixels: a tumour, or a model's stray island."""
-    axes = [index.astype(float) for index in np.indices(shape, sparse=True)]
     uneven = [radius * rng.uniform(0.85, 1.15) for radius in radii]
-    return ellipsoid(axes, centre, uneven) + 0.1 * smooth_noise(rng, shape, 12)
+    return ellipsoid(_pixel_axes(shape), centre, uneven) + 0.1 * smooth_noise(rng, shape, 12)
