@@ -1,0 +1,22 @@
+import assert from "node:assert/strict";
+import { compare, describe, InputError, score } from "voxtally";
+
+const kinds = await describe();
+assert(kinds.some((kind) => kind.metrics.some((metric) => metric.id === "dice")));
+
+const reference = { "labels.csv": "id,label\na,1\nb,0\nc,1\nd,0\n" };
+const threeRight = new File(["id,label\na,1\nb,0\nc,1\nd,1\n"], "prediction.csv");
+const { files } = await compare(reference, threeRight, { bootstrap: 0 });
+assert.match(files.summary, /^all,all,accuracy,0\.75,/m);
+
+await assert.rejects(
+  compare(reference, { "prediction.csv": "id,label\na,1\n" }),
+  (error) => error instanceof InputError && error.problems[0].severity === "error",
+);
+
+const [benchmark, submission] = process.argv.slice(2);
+const result = await score(benchmark, submission);
+assert.equal(result.report.benchmark?.synthetic, true);
+// @ts-expect-error The declarations reach into the report.
+assert.equal(result.report.unknown, undefined);
+process.stdout.write(result.files.json);
