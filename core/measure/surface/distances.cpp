@@ -44,7 +44,7 @@ double distance_at_weight(std::span<const Distances> parts, double weight) {
   double before = 0;
   while (range.least < range.most) {
     const Buckets buckets = divide(parts, range);
-    range.weight = 0;
+    range = {};
     for (const Bucket& bucket : buckets) {
       if (bucket.least > bucket.most) continue;
       before += range.weight;

@@ -6,32 +6,72 @@
 
 #include <algorithm>
 #include <limits>
-#include <type_traits>
+#include <memory>
 
 namespace voxtally::surface {
 namespace {
 
+// These only steer the speed.
 constexpr std::size_t kLeastTilesToShare = 64;
-// Filtering a point costs about as much as measuring it against this many queries.
-constexpr int kLeastQueriesToFilter = 12;
+constexpr std::size_t kMostTargetsForEachQuery = 8;
+constexpr std::size_t kMostPairsToMeasure = 512;
 
-struct Box {
-  Point low;
-  Point high;
-};
-
-struct BoxedTile {
+struct Query {
   Box box;
   const Tile* tile;
-};
-
-struct Query : BoxedTile {
   double* squared_mm;
 };
 
-struct Target : BoxedTile {
+struct Target {
+  Box box;
+  const Tile* tile;
   Point sample;
 };
+
+class PointList {
+ public:
+  explicit PointList(std::size_t most)
+      : stride_(padded(most)), storage_(new std::int32_t[3 * stride_]) {}
+
+  [[nodiscard]] PointColumns columns() const {
+    return {{&storage_[0], &storage_[stride_], &storage_[2 * stride_]}, count_};
+  }
+  [[nodiscard]] std::size_t size() const { return count_; }
+
+  /// To be called once the first `count` points have been written.
+  void close(std::size_t count) {
+    count_ = count;
+    for (std::int32_t* axis : columns().axes) {
+      std::fill(axis + count, axis + padded(count), axis[count - 1]);
+    }
+  }
+
+ private:
+  static std::size_t padded(std::size_t count) {
+    return (count + PointColumns::kPadding - 1) / PointColumns::kPadding * PointColumns::kPadding;
+  }
+
+  std::size_t stride_;
+  std::size_t count_ = 0;
+  std::unique_ptr<std::int32_t[]> storage_;
+};
+
+PointList points_of(std::span<const Target> targets) {
+  std::size_t most = 0;
+  for (const Target& target : targets) most += target.tile->size();
+  PointList points(most);
+  const PointColumns columns = points.columns();
+  std::size_t count = 0;
+  for (const Target& target : targets) {
+    const Tile tile = *target.tile;
+    tile.for_each_point([&](const Point& point) {
+      for (int axis = 0; axis < 3; ++axis) columns.axes[axis][count] = point[axis];
+      ++count;
+    });
+  }
+  points.close(count);
+  return points;
+}
 
 Box box_around(const Tile& tile) {
   const auto [first, second] = tile.bits.halves;
@@ -55,34 +95,30 @@ Box box_around(std::span<const Query> queries) {
   return box;
 }
 
-const Point& sample_of(const Point& point) { return point; }
-const Point& sample_of(const Target& target) { return target.sample; }
-
-std::int64_t gap(const Point& point, int axis, int position) { return point[axis] - position; }
-std::int64_t gap(const Target& target, int axis, int position) {
-  return std::min(std::max(position, target.box.low[axis]), target.box.high[axis]) - position;
-}
-
-std::vector<Point> points_of(std::span<const Target> targets) {
-  std::vector<Point> points;
-  points.reserve(targets.size() * 2 * kTileWidth);
-  for (const Target& target : targets) {
-    target.tile->for_each_point([&](const Point& point) { points.push_back(point); });
+// The bits of a tile's first `count` columns, for axis 0, or rows.
+TileBits leading(int axis, int count) {
+  if (axis == 0) {
+    const std::uint64_t columns = ((1U << count) - 1) * std::uint64_t{0x0001'0001'0001'0001};
+    return {{columns, columns}};
   }
-  return points;
+  const std::uint64_t rows = (std::uint64_t{1} << (count % 4 * kTileWidth)) - 1;
+  return count < 4 ? TileBits{{rows, 0}} : TileBits{{UINT64_MAX, rows}};
 }
 
 class FarSearch {
  public:
   FarSearch(const std::array<double, 3>& spacing_mm, const Kernels& kernels, ThreadPool& pool)
       : spacing_mm_(spacing_mm), kernels_(kernels), pool_(pool) {
-    for (int axis = 0; axis < 3; ++axis) scale_[axis] = spacing_mm[axis] * spacing_mm[axis];
+    for (int axis = 0; axis < 3; ++axis) {
+      const double share = spacing_mm[axis] / std::ranges::max(spacing_mm);
+      scale_[axis] = share * share;
+      float_scale_[axis] = static_cast<float>(scale_[axis]);
+    }
   }
 
   void search(std::span<Query> queries, const std::vector<Target>& targets) const {
-    const Box box = box_around(queries);
-    const std::vector<Target> kept = contenders(box, targets);
-    if (queries.size() == 1 || kept.size() <= queries.size()) {
+    const std::vector<Target> kept = contenders(box_around(queries), targets);
+    if (queries.size() == 1 || kept.size() <= kMostTargetsForEachQuery * queries.size()) {
       search(queries, points_of(kept));
     } else {
       search_halves(queries, kept);
@@ -90,18 +126,20 @@ class FarSearch {
   }
 
  private:
-  void search(std::span<Query> queries, const std::vector<Point>& points) const {
+  void search(std::span<Query> queries, const PointList& points) const {
     if (queries.size() > 1) {
       search_halves(queries, contenders(box_around(queries), points));
-    } else if (queries[0].tile->size() >= kLeastQueriesToFilter) {
-      measure(queries[0], contenders(queries[0].box, points));
-    } else {
-      measure(queries[0], points);
+      return;
     }
+    double by_bit[kTileWidth * kTileHeight];
+    search_tile(*queries[0].tile, points, by_bit);
+    double* next = queries[0].squared_mm;
+    for_each_bit(queries[0].tile->bits,
+                 [&](int column, int row) { *next++ = by_bit[row * kTileWidth + column]; });
   }
 
-  template <class Candidate>
-  void search_halves(std::span<Query> queries, const std::vector<Candidate>& candidates) const {
+  template <class Candidates>
+  void search_halves(std::span<Query> queries, const Candidates& candidates) const {
     const std::size_t cut = halve(queries);
     const auto search_half = [&](std::size_t half) {
       search(half == 0 ? queries.first(cut) : queries.subspan(cut), candidates);
@@ -114,92 +152,97 @@ class FarSearch {
     }
   }
 
+  void search_tile(const Tile& tile, const PointList& points, double* by_bit) const {
+    const auto measured = [&](const PointList& list) {
+      const std::size_t size = tile.size();
+      if (size > 2 && list.size() > kMostPairsToMeasure / size + PointColumns::kPadding) return false;
+      kernels_.nearest(list.columns(), tile.origin.data(), tile.bits, spacing_mm_.data(), by_bit);
+      return true;
+    };
+    if (measured(points)) return;
+    const Box box = box_around(tile);
+    const PointList kept = contenders(box, points);
+    if (measured(kept)) return;
+    const int axis = longest_axis(box);
+    const TileBits mask = leading(axis, middle(box, axis) + 1 - tile.origin[axis]);
+    const auto [first, second] = tile.bits.halves;
+    search_tile({tile.origin, {{first & mask.halves[0], second & mask.halves[1]}}}, kept, by_bit);
+    search_tile({tile.origin, {{first & ~mask.halves[0], second & ~mask.halves[1]}}}, kept, by_bit);
+  }
+
+  static int middle(const Box& box, int axis) { return (box.low[axis] + box.high[axis]) / 2; }
+
+  [[nodiscard]] int longest_axis(const Box& box) const {
+    return std::ranges::max({0, 1, 2}, {}, [&](int axis) {
+      return (box.high[axis] - box.low[axis]) * spacing_mm_[axis];
+    });
+  }
+
   // Parts the tiles at the middle of their longest extent and returns the size of the first part.
-  std::size_t halve(std::span<Query> queries) const {
-    int best_axis = 0;
-    int middle = 0;
-    double longest_mm = -1;
-    for (int axis = 0; axis < 3; ++axis) {
-      int low = std::numeric_limits<int>::max();
-      int high = 0;
-      for (const Query& query : queries) {
-        low = std::min(low, query.tile->origin[axis]);
-        high = std::max(high, query.tile->origin[axis]);
-      }
-      if (high > low && (high - low) * spacing_mm_[axis] > longest_mm) {
-        longest_mm = (high - low) * spacing_mm_[axis];
-        best_axis = axis;
-        middle = low + (high - low) / 2;
+  [[nodiscard]] std::size_t halve(std::span<Query> queries) const {
+    Box origins{{INT32_MAX, INT32_MAX, INT32_MAX}, {}};
+    for (const Query& query : queries) {
+      for (int axis = 0; axis < 3; ++axis) {
+        origins.low[axis] = std::min(origins.low[axis], query.tile->origin[axis]);
+        origins.high[axis] = std::max(origins.high[axis], query.tile->origin[axis]);
       }
     }
-    const auto rest = std::ranges::partition(
-        queries, [&](const Query& query) { return query.tile->origin[best_axis] <= middle; });
+    const int axis = longest_axis(origins);
+    const auto rest = std::ranges::partition(queries, [&](const Query& query) {
+      return query.tile->origin[axis] <= middle(origins, axis);
+    });
     return queries.size() - rest.size();
   }
 
-  template <class Candidate>
-  Point nearest_to_centre(const Box& box, const std::vector<Candidate>& candidates) const {
-    const Point* champion = &sample_of(candidates.front());
-    double least = std::numeric_limits<double>::infinity();
-    for (const Candidate& candidate : candidates) {
-      const Point& point = sample_of(candidate);
-      double squared = 0;
-      for (int axis = 0; axis < 3; ++axis) {
-        const double twice = (point[axis] - box.low[axis]) + (point[axis] - box.high[axis]);
-        squared += scale_[axis] * (twice * twice);
-      }
-      if (squared < least) {
-        least = squared;
-        champion = &point;
-      }
-    }
-    return *champion;
+  [[nodiscard]] PointList contenders(const Box& box, const PointList& points) const {
+    PointList kept(points.size());
+    kept.close(kernels_.contenders(points.columns(), box, float_scale_.data(), kept.columns()));
+    return kept;
   }
 
-  // A candidate's squared distance minus the champion's is a sum over the axes, and concave along
-  // each. So its least value in the box is found at the box's ends, an axis at a time.
-  template <class Candidate>
-  std::vector<Candidate> contenders(const Box& box, const std::vector<Candidate>& all) const {
-    const Point champion = nearest_to_centre(box, all);
-    std::vector<Candidate> kept(all.size());
-    std::size_t count = 0;
-    for (const Candidate& candidate : all) {
+  // A tile's squared distance minus the champion's is a sum over the axes, and concave along each.
+  // So its least value in the box is found at the box's ends, an axis at a time.
+  [[nodiscard]] std::vector<Target> contenders(const Box& box,
+                                               const std::vector<Target>& targets) const {
+    const Point champion = nearest_to_centre(box, targets);
+    std::vector<Target> kept;
+    for (const Target& target : targets) {
       double least_excess = 0;
       for (int axis = 0; axis < 3; ++axis) {
-        const auto excess = [&](int position) {
-          const std::int64_t own = gap(candidate, axis, position);
-          const std::int64_t champions = gap(champion, axis, position);
+        const auto excess = [&](int end) {
+          const std::int64_t own = std::clamp(end, target.box.low[axis], target.box.high[axis]) - end;
+          const std::int64_t champions = champion[axis] - end;
           return own * own - champions * champions;
         };
         least_excess += scale_[axis] * static_cast<double>(
                                            std::min(excess(box.low[axis]), excess(box.high[axis])));
       }
-      kept[count] = candidate;
-      count += least_excess <= 0 ? 1 : 0;
+      if (least_excess <= 0) kept.push_back(target);
     }
-    kept.resize(count);
     return kept;
   }
 
-  void measure(const Query& query, const std::vector<Point>& points) const {
-    constexpr std::size_t kPadding = Candidates::kPadding;
-    const std::size_t count = (points.size() + kPadding - 1) / kPadding * kPadding;
-    const auto [x, y, z] = query.tile->origin;
-    std::vector<double> columns(3 * count);
-    for (std::size_t index = 0; index < count; ++index) {
-      const Point& point = points[std::min(index, points.size() - 1)];
-      const double rise_mm = (point[2] - z) * spacing_mm_[2];
-      columns[index] = point[0];
-      columns[count + index] = point[1];
-      columns[2 * count + index] = rise_mm * rise_mm;
+  [[nodiscard]] Point nearest_to_centre(const Box& box,
+                                        const std::vector<Target>& targets) const {
+    Point champion = targets.front().sample;
+    double least = std::numeric_limits<double>::infinity();
+    for (const Target& target : targets) {
+      double squared = 0;
+      for (int axis = 0; axis < 3; ++axis) {
+        const double steps = target.sample[axis] - middle(box, axis);
+        squared += scale_[axis] * steps * steps;
+      }
+      if (squared < least) {
+        least = squared;
+        champion = target.sample;
+      }
     }
-    kernels_.nearest({columns.data(), &columns[count], &columns[2 * count], count, spacing_mm_[0],
-                      spacing_mm_[1]},
-                     x, y, query.tile->bits, query.squared_mm);
+    return champion;
   }
 
   std::array<double, 3> spacing_mm_;
   std::array<double, 3> scale_{};
+  std::array<float, 3> float_scale_{};
   const Kernels& kernels_;
   ThreadPool& pool_;
 };
@@ -218,13 +261,13 @@ std::vector<double> search_far(std::span<const Tile> queries, std::span<const Ti
   boxed_queries.reserve(queries.size());
   double* next = squared_mm.data();
   for (const Tile& tile : queries) {
-    boxed_queries.push_back({{box_around(tile), &tile}, next});
+    boxed_queries.push_back({box_around(tile), &tile, next});
     next += tile.size();
   }
   std::vector<Target> boxed_targets;
   boxed_targets.reserve(targets.size());
   for (const Tile& tile : targets) {
-    boxed_targets.push_back({{box_around(tile), &tile}, tile.first_point()});
+    boxed_targets.push_back({box_around(tile), &tile, tile.first_point()});
   }
   FarSearch(spacing_mm, kernels, pool).search(boxed_queries, boxed_targets);
   return squared_mm;

@@ -49,17 +49,18 @@ struct SweptTile {
   TileBits left;
 };
 
-/// Candidates for the nearest neighbour of points in one plane, padded to a multiple of `kPadding`.
-struct Candidates {
-  static constexpr std::size_t kPadding = 4;
+/// Points as an array an axis. Copies of the last point fill each array to a multiple of `kPadding`.
+struct PointColumns {
+  static constexpr std::size_t kPadding = 8;
 
-  const double* x;
-  const double* y;
-  /// The squared distance from the plane in mm².
-  const double* rise;
+  std::int32_t* axes[3];
   std::size_t count;
-  double x_spacing_mm;
-  double y_spacing_mm;
+};
+
+/// Both ends are included.
+struct Box {
+  std::int32_t low[3];
+  std::int32_t high[3];
 };
 
 struct Kernels {
@@ -74,8 +75,13 @@ struct Kernels {
   SweptTile (*sweep)(const Sweep& sweep, std::size_t offset);
   /// Writes the code of each of `bits`, in the tile that starts at row `offset`.
   void (*codes)(const VoxelRows& voxels, std::size_t offset, TileBits bits, std::uint8_t* codes);
-  /// Writes the least squared distance of each of `bits`, in the tile that starts at (x, y).
-  void (*nearest)(const Candidates& candidates, int x, int y, TileBits bits, double* squared_mm);
+  /// Copies the `points` that may be the nearest to somewhere in `box`, and returns their number.
+  /// `scale` is proportional to the squared spacing. `kept` has the room of `points`; it is not padded.
+  std::size_t (*contenders)(const PointColumns& points, const Box& box, const float* scale,
+                            const PointColumns& kept);
+  /// Writes `squared_mm[bit]` for each of `bits`, in the tile that starts at `origin`.
+  void (*nearest)(const PointColumns& points, const std::int32_t* origin, TileBits bits,
+                  const double* spacing_mm, double* squared_mm);
 };
 
 /// SSE2, NEON or WebAssembly SIMD, which the target always has.

@@ -23,6 +23,17 @@ struct TileBits {
   std::uint64_t halves[2];
 };
 
+/// Calls `visit(column, row)` for each bit, in order.
+template <class Visit>
+void for_each_bit(TileBits bits, const Visit& visit) {
+  for (unsigned half = 0; half < 2; ++half) {
+    for (std::uint64_t rest = bits.halves[half]; rest != 0; rest &= rest - 1) {
+      const unsigned bit = 64 * half + __builtin_ctzll(rest);
+      visit(bit % kTileWidth, bit / kTileWidth);
+    }
+  }
+}
+
 struct Tile {
   Point origin{};
   TileBits bits{};
@@ -43,11 +54,9 @@ struct Tile {
 
   template <class Visit>
   void for_each_point(const Visit& visit) const {
-    for (int half = 0; half < 2; ++half) {
-      for (std::uint64_t rest = bits.halves[half]; rest != 0; rest &= rest - 1) {
-        visit(point_at(64 * half + std::countr_zero(rest)));
-      }
-    }
+    for_each_bit(bits, [&](int column, int row) {
+      visit(Point{origin[0] + column, origin[1] + row, origin[2]});
+    });
   }
 };
 

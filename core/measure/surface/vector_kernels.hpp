@@ -6,6 +6,7 @@
 #include <xsimd/xsimd.hpp>
 
 #include "measure/surface/kernels.hpp"
+#include "measure/surface/point_kernels.hpp"
 
 namespace voxtally::surface {
 
@@ -13,12 +14,12 @@ template <class Architecture>
 class VectorKernels {
  public:
   static constexpr Kernels table() {
-    return {outline<corners>, outline<boundary_voxels>, sweep, codes, nearest};
+    using Points = PointKernels<Architecture>;
+    return {outline<corners>, outline<boundary_voxels>, sweep, codes, Points::contenders, Points::nearest};
   }
 
  private:
   using Rows = xsimd::batch<std::uint32_t, Architecture>;
-  using Reals = xsimd::batch<double, Architecture>;
 
   static constexpr int kRows = Rows::size;
   static constexpr int kParts = kTileHeight / kRows;
@@ -34,16 +35,6 @@ class VectorKernels {
       return (both >> kMargin & 0xFFFFU) | (both >> (kMargin + 16) & 0xFFFF0000U);
     };
     return {{two_rows(0) | two_rows(2) << 32, two_rows(4) | two_rows(6) << 32}};
-  }
-
-  template <class Visit>
-  static void for_each_bit(TileBits bits, const Visit& visit) {
-    for (unsigned half = 0; half < 2; ++half) {
-      for (std::uint64_t rest = bits.halves[half]; rest != 0; rest &= rest - 1) {
-        const unsigned bit = 64 * half + __builtin_ctzll(rest);
-        visit(bit % kTileWidth, bit / kTileWidth);
-      }
-    }
   }
 
   // "Any but not all" of four rows, and of the same rows moved one column.
@@ -151,25 +142,6 @@ class VectorKernels {
     for (int part = 0; part < kParts; ++part) pending[part].store_unaligned(left + part * kRows);
     swept.left = packed(left);
     return swept;
-  }
-
-  // A minimum does not depend on the order of its terms, so not on the vector width either.
-  static void nearest(const Candidates& given, int x, int y, TileBits bits, double* squared_mm) {
-    const Candidates candidates = given;
-    for_each_bit(bits, [&](unsigned column, unsigned row) {
-      const Reals own_x(static_cast<double>(x + static_cast<int>(column)));
-      const Reals own_y(static_cast<double>(y + static_cast<int>(row)));
-      Reals least(__builtin_inf());
-      for (std::size_t index = 0; index < candidates.count; index += Reals::size) {
-        const Reals across =
-            (Reals::load_unaligned(candidates.x + index) - own_x) * candidates.x_spacing_mm;
-        const Reals along =
-            (Reals::load_unaligned(candidates.y + index) - own_y) * candidates.y_spacing_mm;
-        least = xsimd::min(least, across * across + along * along +
-                                      Reals::load_unaligned(candidates.rise + index));
-      }
-      *squared_mm++ = xsimd::reduce_min(least);
-    });
   }
 };
 
