@@ -1,0 +1,125 @@
+#include "stats/bootstrap.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace voxtally {
+namespace {
+
+std::span<double> slice(std::vector<double>& numbers, std::size_t index, std::size_t slices) {
+  const std::size_t size = numbers.size() / slices;
+  return std::span(numbers).subspan(index * size, size);
+}
+
+}  // namespace
+
+std::vector<Fit> Fit::of(std::span<const Metric> metrics, RunTables tables, RowSpan rows,
+                         const Resampler& resampler, ThreadPool& pool) {
+  std::vector<Fit> fits(metrics.size());
+  for (Fit& fit : fits) {
+    fit.runs_.resize(tables.size());
+    fit.outputs_ = tables[0]->classes.size() + 1;
+    fit.weightings_ = resampler.weightings();
+    fit.draws_ = resampler.draw_count();
+  }
+  pool.for_each(metrics.size() * tables.size(), [&](std::size_t index) {
+    const std::size_t metric = index / tables.size();
+    Fit& fit = fits[metric];
+    Run& run = fit.runs_[index % tables.size()];
+    run.estimator = metrics[metric].prepare(*tables[index % tables.size()], rows);
+    run.sums.resize(fit.weightings_ * run.estimator->sum_count() * kLanes);
+    run.scores.resize(fit.weightings_ * fit.outputs_ * kLanes);
+  });
+  resampler.for_each_weighting(rows, pool, [&](std::size_t weighting, Weights weights) {
+    for (Fit& fit : fits) fit.evaluate(weighting, weights);
+  });
+  return fits;
+}
+
+Fit Fit::of(const Metric& metric, RunTables tables, RowSpan rows, const Resampler& resampler,
+            ThreadPool& pool) {
+  return std::move(of(std::span(&metric, 1), tables, rows, resampler, pool)[0]);
+}
+
+void Fit::evaluate(std::size_t weighting, Weights weights) {
+  for (Run& run : runs_) {
+    const std::span<double> scores = slice(run.scores, weighting, weightings_);
+    if (run.sums.empty()) {
+      run.estimator->estimate(weights, scores);
+    } else {
+      run.estimator->add_up(weights, slice(run.sums, weighting, weightings_));
+      run.estimator->from_sums(slice(run.sums, weighting, weightings_), scores);
+    }
+  }
+}
+
+double Fit::mean_over_runs(std::size_t index) const {
+  if (runs_.size() == 1) return runs_[0].scores[index];
+  double sum = 0;
+  int count = 0;
+  for (const Run& run : runs_) {
+    if (std::isnan(run.scores[index])) continue;
+    sum += run.scores[index];
+    ++count;
+  }
+  return count > 0 ? sum / count : kUndefined;
+}
+
+Estimate Fit::estimate(std::size_t output) const {
+  Estimate estimate{.value = mean_over_runs(output * kLanes)};
+  if (runs_.size() > 1) {
+    for (const Run& run : runs_) estimate.runs.push_back(run.scores[output * kLanes]);
+  }
+  estimate.draws.resize(draws_);
+  for (std::size_t draw = 0; draw < draws_; ++draw) {
+    const std::size_t weighting = 1 + draw / kLanes;
+    estimate.draws[draw] = mean_over_runs((weighting * outputs_ + output) * kLanes + draw % kLanes);
+  }
+  return estimate;
+}
+
+Fit Fit::combined(const Fit& other, double sign) const {
+  Fit result = *this;
+  for (std::size_t index = 0; index < runs_.size(); ++index) {
+    Run& run = result.runs_[index];
+    const std::vector<double>& others = other.runs_[index].sums;
+    for (std::size_t sum = 0; sum < run.sums.size(); ++sum) run.sums[sum] += sign * others.at(sum);
+    for (std::size_t weighting = 0; weighting < weightings_; ++weighting) {
+      run.estimator->from_sums(slice(run.sums, weighting, weightings_),
+                               slice(run.scores, weighting, weightings_));
+    }
+  }
+  return result;
+}
+
+Fit Fit::restricted(RowSpan rows, const Resampler& resampler, ThreadPool& pool) const {
+  Fit result = *this;
+  resampler.for_each_weighting(rows, pool, [&](std::size_t weighting, Weights weights) {
+    result.evaluate(weighting, weights);
+  });
+  return result;
+}
+
+std::vector<double> case_values(const Fit& fit, const Metric& metric, std::size_t output,
+                                std::size_t row_count) {
+  for (std::size_t run = 0; run < fit.run_count(); ++run) {
+    if (!fit.estimator(run).averages_cases()) return {};
+  }
+  std::vector<double> values(row_count, kUndefined);
+  for (std::size_t row = 0; row < row_count; ++row) {
+    double sum = 0;
+    std::size_t count = 0;
+    for (std::size_t run = 0; run < fit.run_count(); ++run) {
+      const double value = fit.estimator(run).case_value(output, row);
+      if (std::isnan(value)) continue;
+      sum += value;
+      ++count;
+    }
+    if (count == 0) continue;
+    for (; metric.blank_is_best && count < fit.run_count(); ++count) sum += metric.best();
+    values[row] = sum / static_cast<double>(count);
+  }
+  return values;
+}
+
+}  // namespace voxtally

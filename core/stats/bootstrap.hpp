@@ -1,0 +1,65 @@
+// Metrics evaluated on some cases under every weighting: the point estimate and all draws.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "base/thread_pool.hpp"
+#include "model/metric.hpp"
+#include "stats/draws.hpp"
+#include "stats/estimate.hpp"
+
+namespace voxtally {
+
+using RunTables = std::span<const CaseTable* const>;
+
+/// One metric of one model, with each run's scores under each weighting.
+class Fit {
+ public:
+  /// One fit a metric. They share each weighting while it is in the cache.
+  static std::vector<Fit> of(std::span<const Metric> metrics, RunTables tables, RowSpan rows,
+                             const Resampler& resampler, ThreadPool& pool);
+  static Fit of(const Metric& metric, RunTables tables, RowSpan rows, const Resampler& resampler,
+                ThreadPool& pool);
+
+  /// The mean of the runs in which the score is defined.
+  [[nodiscard]] Estimate estimate(std::size_t output) const;
+  [[nodiscard]] Estimate aggregate() const { return estimate(outputs_ - 1); }
+
+  [[nodiscard]] std::size_t run_count() const { return runs_.size(); }
+  [[nodiscard]] const Estimator& estimator(std::size_t run = 0) const {
+    return *runs_[run].estimator;
+  }
+  [[nodiscard]] bool is_summed() const { return estimator().sum_count() > 0; }
+
+  /// The fit with the sums of `other` added (`sign` 1) or taken away (-1). Both must be summed
+  /// and laid out alike. Only the scores of the result are meaningful.
+  [[nodiscard]] Fit combined(const Fit& other, double sign) const;
+  /// The scores on a part of this fit's rows, from its own estimators.
+  [[nodiscard]] Fit restricted(RowSpan rows, const Resampler& resampler, ThreadPool& pool) const;
+
+ private:
+  struct Run {
+    std::shared_ptr<const Estimator> estimator;
+    /// Weighting after weighting, each as the estimator writes it.
+    std::vector<double> sums;
+    std::vector<double> scores;
+  };
+
+  void evaluate(std::size_t weighting, Weights weights);
+  [[nodiscard]] double mean_over_runs(std::size_t index) const;
+
+  std::vector<Run> runs_;
+  std::size_t outputs_ = 0;
+  std::size_t weightings_ = 0;
+  std::size_t draws_ = 0;
+};
+
+/// Each case's own value, averaged over the runs; NaN where it has none. Empty where the metric is
+/// no mean of such values.
+std::vector<double> case_values(const Fit& fit, const Metric& metric, std::size_t output,
+                                std::size_t row_count);
+
+}  // namespace voxtally

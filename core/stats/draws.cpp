@@ -1,0 +1,153 @@
+#include "stats/draws.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <iterator>
+#include <numeric>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/format.hpp"
+#include "base/random.hpp"
+
+namespace voxtally {
+namespace {
+
+// A count takes a byte.
+constexpr std::uint64_t kMostCounts = 2'000'000'000;
+
+// Taken by value and written back, the generator stays in registers although bytes may alias it.
+Random count_one_draw(Random shared, std::uint32_t patients, std::uint8_t* counts) {
+  Random random = shared;
+  // A count passes 255 with a chance below 1e-500.
+  for (std::uint32_t pick = 0; pick < patients; ++pick) ++counts[random.below(patients)];
+  return random;
+}
+
+// From a row a lane to a row a patient, in tiles that the compiler turns into shuffles.
+void interleave(const std::uint8_t* by_lane, std::size_t stride, std::uint8_t* by_patient) {
+  for (std::size_t first = 0; first < stride; first += kLanes) {
+    std::array<std::uint8_t, kLanes * kLanes> tile{};
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      std::memcpy(&tile[lane * kLanes], by_lane + lane * stride + first, kLanes);
+    }
+    // Four perfect shuffles of its two halves transpose a 16 by 16 tile.
+    for (int round = 0; round < 4; ++round) {
+      const auto before = tile;
+      for (std::size_t index = 0; index < tile.size() / 2; ++index) {
+        tile[2 * index] = before[index];
+        tile[2 * index + 1] = before[index + tile.size() / 2];
+      }
+    }
+    std::memcpy(by_patient + first * kLanes, tile.data(), tile.size());
+  }
+}
+
+void widen(const std::uint8_t* __restrict counts, std::uint16_t* __restrict weights) {
+  for (std::size_t lane = 0; lane < kLanes; ++lane) weights[lane] = counts[lane];
+}
+
+bool is_whole_number(std::string_view id) {
+  return !id.empty() && id.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::string_view without_leading_zeros(std::string_view id) {
+  return id.substr(std::min(id.find_first_not_of('0'), id.size() - 1));
+}
+
+}  // namespace
+
+Rows all_rows(std::size_t count) {
+  Rows rows(count);
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+Rows rows_without(RowSpan rows, RowSpan left_out) {
+  Rows kept;
+  std::ranges::set_difference(rows, left_out, std::back_inserter(kept));
+  return kept;
+}
+
+Draws::Draws(std::size_t patients, const StatisticsSpec& settings, std::string_view dataset)
+    : count_(settings.draws) {
+  static_assert(kLanes == 16);
+  if (std::uint64_t{count_} * patients > kMostCounts) {
+    fail({.code = "too-many-draws",
+          .message = text("{} draws of {} patients need more than 2 GB.", count_, patients),
+          .remedy = text("Ask for at most {} draws.", kMostCounts / patients)});
+  }
+  const std::size_t stride = (patients + kLanes - 1) / kLanes * kLanes;
+  Random random(settings.seed, dataset);
+  std::vector<std::uint8_t> by_lane(stride * kLanes);
+  for (std::size_t first = 0; first < count_; first += kLanes) {
+    std::ranges::fill(by_lane, 0);
+    for (std::size_t lane = 0; lane < std::min(kLanes, count_ - first); ++lane) {
+      random = count_one_draw(random, patients, by_lane.data() + lane * stride);
+    }
+    interleave(by_lane.data(), stride, batches_.emplace_back(by_lane.size()).data());
+  }
+}
+
+std::vector<std::uint32_t> draw_positions(std::span<const std::string> case_patients,
+                                          std::span<const std::string> dataset_patients,
+                                          bool numeric_ids) {
+  Rows position = all_rows(dataset_patients.size());
+  if (numeric_ids && std::ranges::all_of(dataset_patients, is_whole_number)) {
+    Rows order = position;
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t patient) {
+      return without_leading_zeros(dataset_patients[patient]);
+    });
+    for (std::size_t place = 0; place < order.size(); ++place) position[order[place]] = place;
+  }
+  std::vector<std::uint32_t> positions;
+  positions.reserve(case_patients.size());
+  for (const std::string& patient : case_patients) {
+    const auto found = std::ranges::lower_bound(dataset_patients, patient);
+    positions.push_back(position.at(found - dataset_patients.begin()));
+  }
+  return positions;
+}
+
+Resampler::Resampler(std::shared_ptr<const Draws> draws, std::vector<std::uint32_t> patient_of_row)
+    : draws_(std::move(draws)), patient_of_row_(std::move(patient_of_row)) {
+  if (!patient_of_row_.empty()) patient_limit_ = std::ranges::max(patient_of_row_) + 1;
+  independent_ = count_patients(all_rows(row_count())) == row_count();
+}
+
+std::size_t Resampler::count_patients(RowSpan rows) const {
+  std::vector<std::uint8_t> seen(patient_limit_);
+  std::size_t count = 0;
+  for (const std::uint32_t row : rows) count += 1 - std::exchange(seen[patient(row)], 1);
+  return count;
+}
+
+void Resampler::weigh(RowSpan rows, std::size_t weighting, std::uint16_t* weights) const {
+  if (weighting == 0) {
+    for (const std::uint32_t row : rows) std::fill_n(weights + row * kLanes, kLanes, 1);
+    return;
+  }
+  const std::uint8_t* counts = draws_->batch(weighting - 1);
+  for (const std::uint32_t row : rows) {
+    widen(counts + patient_of_row_[row] * kLanes, weights + row * kLanes);
+  }
+}
+
+void Resampler::for_each_weighting(RowSpan rows, ThreadPool& pool,
+                                   const std::function<void(std::size_t, Weights)>& body) const {
+  // Waking a thread costs more than a small table does.
+  const std::size_t worthwhile = 1 + rows.size() * weightings() / 20'000;
+  const std::size_t parts = std::min({std::size_t(pool.threads()), weightings(), worthwhile});
+  const auto run_part = [&](std::size_t part) {
+    std::vector<std::uint16_t> weights(row_count() * kLanes);
+    for (std::size_t weighting = part; weighting < weightings(); weighting += parts) {
+      weigh(rows, weighting, weights.data());
+      body(weighting, weights);
+    }
+  };
+  if (parts == 1) return run_part(0);
+  pool.for_each(parts, run_part);
+}
+
+}  // namespace voxtally

@@ -1,0 +1,163 @@
+#include "stats/pairs.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <mutex>
+
+#include "stats/corrections.hpp"
+#include "stats/distributions.hpp"
+
+namespace voxtally {
+namespace {
+
+double orientation(const Metric& metric) { return metric.better == Direction::kHigher ? 1 : -1; }
+
+// How much better the first model is, patient by patient.
+struct Advantages {
+  std::vector<double> amounts;
+  std::vector<std::uint32_t> patients;
+};
+
+Advantages by_patient(const Advantages& by_case, std::size_t patient_limit) {
+  std::vector<double> sums(patient_limit);
+  std::vector<std::uint32_t> counts(patient_limit);
+  for (std::size_t index = 0; index < by_case.amounts.size(); ++index) {
+    sums[by_case.patients[index]] += by_case.amounts[index];
+    ++counts[by_case.patients[index]];
+  }
+  Advantages means;
+  for (std::size_t patient = 0; patient < patient_limit; ++patient) {
+    if (counts[patient] == 0) continue;
+    means.amounts.push_back(sums[patient] / counts[patient]);
+    means.patients.push_back(patient);
+  }
+  return means;
+}
+
+Advantages advantages(const Contenders& contenders, std::size_t first, std::size_t second) {
+  const Metric& metric = contenders.metric;
+  const Resampler& resampler = *contenders.resampler;
+  const double blank = metric.blank_is_best ? metric.best() : kUndefined;
+  Advantages by_case;
+  by_case.amounts.reserve(contenders.rows.size());
+  by_case.patients.reserve(contenders.rows.size());
+  for (const std::uint32_t row : contenders.rows) {
+    const double one = contenders.values[first][row];
+    const double other = contenders.values[second][row];
+    if (std::isnan(one) && std::isnan(other)) continue;
+    const double difference = (std::isnan(one) ? blank : one) - (std::isnan(other) ? blank : other);
+    if (std::isnan(difference)) continue;
+    by_case.amounts.push_back(orientation(metric) * difference);
+    by_case.patients.push_back(resampler.patient(row));
+  }
+  if (resampler.independent()) return by_case;
+  return by_patient(by_case, resampler.patient_limit());
+}
+
+// The signed-rank statistic, as a normal deviate, with each patient as often as a draw has them.
+std::vector<double> signed_ranks_by_draw(const Advantages& found, const Draws& draws) {
+  Rows order = all_rows(found.amounts.size());
+  std::erase_if(order, [&](std::uint32_t index) { return found.amounts[index] == 0; });
+  const auto size_of = [&](std::uint32_t index) { return std::abs(found.amounts[index]); };
+  std::ranges::stable_sort(order, {}, size_of);
+
+  std::vector<double> deviates;
+  for (std::size_t batch = 0; batch < draws.batches(); ++batch) {
+    std::array<double, kLanes> below{}, sum{}, squares{};
+    for (std::size_t first = 0, past = 0; first < order.size(); first = past) {
+      std::array<int, kLanes> tied{}, net{};
+      for (; past < order.size() && size_of(order[past]) == size_of(order[first]); ++past) {
+        const std::uint8_t* counts = draws.batch(batch) + found.patients[order[past]] * kLanes;
+        const int sign = found.amounts[order[past]] > 0 ? 1 : -1;
+        for (std::size_t lane = 0; lane < kLanes; ++lane) {
+          tied[lane] += counts[lane];
+          net[lane] += sign * counts[lane];
+        }
+      }
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        const double rank = below[lane] + (tied[lane] + 1) * 0.5;
+        sum[lane] += net[lane] * rank;
+        squares[lane] += tied[lane] * rank * rank;
+        below[lane] += tied[lane];
+      }
+    }
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      deviates.push_back(sum[lane] / std::sqrt(squares[lane]));
+    }
+  }
+  return deviates;
+}
+
+std::vector<double> deviates_by_draw(const Contenders& contenders, std::size_t first,
+                                     std::size_t second) {
+  if (!contenders.values.empty()) {
+    return signed_ranks_by_draw(advantages(contenders, first, second),
+                                *contenders.resampler->draws());
+  }
+  Estimate difference = difference_of(contenders.scores[first], contenders.scores[second]);
+  const double scale = orientation(contenders.metric) / summarise(difference).se;
+  for (double& draw : difference.draws) draw *= scale;
+  return difference.draws;
+}
+
+}  // namespace
+
+PairedTest test_pair(const Contenders& contenders, std::size_t first, std::size_t second) {
+  if (!contenders.values.empty()) return wilcoxon(advantages(contenders, first, second).amounts);
+  const Summary difference =
+      summarise(difference_of(contenders.scores[first], contenders.scores[second]));
+  return bootstrap_test(orientation(contenders.metric) * difference.value, difference.se,
+                        contenders.patients);
+}
+
+PairTests::PairTests(const Contenders& contenders, ThreadPool& pool)
+    : models(contenders.scores.size()), p(models * models, kUndefined), pairs(models * models) {
+  pool.for_each(models, [&](std::size_t first) {
+    for (std::size_t second = first + 1; second < models; ++second) {
+      const PairedTest test = test_pair(contenders, first, second);
+      p[at(first, second)] = test.p_greater;
+      p[at(second, first)] = test.p_less;
+      pairs[at(first, second)] = pairs[at(second, first)] = test.pairs;
+    }
+  });
+  p_holm = holm(p);
+}
+
+bool PairTests::beats(std::size_t better, std::size_t worse) const {
+  return p_holm[at(better, worse)] < kAlpha;
+}
+
+std::size_t PairTests::wins(std::size_t model) const {
+  std::size_t count = 0;
+  for (std::size_t other = 0; other < models; ++other) count += beats(model, other) ? 1 : 0;
+  return count;
+}
+
+std::vector<Estimate> wins_by_draw(const Contenders& contenders, const PairTests& tests,
+                                   ThreadPool& pool) {
+  std::vector<Estimate> wins(tests.models);
+  for (std::size_t model = 0; model < tests.models; ++model) {
+    if (std::isnan(contenders.scores[model].value)) continue;
+    wins[model].value = static_cast<double>(tests.wins(model));
+    wins[model].draws.resize(contenders.scores[model].draws.size());
+  }
+  const auto undecided = std::ranges::count_if(tests.p_holm, [](double p) { return p >= kAlpha; });
+  const double critical = normal_critical(kAlpha / std::max(1.0, static_cast<double>(undecided)));
+  std::mutex counting;
+  pool.for_each(tests.models, [&](std::size_t first) {
+    for (std::size_t second = first + 1; second < tests.models; ++second) {
+      if (wins[first].draws.empty() || wins[second].draws.empty()) continue;
+      const std::vector<double> deviates = deviates_by_draw(contenders, first, second);
+      // Whole numbers add up alike in any order.
+      const std::scoped_lock lock(counting);
+      for (std::size_t draw = 0; draw < wins[first].draws.size(); ++draw) {
+        wins[first].draws[draw] += deviates[draw] > critical ? 1 : 0;
+        wins[second].draws[draw] += deviates[draw] < -critical ? 1 : 0;
+      }
+    }
+  });
+  return wins;
+}
+
+}  // namespace voxtally

@@ -1,0 +1,56 @@
+// How many cases and patients stand behind a score, in a subgroup and in the rest.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "stats/bootstrap.hpp"
+
+namespace voxtally {
+
+struct Support {
+  std::size_t cases = 0;
+  std::size_t patients = 0;
+  /// Patients again, for metrics that set positives against negatives.
+  std::optional<std::size_t> positives{};
+  std::optional<std::size_t> negatives{};
+
+  /// The patients that limit the score's precision.
+  [[nodiscard]] std::size_t scarcest() const;
+};
+
+/// The cases that one output of a fit uses in any run.
+class Usage {
+ public:
+  /// `resampler` outlives it. The fit must be of all rows.
+  Usage(const Fit& fit, std::size_t output, const Resampler& resampler);
+
+  struct Sides {
+    Support inside;
+    Support outside;
+  };
+
+  [[nodiscard]] const Support& whole() const { return whole_; }
+  /// A patient with cases on both sides counts on both.
+  [[nodiscard]] Sides split(RowSpan rows) const;
+
+ private:
+  enum Role : std::uint8_t { kUsed = 1, kPositive = 2, kNegative = 4 };
+
+  struct Tally {
+    std::size_t cases = 0;
+    std::size_t patients = 0;
+    /// The patients with no such case among the other rows.
+    std::size_t exclusive = 0;
+  };
+
+  [[nodiscard]] Tally tally(RowSpan rows, Role role) const;
+
+  const Resampler* resampler_;
+  std::vector<std::uint8_t> roles_;
+  Support whole_;
+};
+
+}  // namespace voxtally
