@@ -5,7 +5,7 @@
 
 #include "model/metric.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 namespace {
 
 using Votes = std::map<std::string, double>;
@@ -63,4 +63,4 @@ std::string majority_answer(const Readings& readings) {
   return "";
 }
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

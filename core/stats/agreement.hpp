@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace voxtally {
+namespace voxtally::stats {
 
 /// The answers of all readers for one case. An empty answer is a reading that was not made.
 using Readings = std::vector<std::string>;
@@ -27,4 +27,4 @@ Agreement reader_agreement(std::span<const Readings> cases);
 /// The answer of more than half of the readers, or "".
 std::string majority_answer(const Readings& readings);
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

@@ -9,7 +9,7 @@
 #include "base/format.hpp"
 #include "base/sha256.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 namespace {
 
 // Quotas are stated for combinations and for the two totals, so these outweigh single columns.
@@ -131,4 +131,4 @@ std::vector<bool> balanced_split(std::span<const SplitUnit> units, double held_o
   return balance.held_out();
 }
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace voxtally {
+namespace voxtally::stats {
 
 /// Cases that must stay on one side, usually a patient's.
 struct SplitUnit {
@@ -24,4 +24,4 @@ struct SplitUnit {
 std::vector<bool> balanced_split(std::span<const SplitUnit> units, double held_out_share,
                                  std::uint64_t seed);
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

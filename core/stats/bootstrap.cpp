@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-namespace voxtally {
+namespace voxtally::stats {
 namespace {
 
 std::span<double> slice(std::vector<double>& numbers, std::size_t index, std::size_t slices) {
@@ -13,10 +13,10 @@ std::span<double> slice(std::vector<double>& numbers, std::size_t index, std::si
 
 }  // namespace
 
-std::vector<Fit> Fit::of(std::span<const Metric> metrics, RunTables tables, RowSpan rows,
-                         const Resampler& resampler, ThreadPool& pool) {
-  std::vector<Fit> fits(metrics.size());
-  for (Fit& fit : fits) {
+std::vector<MetricFit> MetricFit::of(std::span<const Metric> metrics, RunTables tables,
+                                     RowSpan rows, const Resampler& resampler, ThreadPool& pool) {
+  std::vector<MetricFit> fits(metrics.size());
+  for (MetricFit& fit : fits) {
     fit.runs_.resize(tables.size());
     fit.outputs_ = tables[0]->classes.size() + 1;
     fit.weightings_ = resampler.weightings();
@@ -24,24 +24,24 @@ std::vector<Fit> Fit::of(std::span<const Metric> metrics, RunTables tables, RowS
   }
   pool.for_each(metrics.size() * tables.size(), [&](std::size_t index) {
     const std::size_t metric = index / tables.size();
-    Fit& fit = fits[metric];
+    MetricFit& fit = fits[metric];
     Run& run = fit.runs_[index % tables.size()];
     run.estimator = metrics[metric].prepare(*tables[index % tables.size()], rows);
     run.sums.resize(fit.weightings_ * run.estimator->sum_count() * kLanes);
     run.scores.resize(fit.weightings_ * fit.outputs_ * kLanes);
   });
   resampler.for_each_weighting(rows, pool, [&](std::size_t weighting, Weights weights) {
-    for (Fit& fit : fits) fit.evaluate(weighting, weights);
+    for (MetricFit& fit : fits) fit.evaluate(weighting, weights);
   });
   return fits;
 }
 
-Fit Fit::of(const Metric& metric, RunTables tables, RowSpan rows, const Resampler& resampler,
-            ThreadPool& pool) {
+MetricFit MetricFit::of(const Metric& metric, RunTables tables, RowSpan rows,
+                        const Resampler& resampler, ThreadPool& pool) {
   return std::move(of(std::span(&metric, 1), tables, rows, resampler, pool)[0]);
 }
 
-void Fit::evaluate(std::size_t weighting, Weights weights) {
+void MetricFit::evaluate(std::size_t weighting, Weights weights) {
   for (Run& run : runs_) {
     const std::span<double> scores = slice(run.scores, weighting, weightings_);
     if (run.sums.empty()) {
@@ -53,7 +53,7 @@ void Fit::evaluate(std::size_t weighting, Weights weights) {
   }
 }
 
-double Fit::mean_over_runs(std::size_t index) const {
+double MetricFit::mean_over_runs(std::size_t index) const {
   if (runs_.size() == 1) return runs_[0].scores[index];
   double sum = 0;
   int count = 0;
@@ -65,7 +65,7 @@ double Fit::mean_over_runs(std::size_t index) const {
   return count > 0 ? sum / count : kUndefined;
 }
 
-Estimate Fit::estimate(std::size_t output) const {
+Estimate MetricFit::estimate(std::size_t output) const {
   Estimate estimate{.value = mean_over_runs(output * kLanes)};
   if (runs_.size() > 1) {
     for (const Run& run : runs_) estimate.runs.push_back(run.scores[output * kLanes]);
@@ -78,8 +78,8 @@ Estimate Fit::estimate(std::size_t output) const {
   return estimate;
 }
 
-Fit Fit::combined(const Fit& other, double sign) const {
-  Fit result = *this;
+MetricFit MetricFit::combined(const MetricFit& other, double sign) const {
+  MetricFit result = *this;
   for (std::size_t index = 0; index < runs_.size(); ++index) {
     Run& run = result.runs_[index];
     const std::vector<double>& others = other.runs_[index].sums;
@@ -92,15 +92,15 @@ Fit Fit::combined(const Fit& other, double sign) const {
   return result;
 }
 
-Fit Fit::restricted(RowSpan rows, const Resampler& resampler, ThreadPool& pool) const {
-  Fit result = *this;
+MetricFit MetricFit::restricted(RowSpan rows, const Resampler& resampler, ThreadPool& pool) const {
+  MetricFit result = *this;
   resampler.for_each_weighting(rows, pool, [&](std::size_t weighting, Weights weights) {
     result.evaluate(weighting, weights);
   });
   return result;
 }
 
-std::vector<double> case_values(const Fit& fit, const Metric& metric, std::size_t output,
+std::vector<double> case_values(const MetricFit& fit, const Metric& metric, std::size_t output,
                                 std::size_t row_count) {
   for (std::size_t run = 0; run < fit.run_count(); ++run) {
     if (!fit.estimator(run).averages_cases()) return {};
@@ -122,4 +122,4 @@ std::vector<double> case_values(const Fit& fit, const Metric& metric, std::size_
   return values;
 }
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

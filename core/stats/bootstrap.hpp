@@ -11,18 +11,18 @@
 #include "stats/draws.hpp"
 #include "stats/estimate.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 
 using RunTables = std::span<const CaseTable* const>;
 
 /// One metric of one model, with each run's scores under each weighting.
-class Fit {
+class MetricFit {
  public:
   /// One fit a metric. They share each weighting while it is in the cache.
-  static std::vector<Fit> of(std::span<const Metric> metrics, RunTables tables, RowSpan rows,
-                             const Resampler& resampler, ThreadPool& pool);
-  static Fit of(const Metric& metric, RunTables tables, RowSpan rows, const Resampler& resampler,
-                ThreadPool& pool);
+  static std::vector<MetricFit> of(std::span<const Metric> metrics, RunTables tables, RowSpan rows,
+                                   const Resampler& resampler, ThreadPool& pool);
+  static MetricFit of(const Metric& metric, RunTables tables, RowSpan rows,
+                      const Resampler& resampler, ThreadPool& pool);
 
   /// The mean of the runs in which the score is defined.
   [[nodiscard]] Estimate estimate(std::size_t output) const;
@@ -36,9 +36,10 @@ class Fit {
 
   /// The fit with the sums of `other` added (`sign` 1) or taken away (-1). Both must be summed
   /// and laid out alike. Only the scores of the result are meaningful.
-  [[nodiscard]] Fit combined(const Fit& other, double sign) const;
+  [[nodiscard]] MetricFit combined(const MetricFit& other, double sign) const;
   /// The scores on a part of this fit's rows, from its own estimators.
-  [[nodiscard]] Fit restricted(RowSpan rows, const Resampler& resampler, ThreadPool& pool) const;
+  [[nodiscard]] MetricFit restricted(RowSpan rows, const Resampler& resampler,
+                                     ThreadPool& pool) const;
 
  private:
   struct Run {
@@ -59,7 +60,7 @@ class Fit {
 
 /// Each case's own value, averaged over the runs; NaN where it has none. Empty where the metric is
 /// no mean of such values.
-std::vector<double> case_values(const Fit& fit, const Metric& metric, std::size_t output,
+std::vector<double> case_values(const MetricFit& fit, const Metric& metric, std::size_t output,
                                 std::size_t row_count);
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

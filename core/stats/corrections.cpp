@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-namespace voxtally {
+namespace voxtally::stats {
 
 std::vector<double> holm(std::span<const double> p_values) {
   std::vector<std::pair<double, std::size_t>> sorted;
@@ -23,4 +23,4 @@ std::vector<double> holm(std::span<const double> p_values) {
   return adjusted;
 }
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

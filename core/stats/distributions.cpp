@@ -6,7 +6,7 @@
 
 #include "base/portable_math.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 namespace {
 
 // The regularised incomplete beta function by its continued fraction, evaluated with Lentz's
@@ -72,4 +72,4 @@ double student_critical(double tail, double freedom) {
   return invert([&](double t) { return student_tail(t, freedom); }, tail);
 }
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

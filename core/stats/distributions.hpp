@@ -1,7 +1,7 @@
 // Upper tails of the distributions that the tests need, the same to the bit on every target.
 #pragma once
 
-namespace voxtally {
+namespace voxtally::stats {
 
 double normal_tail(double z);
 double student_tail(double t, double freedom);
@@ -11,4 +11,4 @@ double chi_square_tail(double statistic, int freedom);
 double normal_critical(double tail);
 double student_critical(double tail, double freedom);
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

@@ -11,7 +11,7 @@
 #include "base/format.hpp"
 #include "base/random.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 namespace {
 
 // A count takes a byte.
@@ -150,4 +150,4 @@ void Resampler::for_each_weighting(RowSpan rows, ThreadPool& pool,
   pool.for_each(parts, run_part);
 }
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

@@ -14,7 +14,7 @@
 #include "model/metric.hpp"
 #include "stats/settings.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 
 /// Ascending rows of a case table.
 using Rows = std::vector<std::uint32_t>;
@@ -81,4 +81,4 @@ class Resampler {
   bool independent_ = true;
 };
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

@@ -6,7 +6,7 @@
 #include "stats/corrections.hpp"
 #include "stats/distributions.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 namespace {
 
 // Of the values that are not NaN.
@@ -135,4 +135,4 @@ double quantile(std::vector<double> values, double share) {
   return at_position(values, share * static_cast<double>(values.size() - 1));
 }
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

@@ -10,7 +10,7 @@
 #include "model/metric.hpp"
 #include "stats/rank_tests.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 
 /// At 95%.
 struct Interval {
@@ -58,4 +58,4 @@ PairedTest bootstrap_test(double difference, double se, std::size_t patients);
 /// Of the values that are not NaN, with linear interpolation. NaN where there are none.
 double quantile(std::vector<double> values, double share);
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

@@ -9,7 +9,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 namespace {
 
 // A column as ordered levels, and each case's level.
@@ -157,4 +157,4 @@ Grouping group_by(const Cohort& cohort, const std::string& column,
   return grouping;
 }
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

@@ -11,7 +11,7 @@
 #include "stats/draws.hpp"
 #include "stats/settings.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 
 /// The group of the cases whose value is blank.
 inline constexpr std::string_view kUnknown = "unknown";
@@ -44,4 +44,4 @@ std::vector<Grouping> group_cases(const Cohort& cohort, std::span<const Subgroup
 Grouping group_by(const Cohort& cohort, const std::string& column,
                   std::span<const SubgroupSpec> specs);
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

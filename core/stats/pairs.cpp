@@ -8,7 +8,7 @@
 #include "stats/corrections.hpp"
 #include "stats/distributions.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 namespace {
 
 double orientation(const Metric& metric) { return metric.better == Direction::kHigher ? 1 : -1; }
@@ -160,4 +160,4 @@ std::vector<Estimate> wins_by_draw(const Contenders& contenders, const PairTests
   return wins;
 }
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

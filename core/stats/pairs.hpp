@@ -10,7 +10,7 @@
 #include "stats/estimate.hpp"
 #include "stats/rank_tests.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 
 /// Models to compare by one score.
 struct Contenders {
@@ -51,4 +51,4 @@ struct PairTests {
 std::vector<Estimate> wins_by_draw(const Contenders& contenders, const PairTests& tests,
                                    ThreadPool& pool);
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

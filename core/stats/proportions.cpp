@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-namespace voxtally {
+namespace voxtally::stats {
 namespace {
 
 double length(double x, double y) { return std::sqrt(x * x + y * y); }
@@ -59,4 +59,4 @@ double fisher(Proportion first, Proportion second) {
   return extreme / all;
 }
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

@@ -4,7 +4,7 @@
 #include "model/metric.hpp"
 #include "stats/estimate.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 
 /// Wilson's score interval. Unlike a bootstrap, it keeps its width at 0 of n and n of n.
 Interval wilson(Proportion share);
@@ -15,4 +15,4 @@ Interval newcombe(Proportion first, Proportion second);
 /// Fisher's exact test, two-sided: the chance of a table no likelier than the one seen.
 double fisher(Proportion first, Proportion second);
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

@@ -8,7 +8,7 @@
 
 #include "stats/distributions.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 namespace {
 
 // Calls `visit(first, past, mid_rank)` for each run of equal keys among `size` sorted items.
@@ -154,4 +154,4 @@ double kruskal_wallis(std::span<const std::vector<double>> groups) {
   return chi_square_tail(between / variance, static_cast<int>(groups.size()) - 1);
 }
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

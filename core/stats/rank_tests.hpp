@@ -9,7 +9,7 @@
 
 #include "model/metric.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 
 /// The two one-sided p-values of a paired test. NaN where there was nothing to test.
 struct PairedTest {
@@ -41,4 +41,4 @@ double mann_whitney(std::span<const double> first, std::span<const double> secon
 /// The Kruskal–Wallis test, corrected for ties. NaN with one group, or where all values are equal.
 double kruskal_wallis(std::span<const std::vector<double>> groups);
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

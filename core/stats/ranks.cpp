@@ -6,7 +6,7 @@
 #include "base/format.hpp"
 #include "stats/corrections.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 namespace {
 
 std::vector<std::size_t> rank_values(std::span<const double> values, Direction better) {
@@ -86,4 +86,4 @@ std::vector<RankSpread> rank_spreads(std::span<const Estimate> statistics, Direc
   return spreads;
 }
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

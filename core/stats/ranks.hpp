@@ -8,7 +8,7 @@
 
 #include "stats/estimate.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 
 /// From 1. Values that print alike share the better rank, and an undefined value has rank 0.
 std::vector<std::size_t> ranks_of(std::span<const Estimate> statistics, Direction better);
@@ -26,4 +26,4 @@ struct RankSpread {
 /// A model ranks last in a draw that leaves it undefined. Draws that leave all so are skipped.
 std::vector<RankSpread> rank_spreads(std::span<const Estimate> statistics, Direction better);
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

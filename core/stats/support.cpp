@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-namespace voxtally {
+namespace voxtally::stats {
 
 std::size_t Support::scarcest() const {
   return std::min({patients, positives.value_or(patients), negatives.value_or(patients)});
 }
 
-Usage::Usage(const Fit& fit, std::size_t output, const Resampler& resampler)
+Usage::Usage(const MetricFit& fit, std::size_t output, const Resampler& resampler)
     : resampler_(&resampler), roles_(resampler.row_count()) {
   unsigned any = 0;
   for (std::size_t run = 0; run < fit.run_count(); ++run) {
@@ -64,4 +64,4 @@ Usage::Sides Usage::split(RowSpan rows) const {
   return sides;
 }
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

@@ -8,7 +8,7 @@
 
 #include "stats/bootstrap.hpp"
 
-namespace voxtally {
+namespace voxtally::stats {
 
 struct Support {
   std::size_t cases = 0;
@@ -25,7 +25,7 @@ struct Support {
 class Usage {
  public:
   /// `resampler` outlives it. The fit must be of all rows.
-  Usage(const Fit& fit, std::size_t output, const Resampler& resampler);
+  Usage(const MetricFit& fit, std::size_t output, const Resampler& resampler);
 
   struct Sides {
     Support inside;
@@ -53,4 +53,4 @@ class Usage {
   Support whole_;
 };
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-namespace voxtally {
+namespace voxtally::stats {
 namespace {
 
 std::optional<std::size_t> next_to_hide(const Partition& partition, const std::vector<bool>& hidden,
@@ -42,4 +42,4 @@ std::vector<bool> protect_hidden_cells(std::vector<bool> hidden,
   return hidden;
 }
 
-}  // namespace voxtally
+}  // namespace voxtally::stats

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-namespace voxtally {
+namespace voxtally::stats {
 
 /// The positions of cells that together make up a figure: the groups of one attribute, or one row
 /// of a crossing.
@@ -19,4 +19,4 @@ std::vector<bool> protect_hidden_cells(std::vector<bool> hidden,
                                        std::span<const Partition> partitions,
                                        std::size_t least_patients);
 
-}  // namespace voxtally
+}  // namespace voxtally::stats
