@@ -19,6 +19,10 @@ struct AxisChange {
 
 /// The same voxels with their axes permuted and flipped; the grid and its affine follow.
 Mask reorient(const Mask& mask, const AxisChange& change);
+Grid reorient(const Grid& grid, const AxisChange& change);
+
+/// The change that puts `grid` onto `onto`. Throws as `align` does.
+AxisChange alignment(const Grid& grid, const Grid& onto, const std::string& file_name);
 
 /// The mask on the grid `onto`, reoriented where the affines call for it. Throws an Error that
 /// quotes both grids, and names the likely mistake, unless their corners agree within 0.1 voxel.

@@ -50,6 +50,10 @@ class CsvTable {
   std::shared_ptr<const Content> content_;
 };
 
+/// A text file without its byte-order mark. Throws an Error that says how to save the file where
+/// it is not UTF-8, such as a workbook or UTF-16.
+std::string read_text(const File& file);
+
 /// Whether the name is a table's: .csv, .tsv, or a workbook, which `CsvTable` explains.
 bool is_table_file(std::string_view path);
 

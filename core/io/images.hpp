@@ -18,6 +18,10 @@ namespace voxtally {
 /// The file's name without folders and image extensions, or nothing if it is not an image's.
 std::optional<std::string> image_stem(std::string_view path);
 
+/// The file that holds the voxels of a detached header (.hdr, .nhdr, .mhd), or null. It is part of
+/// the input as much as the header is.
+const File* detached_data(const Source& source, const File& file);
+
 /// From the header alone. `dimensions` is what the file declares: 3 for H×W×1, 2 for a PNG.
 Grid read_grid(const Source& source, const File& file, Diagnostics& diagnostics);
 

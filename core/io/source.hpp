@@ -37,6 +37,8 @@ struct Source {
   std::vector<File> files{};
   /// The user named one file, not a folder or an archive.
   bool single_file = false;
+  /// Beside a single file: those of the same stem, where a detached header keeps its voxels.
+  std::vector<File> companions{};
 
   /// Null where there is no such file.
   [[nodiscard]] const File* find(std::string_view path) const;
@@ -44,8 +46,14 @@ struct Source {
   [[nodiscard]] Source at(std::string_view path) const;
 };
 
+/// What to do about a symbolic link. Somebody else's submission could link to the references.
+enum class Links : std::uint8_t { kFollow, kRefuse };
+
 /// A file, a folder or a zip. A zip that is a folder's only file is opened too.
-Source open_source(const std::string& path);
+Source open_source(const std::string& path, Links links = Links::kFollow);
+
+/// The entries of a zip. Throws an Error on any that is unsafe, repeated or cannot be unpacked.
+Source open_zip(const File& archive);
 
 /// Files held in memory, as (path, bytes).
 Source memory_source(std::string name, std::vector<std::pair<std::string, std::string>> files);

@@ -1,0 +1,95 @@
+#include "io/checksum.hpp"
+
+#include <libdeflate.h>
+
+#include <vector>
+
+namespace voxtally {
+namespace {
+
+// Zero bytes change the CRC register by a map that is linear over GF(2). So a table for each of
+// the register's four bytes holds that map, and applying it to itself doubles the count.
+class ZeroMap {
+ public:
+  static ZeroMap of_one_byte() {
+    return ZeroMap([](std::uint32_t state) {
+      constexpr std::uint32_t kPolynomial = 0xEDB88320;
+      for (int bit = 0; bit < 8; ++bit) state = state >> 1 ^ (state & 1) * kPolynomial;
+      return state;
+    });
+  }
+
+  [[nodiscard]] ZeroMap doubled() const {
+    return ZeroMap([this](std::uint32_t state) { return apply(apply(state)); });
+  }
+
+  [[nodiscard]] std::uint32_t apply(std::uint32_t state) const {
+    return tables_[0][state & 0xFF] ^ tables_[1][state >> 8 & 0xFF] ^
+           tables_[2][state >> 16 & 0xFF] ^ tables_[3][state >> 24];
+  }
+
+ private:
+  template <class Map>
+  explicit ZeroMap(const Map& map) {
+    for (std::uint32_t place = 0; place < 4; ++place) {
+      for (std::uint32_t byte = 0; byte < 256; ++byte)
+        tables_[place][byte] = map(byte << 8 * place);
+    }
+  }
+
+  std::array<std::array<std::uint32_t, 256>, 4> tables_{};
+};
+
+std::uint32_t crc32_after_zeros(std::uint32_t crc, std::uint64_t count) {
+  static const std::vector<ZeroMap> powers_of_two = [] {
+    std::vector<ZeroMap> maps{ZeroMap::of_one_byte()};
+    while (maps.size() < 32) maps.push_back(maps.back().doubled());
+    return maps;
+  }();
+  std::uint32_t state = ~crc;
+  // The register lies in a field of 2^32 elements, so 32 squarings give the first map again.
+  for (; count != 0; count &= count - 1) {
+    state = powers_of_two[std::countr_zero(count) % 32].apply(state);
+  }
+  return ~state;
+}
+
+// libdeflate takes a null pointer as a request for the initial value.
+std::uint32_t crc32_after_bytes(std::uint32_t crc, Bytes bytes) {
+  return bytes.empty() ? crc : libdeflate_crc32(crc, bytes.data(), bytes.size());
+}
+
+}  // namespace
+
+std::uint32_t extend_sparse_crc32(std::uint32_t crc, Bytes bytes) {
+  constexpr std::size_t kBlock = 32;
+  while (bytes.size() >= kBlock) {
+    std::size_t filled = 0;
+    while (filled + kBlock <= bytes.size() && !is_zero_block(&bytes[filled])) filled += kBlock;
+    std::size_t end = filled;
+    while (end + kBlock <= bytes.size() && is_zero_block(&bytes[end])) end += kBlock;
+    crc = crc32_after_zeros(crc32_after_bytes(crc, bytes.first(filled)), end - filled);
+    bytes = bytes.subspan(end);
+  }
+  return crc32_after_bytes(crc, bytes);
+}
+
+std::uint32_t extend_crc32(std::uint32_t crc, const Piece& piece) {
+#ifdef __wasm__
+  return crc32_after_zeros(extend_sparse_crc32(crc, piece.bytes), piece.zeros);
+#else
+  return crc32_after_zeros(crc32_after_bytes(crc, piece.bytes), piece.zeros);
+#endif
+}
+
+std::uint32_t extend_adler32(std::uint32_t adler, const Piece& piece) {
+  constexpr std::uint64_t kModulus = 65521;
+  if (!piece.bytes.empty())
+    adler = libdeflate_adler32(adler, piece.bytes.data(), piece.bytes.size());
+  // A zero leaves the low sum as it is, and adds it once more to the high one.
+  const std::uint64_t low = adler & 0xFFFF;
+  const std::uint64_t high = ((adler >> 16) + piece.zeros % kModulus * low) % kModulus;
+  return static_cast<std::uint32_t>(high << 16 | low);
+}
+
+}  // namespace voxtally

@@ -1,0 +1,223 @@
+// Zip and zip64 archives through minizip. Entries are unpacked as they are read, never to a disk.
+#include <unzip.h>
+
+#include <algorithm>
+#include <exception>
+
+#include "base/error.hpp"
+#include "base/format.hpp"
+#include "io/limits.hpp"
+#include "io/paths.hpp"
+#include "io/source.hpp"
+#include "io/utf8.hpp"
+
+namespace voxtally {
+namespace {
+
+// An open archive. minizip reads headers a byte at a time, so its reads pass through a buffer.
+class Archive {
+ public:
+  explicit Archive(const File& file) : name_(file.name), size_(file.size), reader_(file.open()) {
+    zlib_filefunc64_def calls{};
+    calls.opaque = this;
+    calls.zopen64_file = [](void* self, const void*, int) { return self; };
+    calls.zread_file = [](void* self, void*, void* bytes, uLong count) -> uLong {
+      return static_cast<Archive*>(self)->read({static_cast<std::uint8_t*>(bytes), count});
+    };
+    calls.ztell64_file = [](void* self, void*) -> ZPOS64_T {
+      return static_cast<Archive*>(self)->position_;
+    };
+    calls.zseek64_file = [](void* self, void*, ZPOS64_T offset, int origin) -> long {
+      static_cast<Archive*>(self)->seek(offset, origin);
+      return 0;
+    };
+    calls.zclose_file = calls.zerror_file = [](void*, void*) { return 0; };
+    handle_ = unzOpen2_64("", &calls);
+    check(handle_ != nullptr, name_, "It is not a zip, or its end is missing.");
+  }
+  ~Archive() { unzClose(handle_); }
+  Archive(const Archive&) = delete;
+  Archive& operator=(const Archive&) = delete;
+
+  [[nodiscard]] unzFile handle() const { return handle_; }
+
+  void check(bool succeeded, const std::string& name, std::string_view message) const {
+    if (succeeded) return;
+    if (read_error_) std::rethrow_exception(read_error_);
+    fail({.code = "damaged-zip",
+          .file = name,
+          .message = std::string(message),
+          .remedy = "Make the zip again, or copy it again."});
+  }
+
+ private:
+  void seek(std::uint64_t offset, int origin) {
+    if (origin == ZLIB_FILEFUNC_SEEK_SET) position_ = 0;
+    if (origin == ZLIB_FILEFUNC_SEEK_END) position_ = size_;
+    position_ += offset;
+  }
+
+  // An exception must not pass through minizip's C frames, so it waits for `check`.
+  std::size_t read(std::span<std::uint8_t> bytes) noexcept {
+    constexpr std::size_t kBufferBytes = 1 << 16;
+    if (position_ >= size_) return 0;
+    if (position_ < buffer_start_ || position_ + bytes.size() > buffer_start_ + buffer_.size()) {
+      try {
+        buffer_start_ = position_;
+        buffer_.resize(std::max(kBufferBytes, bytes.size()));
+        buffer_.resize(reader_->read(position_, buffer_));
+      } catch (...) {
+        read_error_ = std::current_exception();
+        buffer_.clear();
+      }
+    }
+    const auto held = std::span(buffer_).subspan(position_ - buffer_start_);
+    const std::size_t count = std::min(held.size(), bytes.size());
+    std::copy_n(held.begin(), count, bytes.begin());
+    position_ += count;
+    return count;
+  }
+
+  std::string name_;
+  std::uint64_t size_;
+  std::unique_ptr<Reader> reader_;
+  std::uint64_t position_ = 0;
+  std::uint64_t buffer_start_ = 0;
+  std::vector<std::uint8_t> buffer_;
+  std::exception_ptr read_error_;
+  unzFile handle_ = nullptr;
+};
+
+struct Entry {
+  std::string name;
+  std::uint64_t size;
+  unz64_file_pos place;
+};
+
+class EntryReader final : public Reader {
+ public:
+  EntryReader(const File& archive, Entry entry) : archive_(archive), entry_(std::move(entry)) {
+    rewind();
+  }
+
+  std::size_t read(std::uint64_t offset, std::span<std::uint8_t> bytes) override {
+    if (offset >= entry_.size) return 0;
+    if (offset < position_) rewind();
+    while (position_ < offset) {
+      std::vector<std::uint8_t> skipped(std::min<std::uint64_t>(offset - position_, kStepBytes));
+      unpack(skipped);
+    }
+    const std::size_t count = std::min<std::uint64_t>(bytes.size(), entry_.size - offset);
+    for (std::size_t done = 0; done < count; done += kStepBytes) {
+      unpack(bytes.subspan(done, std::min(count - done, kStepBytes)));
+    }
+    return count;
+  }
+
+ private:
+  static constexpr std::size_t kStepBytes = 1 << 20;
+
+  void rewind() {
+    position_ = 0;
+    archive_.check(unzGoToFilePos64(archive_.handle(), &entry_.place) == UNZ_OK &&
+                       unzOpenCurrentFile(archive_.handle()) == UNZ_OK,
+                   entry_.name, "The entry does not match the zip's directory.");
+  }
+
+  void unpack(std::span<std::uint8_t> bytes) {
+    const int count = unzReadCurrentFile(archive_.handle(), bytes.data(), bytes.size());
+    archive_.check(std::cmp_equal(count, bytes.size()), entry_.name,
+                   "The entry is damaged or cut short.");
+    position_ += count;
+    if (position_ < entry_.size) return;
+    archive_.check(unzCloseCurrentFile(archive_.handle()) == UNZ_OK, entry_.name,
+                   "The entry's checksum is wrong.");
+  }
+
+  Archive archive_;
+  Entry entry_;
+  std::uint64_t position_ = 0;
+};
+
+// The zip specification (appendix D) has names in code page 437 unless a flag says UTF-8, but
+// macOS and Info-ZIP write UTF-8 without the flag.
+std::string decoded_name(std::string_view stored) {
+  constexpr std::u16string_view kUpperHalf =
+      u"ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐"
+      u"└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u00A0";
+  static_assert(kUpperHalf.size() == 128);
+  if (valid_utf8_length(stored) == stored.size()) return std::string(stored);
+  std::string name;
+  for (const char byte : stored) {
+    if ((byte & 0x80) == 0) {
+      name += byte;
+      continue;
+    }
+    const char16_t code = kUpperHalf[byte & 0x7F];
+    if (code >= 0x800) name += static_cast<char>(0xE0 | code >> 12);
+    name += static_cast<char>((code >= 0x800 ? 0x80 : 0xC0) | (code >> 6 & 0x3F));
+    name += static_cast<char>(0x80 | (code & 0x3F));
+  }
+  return name;
+}
+
+void check_entry(const unz_file_info64& info, bool is_confined, const std::string& name) {
+  constexpr uLong kFileTypeBits = 0170000;
+  constexpr uLong kSymbolicLink = 0120000;
+  if (!is_confined || (info.external_fa >> 16 & kFileTypeBits) == kSymbolicLink) {
+    fail({.code = "unsafe-path",
+          .file = name,
+          .message = "This entry is a link, or its path leads out of the zip.",
+          .remedy = "Zip the files themselves, from inside their folder."});
+  }
+  const bool encrypted = (info.flag & 1) != 0;
+  if (encrypted || (info.compression_method != 0 && info.compression_method != Z_DEFLATED)) {
+    fail({.code = "unsupported-archive",
+          .file = name,
+          .message = encrypted ? "This entry has a password."
+                               : text("This entry uses compression method {}, not deflate.",
+                                      info.compression_method),
+          .remedy = "Unpack the zip and give the folder, or zip it again with default settings."});
+  }
+}
+
+}  // namespace
+
+Source open_zip(const File& file) {
+  const Archive archive(file);
+  const auto check = [&](int status) {
+    archive.check(status == UNZ_OK, file.name, "The zip's directory is damaged.");
+  };
+  unz_global_info64 directory{};
+  check(unzGetGlobalInfo64(archive.handle(), &directory));
+  enforce(kEntryLimit, directory.number_entry, file.name);
+
+  const auto shared = std::make_shared<const File>(file);
+  std::vector<File> files;
+  std::uint64_t inflated = 0;
+  std::string stored_name(1 << 16, '\0');
+  Diagnostics diagnostics;
+  for (std::uint64_t index = 0; index < directory.number_entry; ++index) {
+    check(index == 0 ? unzGoToFirstFile(archive.handle()) : unzGoToNextFile(archive.handle()));
+    unz_file_info64 info{};
+    check(unzGetCurrentFileInfo64(archive.handle(), &info, stored_name.data(), stored_name.size(),
+                                  nullptr, 0, nullptr, 0));
+    const std::string name = decoded_name({stored_name.data(), info.size_filename});
+    const auto path = confined_path(name);
+    if (name.ends_with('/') || name.ends_with('\\') || (path && is_litter(*path))) continue;
+    inflated += std::min<std::uint64_t>(info.uncompressed_size, kInflatedLimit.most + 1);
+    enforce(kInflatedLimit, inflated, file.name);
+
+    Entry entry{text("{}/{}", file.name, path.value_or(name)), info.uncompressed_size, {}};
+    check(unzGetFilePos64(archive.handle(), &entry.place));
+    if (!diagnostics.attempt([&] { check_entry(info, path.has_value(), entry.name); })) continue;
+    files.push_back(
+        {.path = *path, .name = entry.name, .size = entry.size, .open = [shared, entry] {
+           return std::make_unique<EntryReader>(*shared, entry);
+         }});
+  }
+  diagnostics.throw_if_errors();
+  return make_source(file.name, std::move(files));
+}
+
+}  // namespace voxtally
