@@ -1,4 +1,6 @@
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
+import { BenchmarkPage } from "./pages/benchmark/index";
+import { HomePage } from "./pages/home";
 import { href, type Route, useRoute } from "./router";
 import { Await, useAsync } from "./ui/async";
 import { Frame } from "./ui/frame";
@@ -13,6 +15,10 @@ function Page({ route }: { route: Route }) {
   const [error] = useErrorBoundary();
   if (error) return <Notice tone="error">This page could not be drawn: {String(error)}</Notice>;
   switch (route.path[0]) {
+    case undefined:
+      return <HomePage />;
+    case "benchmarks":
+      return <BenchmarkPage route={route} />;
     case "score":
       return <LazyScorePage route={route} />;
     default:

@@ -56,7 +56,7 @@ export function Legend({ items }: { items: LegendItem[] }) {
     <ul class="legend">
       {items.map(({ label, colour, opacity }) => (
         <li key={label}>
-          <span style={{ background: colour, opacity }} />
+          {colour && <span style={{ background: colour, opacity }} />}
           {label}
         </li>
       ))}

@@ -2,7 +2,8 @@
 
 export interface LegendItem {
   label: string;
-  colour: string;
+  /** Absent where the label explains a sign. */
+  colour?: string;
   opacity?: number;
 }
 
@@ -28,7 +29,7 @@ function annotate(svg: Element, caption: string, legend: LegendItem[]): number {
     y += LINE_HEIGHT;
     svg.append(element("text", { x, y, "text-anchor": "start" }, text));
   };
-  for (const { label, colour, opacity = 1 } of legend) {
+  for (const { label, colour = "none", opacity = 1 } of legend) {
     line(label, 24);
     svg.append(element("rect", { x: 8, y: y - 10, width: 11, height: 11, fill: colour, opacity }));
   }

@@ -71,6 +71,11 @@ export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
+/** "a, b and c". */
+export function formatList(items: readonly string[]): string {
+  return new Intl.ListFormat("en-GB").format(items);
+}
+
 /** A title with its unit: "HD95 (mm)". */
 export function withUnit({ title, unit }: { title: string; unit?: string }): string {
   return unit ? `${title} (${unit})` : title;

@@ -1,0 +1,45 @@
+// The JSON that `voxtally site` puts beside the app.
+import type { Leaderboard, SiteIndex } from "./formats/leaderboard";
+
+const VERSION = 1;
+const loaded = new Map<string, Promise<unknown>>();
+
+async function fetchFormat(url: string, format: string): Promise<unknown> {
+  const response = await fetch(url).catch(() => {
+    throw new Error(`${url} could not be fetched. Check the connection, then reload.`);
+  });
+  if (!response.ok) throw new Error(`${url} could not be fetched (HTTP ${response.status}).`);
+  const content = await response.json().catch(() => null);
+  if (content?.format !== format) throw new Error(`${url} is not a ${format} file.`);
+  if (content.version > VERSION) {
+    throw new Error(
+      `${url} is ${format} version ${content.version}, and this page reads version ${VERSION}. ` +
+        "Reload, or rebuild the site with a newer voxtally.",
+    );
+  }
+  return content;
+}
+
+/** Fetches a file once. A failure is not kept, so the next visit to the page tries again. */
+export function loadFormat<T extends { format: string }>(url: string, format: T["format"]) {
+  const promise = loaded.get(url) ?? fetchFormat(url, format);
+  loaded.set(url, promise);
+  promise.catch(() => loaded.delete(url));
+  return promise as Promise<T>;
+}
+
+export function loadIndex(): Promise<SiteIndex> {
+  return loadFormat<SiteIndex>("data/index.json", "voxtally-site");
+}
+
+export interface Published extends Leaderboard {
+  /** Where the leaderboard came from. */
+  url: string;
+}
+
+/** Undefined where the site has no such benchmark. */
+export async function loadLeaderboard(id: string): Promise<Published | undefined> {
+  const url = (await loadIndex()).benchmarks.find((each) => each.id === id)?.leaderboard_url;
+  if (!url) return undefined;
+  return { ...(await loadFormat<Leaderboard>(url, "voxtally-leaderboard")), url };
+}

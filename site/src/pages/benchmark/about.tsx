@@ -1,0 +1,193 @@
+// A benchmark's tasks, data, rules, licence and releases, and how to submit to it.
+import type { BenchmarkInfo, SplitResults, TaskInfo } from "../../formats/leaderboard";
+import type { Conventions } from "../../formats/report";
+import { href } from "../../router";
+import { formatCount, formatList, plural, withUnit } from "../../ui/format";
+import { SafeLink } from "../../ui/link";
+import { Facts } from "../../ui/page";
+import { numberColumn, textColumn } from "./cells";
+import { taskBoard } from "./contests";
+import { describeLabels, QueryTable } from "./selection";
+import { pageHref, titleOf, type View } from "./view";
+
+const MISSING_CASE = {
+  error: "is an error",
+  worst: "takes the worst score",
+  empty: "counts as an empty prediction",
+};
+
+function describeConventions({ missing, options, classes }: Conventions): string {
+  const settings = (values: object) =>
+    Object.entries(values)
+      .filter(([, value]) => String(value) !== "")
+      .map(([name, value]) => `${name} = ${value}`)
+      .join(", ");
+  return [
+    `A missing case ${MISSING_CASE[missing]}.`,
+    settings(options),
+    ...classes.map(({ name, ...overrides }) => `${name}: ${settings(overrides)}`),
+  ].join("\n");
+}
+
+function Task({ view, task }: { view: View; task: TaskInfo }) {
+  const { splits, benchmark } = view.leaderboard;
+  const scored = splits
+    .flatMap(({ boards }) => boards.map((board) => taskBoard(board, task.id)))
+    .find(Boolean);
+  const classes = scored?.classes ?? task.classes;
+  const facts = Object.entries({
+    Dataset: task.dataset,
+    Classes: classes.join(", "),
+    Metrics: scored?.metrics.map(withUnit).join(", "),
+    Conventions: task.conventions && describeConventions(task.conventions),
+  });
+  return (
+    <details class="task" open={benchmark.tasks.length <= 4}>
+      <summary>
+        <b>{task.title}</b> <span class="muted">{task.kind}</span>
+      </summary>
+      <p>
+        {task.description} <a href={pageHref(view, [], { task: task.id })}>Leaderboard</a>
+      </p>
+      <Facts facts={facts.filter(([, value]) => value)} />
+    </details>
+  );
+}
+
+function Data({ view }: { view: View }) {
+  const { splits, benchmark } = view.leaderboard;
+  const rows = splits.flatMap((split) => split.data.map((data) => ({ ...data, split })));
+  const labels = (split: SplitResults) =>
+    describeLabels(split) + (split.embargoed ? ", results embargoed" : "");
+  return (
+    <QueryTable<(typeof rows)[number]>
+      name="sort"
+      title="Data"
+      rows={rows}
+      limit={25}
+      columns={[
+        textColumn("task", "Task", (row) => titleOf(benchmark.tasks, row.task)),
+        textColumn("split", "Split", (row) => row.split.title),
+        textColumn("role", "Role", (row) => row.split.role),
+        textColumn("labels", "Labels", (row) => labels(row.split)),
+        numberColumn("cases", "Cases", (row) => row.cases, formatCount),
+        numberColumn("patients", "Patients", (row) => row.patients, formatCount),
+        {
+          ...textColumn("reference_sha256", "References' SHA-256", (row) => row.reference_sha256),
+          render: ({ reference_sha256: hash }) => (
+            <code title={hash ?? ""}>{hash?.slice(0, 16)}</code>
+          ),
+        },
+      ]}
+    />
+  );
+}
+
+/** The rules that voxtally itself applies. */
+function appliedRules(benchmark: BenchmarkInfo): string[] {
+  const { quota, required_runs, budget, tracks, required_fields } = benchmark;
+  const limits = Object.entries(budget).map(
+    ([field, most]) => `${field} at most ${formatCount(most)}`,
+  );
+  return [
+    tracks.length > 1 &&
+      `Tracks are ranked apart: ${formatList(tracks.map(({ title }) => title))}.`,
+    required_runs > 1 && `Each result needs ${required_runs} runs.`,
+    limits.length > 0 && `The budget: ${formatList(limits)}.`,
+    quota &&
+      `The held-out labels allow ${plural(quota.accesses, "access", "accesses")} a release, for ` +
+        (quota.per === "team" ? "each team." : "all teams together."),
+    benchmark.require_reproduction &&
+      "Someone outside the team must reproduce a result before it is scored on held-out labels.",
+    required_fields.length > 0 && `A submission must declare ${formatList(required_fields)}.`,
+  ].filter((rule) => typeof rule === "string");
+}
+
+function Rules({ benchmark }: { benchmark: BenchmarkInfo }) {
+  const rules = [...benchmark.rules, ...appliedRules(benchmark)];
+  if (rules.length === 0) return <p class="muted">The benchmark states no rules.</p>;
+  return (
+    <ol class="prose">
+      {rules.map((rule) => (
+        <li key={rule}>{rule}</li>
+      ))}
+    </ol>
+  );
+}
+
+function Submitting({ benchmark }: { benchmark: BenchmarkInfo }) {
+  return (
+    <>
+      <p class="prose">{benchmark.how_to_submit || "The benchmark does not say how to submit."}</p>
+      {benchmark.imported ? (
+        <p class="prose">Its scores are imported from another tool's per-case tables.</p>
+      ) : (
+        <p class="prose">
+          Before you submit, <a href={href(["score", benchmark.id])}>score your predictions here</a>
+          . That result is unofficial, and nothing is uploaded.
+        </p>
+      )}
+      {benchmark.public_key && (
+        <p class="prose">
+          Encrypt test predictions with age, to the key <code>{benchmark.public_key}</code>.
+        </p>
+      )}
+    </>
+  );
+}
+
+function Release({ view }: { view: View }) {
+  const { benchmark, releases, evaluator, url } = view.leaderboard;
+  const { draws, seed } = benchmark.bootstrap;
+  const link = (address: string) => address && <SafeLink url={address} />;
+  return (
+    <Facts
+      facts={[
+        ["Licence", benchmark.licence],
+        ["Home page", link(benchmark.homepage)],
+        ["Repository", link(benchmark.repository)],
+        ["Current release", benchmark.release],
+        ...releases
+          .toReversed()
+          .map(({ release, date, note }): [string, string] => [
+            `Release ${release}`,
+            [date, note].filter(Boolean).join(": "),
+          ]),
+        ["Bootstrap", `${plural(draws, "draw")}, seed ${seed}`],
+        ["Evaluator", evaluator],
+        ["Definition's SHA-256", <code key="hash">{benchmark.sha256}</code>],
+        [
+          "All figures",
+          <a key="json" href={url} download>
+            leaderboard.json
+          </a>,
+        ],
+      ]}
+    />
+  );
+}
+
+export function AboutTab({ view }: { view: View }) {
+  const { benchmark } = view.leaderboard;
+  return (
+    <>
+      <div class="columns">
+        <section>
+          <h2>Rules</h2>
+          <Rules benchmark={benchmark} />
+          <h2>How to submit</h2>
+          <Submitting benchmark={benchmark} />
+        </section>
+        <section>
+          <h2>Licence and release</h2>
+          <Release view={view} />
+        </section>
+      </div>
+      <h2>Tasks</h2>
+      {benchmark.tasks.map((task) => (
+        <Task key={task.id} view={view} task={task} />
+      ))}
+      <Data view={view} />
+    </>
+  );
+}

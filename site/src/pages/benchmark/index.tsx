@@ -1,0 +1,120 @@
+// #/benchmarks/ID, #/benchmarks/ID/TAB and #/benchmarks/ID/models/ENTRY.
+import { useMemo } from "preact/hooks";
+import { loadLeaderboard, type Published } from "../../data";
+import { href, type Query, type Route } from "../../router";
+import { Await, useAsync } from "../../ui/async";
+import { Subject } from "../../ui/exhibit";
+import { Badge, NotFound, useTitle } from "../../ui/page";
+import { allContests, taskContests } from "./contests";
+import { ModelTab } from "./model";
+import { DataLine, describeSubject, Filters, Selection } from "./selection";
+import { type Scope, TABS, type Tab } from "./tabs";
+import { type Model, pageHref, selectView, type View } from "./view";
+import "./benchmark.css";
+
+function Heading({ view, tab, title }: { view: View; tab?: Tab; title: string }) {
+  const { benchmark } = view.leaderboard;
+  useTitle(`${title} · ${benchmark.title}`);
+  return (
+    <>
+      <header class="page-header benchmark-header">
+        <div>
+          <p class="kicker">
+            Benchmark · release {benchmark.release}{" "}
+            {benchmark.synthetic && <Badge tone="warning">synthetic data</Badge>}
+          </p>
+          <h1>{benchmark.title}</h1>
+        </div>
+        {!benchmark.imported && (
+          <a class="button primary" href={href(["score", benchmark.id])}>
+            Score your model
+          </a>
+        )}
+        <p class="lede">{benchmark.description}</p>
+      </header>
+      <nav class="tabs" aria-label="Benchmark">
+        {TABS.map((each) => (
+          <a
+            key={each.id}
+            href={pageHref(view, each.id ? [each.id] : [])}
+            aria-current={each === tab ? "page" : undefined}
+          >
+            {each.title}
+          </a>
+        ))}
+      </nav>
+    </>
+  );
+}
+
+function TabPage({ view, tab }: { view: View; tab: Tab }) {
+  const whole = tab.scope === "whole";
+  return (
+    <Subject value={describeSubject(view, whole)}>
+      <Heading view={view} tab={tab} title={tab.title} />
+      {!whole && (
+        <Selection view={view}>
+          <Filters view={view} />
+        </Selection>
+      )}
+      <DataLine view={view} whole={whole} />
+      {tab.draw(view)}
+    </Subject>
+  );
+}
+
+function ModelPage({ view, model }: { view: View; model: Model }) {
+  return (
+    <Subject value={`${model.label}. ${describeSubject(view, false)}`}>
+      <Heading view={view} title={model.label} />
+      <h2 class="model-name">
+        {model.label} {view.track && <Badge>{view.track.title}</Badge>}
+      </h2>
+      <Selection view={view} fixedTrack />
+      <DataLine view={view} whole={false} />
+      <ModelTab view={view} model={model} />
+    </Subject>
+  );
+}
+
+/** A page about one task, when the address names a mean of tasks, shows the first of them. */
+function viewFor(leaderboard: Published, scope: Scope, query: Query): View | undefined {
+  const contests = allContests(leaderboard);
+  if (scope !== "task") return selectView(leaderboard, contests, query);
+  const task = contests.find(({ id }) => id === query.task)?.tasks[0] ?? query.task;
+  const view = selectView(leaderboard, taskContests(leaderboard.benchmark), { ...query, task });
+  return view && { ...view, query };
+}
+
+function drawRoute(leaderboard: Published, { path, query }: Route) {
+  const [, , page = "", id = ""] = path;
+  if (page === "models") {
+    const track = leaderboard.entries.find((entry) => entry.id === id)?.track;
+    const view = viewFor(leaderboard, "task", { ...query, track });
+    const model = view?.models.get(id);
+    return view && model ? <ModelPage view={view} model={model} /> : <NotFound what="model" />;
+  }
+  const tab = TABS.find((each) => each.id === page);
+  if (!tab) return <NotFound what="page" />;
+  const view = viewFor(leaderboard, tab.scope, query);
+  return view ? <TabPage view={view} tab={tab} /> : <NotFound what="task, track or split" />;
+}
+
+function Benchmark({ leaderboard, route }: { leaderboard: Published; route: Route }) {
+  // Each table reads its own order from the address, so sorting redraws nothing else.
+  const unsorted = Object.entries(route.query).filter(([key]) => !key.startsWith("sort"));
+  const address = href(route.path, Object.fromEntries(unsorted));
+  return useMemo(() => drawRoute(leaderboard, route), [leaderboard, address]);
+}
+
+export function BenchmarkPage({ route }: { route: Route }) {
+  const id = route.path[1] ?? "";
+  const leaderboard = useAsync(() => loadLeaderboard(id), [id]);
+  return (
+    <Await value={leaderboard}>
+      {(found) =>
+        found ? <Benchmark leaderboard={found} route={route} /> : <NotFound what="benchmark" />
+      }
+    </Await>
+  );
+}

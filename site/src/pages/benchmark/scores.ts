@@ -1,0 +1,61 @@
+// Finding one figure among a model's scores, and the colours that figures take.
+import type { BoardStanding, TaskBoard } from "../../formats/leaderboard";
+import type { Standing } from "../../formats/ranking";
+import type { MetricInfo } from "../../formats/report";
+import type { Choice } from "../../ui/controls";
+
+export const ALL = "all";
+export const SIGNIFICANCE = 0.05;
+
+export type BoardScore = BoardStanding["scores"][number];
+
+const indexes = new WeakMap<BoardStanding, Map<string, BoardScore>>();
+const keyOf = (...parts: string[]) => parts.join("\0");
+
+export function scoreOf(standing: BoardStanding, metric: string, name = ALL, subgroup = ALL) {
+  const index =
+    indexes.get(standing) ??
+    new Map(standing.scores.map((each) => [keyOf(each.metric, each.class, each.subgroup), each]));
+  indexes.set(standing, index);
+  return index.get(keyOf(metric, name, subgroup));
+}
+
+/** The task's metrics of which some model has a score that passes `test`. */
+export function metricsWith(task: TaskBoard, test: (score: BoardScore) => boolean): MetricInfo[] {
+  return task.metrics.filter(({ id }) =>
+    task.models.some(({ scores }) => scores.some((score) => score.metric === id && test(score))),
+  );
+}
+
+export function classTitle(name: string): string {
+  return name === ALL ? "All classes" : name;
+}
+
+/** The aggregate, then the classes, as far as some model has this metric for them. */
+export function classChoices(task: TaskBoard, metric: string, subgroups = [ALL]): Choice[] {
+  const scored = (name: string) =>
+    task.models.some((model) => subgroups.some((group) => scoreOf(model, metric, name, group)));
+  return [ALL, ...task.classes].filter(scored).map((id) => ({ id, title: classTitle(id) }));
+}
+
+export const LEAD_LEGEND = [
+  { label: "Leader, or tied with it", colour: "var(--accent)" },
+  { label: "Told apart from the leader", colour: "var(--edge)" },
+];
+
+export function leadColour({ tied_with_leader }: Standing): string {
+  return tied_with_leader ? "var(--accent)" : "var(--edge)";
+}
+
+export function isSignificant(p: number | null | undefined): boolean {
+  return p != null && p < SIGNIFICANCE;
+}
+
+export function isBetter(change: number, better: MetricInfo["better"]): boolean {
+  return change > 0 === (better === "higher");
+}
+
+export function changeColour(change: number | null, better: MetricInfo["better"]): string {
+  if (!change) return "var(--muted)";
+  return isBetter(change, better) ? "var(--better)" : "var(--worse)";
+}

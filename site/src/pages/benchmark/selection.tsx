@@ -1,0 +1,138 @@
+// The controls that choose what a page shows, and the line that names it.
+import type { ComponentChildren } from "preact";
+import type { SplitResults } from "../../formats/leaderboard";
+import { setQuery, useRoute } from "../../router";
+import { Checkbox, type Choice, Select } from "../../ui/controls";
+import { formatCount, plural } from "../../ui/format";
+import { Table, type TableProps } from "../../ui/table";
+import { PLOTTED_BY_DEFAULT, pageHref, type View } from "./view";
+
+interface QuerySelectProps {
+  label: string;
+  /** The key in the address. */
+  name: string;
+  chosen: Choice | undefined;
+  choices: readonly Choice[];
+}
+
+/** Absent where there is nothing to choose. */
+export function QuerySelect({ label, name, chosen, choices }: QuerySelectProps) {
+  if (!chosen || choices.length < 2) return null;
+  const choose = (id: string) => setQuery({ [name]: id });
+  return <Select label={label} value={chosen.id} choices={choices} onChange={choose} />;
+}
+
+/** A table whose order is in the address, under a `name` that starts with "sort". */
+export function QueryTable<Row>({ name, ...table }: TableProps<Row> & { name: `sort${string}` }) {
+  const sort = useRoute().query[name] ?? table.sort;
+  const onSort = (order: string) => setQuery({ [name]: order }, { replace: true });
+  return <Table {...table} sort={sort} onSort={onSort} />;
+}
+
+const PLOT_SIZES = [PLOTTED_BY_DEFAULT, 50, 100].map((n) => ({ id: `${n}`, title: `Best ${n}` }));
+
+export function Filters({ view }: { view: View }) {
+  const { query, ranking } = view;
+  const crowded = (ranking?.models.length ?? 0) > PLOTTED_BY_DEFAULT;
+  const size = PLOT_SIZES.find(({ id }) => id === query.top) ?? PLOT_SIZES[0];
+  return (
+    <>
+      {(crowded || query.find) && (
+        <div class="field">
+          <label for="find">Find a model or team</label>
+          <input
+            id="find"
+            type="search"
+            value={query.find ?? ""}
+            onInput={(event) => setQuery({ find: event.currentTarget.value }, { replace: true })}
+          />
+        </div>
+      )}
+      {crowded && <QuerySelect label="Plot" name="top" chosen={size} choices={PLOT_SIZES} />}
+      <Checkbox
+        label="Hide contaminated and undisclosed models"
+        checked={Boolean(query.clean)}
+        onChange={(checked) => setQuery({ clean: checked ? "1" : undefined })}
+      />
+    </>
+  );
+}
+
+interface SelectionProps {
+  view: View;
+  /** A model's page has its own track. */
+  fixedTrack?: boolean;
+  children?: ComponentChildren;
+}
+
+export function Selection({ view, fixedTrack, children }: SelectionProps) {
+  const { splits, benchmark } = view.leaderboard;
+  const contests = view.contests.map(({ id, title, tasks, combined }) => ({
+    id,
+    title: combined ? `${title} (mean of ${plural(tasks.length, "task")})` : title,
+  }));
+  return (
+    <div class="controls">
+      <QuerySelect label="Task" name="task" chosen={view.contest} choices={contests} />
+      {!fixedTrack && (
+        <QuerySelect label="Track" name="track" chosen={view.track} choices={benchmark.tracks} />
+      )}
+      <QuerySelect label="Split" name="split" chosen={view.split} choices={splits} />
+      {children}
+    </div>
+  );
+}
+
+export function describeLabels(split: SplitResults): string {
+  if (split.test_labels_public) return "test labels are public";
+  return split.visibility === "private" ? "labels held out" : "labels public";
+}
+
+/** The data that a page is about. A `whole` page is about all of the benchmark's. */
+export function describeData(view: View, whole: boolean): [label: string, value: string][] {
+  const { benchmark, splits } = view.leaderboard;
+  const tasks = benchmark.tasks.filter(({ id }) => whole || view.contest.tasks.includes(id));
+  const datasets = [...new Set(tasks.map((task) => task.dataset))];
+  const dataset: [string, string] = [
+    datasets.length > 1 ? "Datasets" : "Dataset",
+    datasets.join(", "),
+  ];
+  if (whole) return [dataset, ["Splits", splits.map((split) => split.title).join(", ")]];
+  return [dataset, ["Split", `${view.split.title} (${describeLabels(view.split)})`]];
+}
+
+/** The same for a file that leaves the page. */
+export function describeSubject(view: View, whole: boolean): string {
+  const { title, synthetic, release } = view.leaderboard.benchmark;
+  return [
+    `${title}${synthetic ? " (synthetic data)" : ""}, release ${release}`,
+    ...(whole ? [] : [view.contest.title, view.track?.title]),
+    ...describeData(view, whole).map(([label, value]) => `${label}: ${value}`),
+  ]
+    .filter(Boolean)
+    .join(". ");
+}
+
+export function DataLine({ view, whole }: { view: View; whole: boolean }) {
+  const { ledger } = view.leaderboard;
+  const task = whole ? undefined : view.task;
+  return (
+    <p class="data-line">
+      {describeData(view, whole).map(([label, value]) => (
+        <span key={label}>
+          {label} <b>{value}</b>
+        </span>
+      ))}
+      {task && (
+        <span>
+          {plural(task.cases, "case")}, {plural(task.patients, "patient")}
+        </span>
+      )}
+      <span>
+        <a href={pageHref(view, ["log"])}>Held-out accesses</a>{" "}
+        <b>{ledger ? formatCount(ledger.accesses) : "not reported"}</b>
+      </span>
+      <span>An engineering comparison, not a clinical evaluation</span>
+    </p>
+  );
+}

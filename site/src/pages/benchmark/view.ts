@@ -1,0 +1,130 @@
+// What the address selects from a leaderboard: a split, a track, a contest and some models.
+import type { Published } from "../../data";
+import type { Board, Entry, Leaderboard, SplitResults, TaskBoard } from "../../formats/leaderboard";
+import type { Ranking, Standing } from "../../formats/ranking";
+import { href, type Query } from "../../router";
+import type { Choice } from "../../ui/controls";
+import { decimalsFor } from "../../ui/format";
+import { type Contest, type Measure, measureOf, rankingOf, taskBoard } from "./contests";
+import { overlapOf } from "./flags";
+
+/** An entry, with a name that no other entry of its track has. */
+export interface Model extends Entry {
+  label: string;
+}
+
+export interface Row<S extends Standing = Standing> {
+  model: Model;
+  standing: S;
+}
+
+export interface View {
+  leaderboard: Published;
+  models: Map<string, Model>;
+  query: Query;
+  split: SplitResults;
+  track: Choice | undefined;
+  board: Board | undefined;
+  contests: Contest[];
+  contest: Contest;
+  measure: Measure;
+  decimals: number;
+  ranking: Ranking | undefined;
+  /** The same ranking, where the contest is one task. */
+  task: TaskBoard | undefined;
+}
+
+export interface RankedView extends View {
+  ranking: Ranking;
+}
+
+export const PLOTTED_BY_DEFAULT = 25;
+
+/** The one with this id, or else the first. */
+export function pick<T extends { id: string }>(choices: readonly T[], id: string | undefined) {
+  return choices.find((choice) => choice.id === id) ?? choices[0];
+}
+
+export function titleOf(choices: readonly Choice[], id: string): string {
+  return choices.find((choice) => choice.id === id)?.title ?? id;
+}
+
+export function nameModels({ entries }: Leaderboard): Map<string, Model> {
+  const namesakes = Map.groupBy(entries, ({ track, model }) => `${track}/${model}`);
+  return new Map(
+    [...namesakes.values()].flatMap((group) =>
+      group.map((entry): [string, Model] => [
+        entry.id,
+        { ...entry, label: group.length > 1 ? `${entry.model} (${entry.id})` : entry.model },
+      ]),
+    ),
+  );
+}
+
+export function decimalsOn(split: SplitResults, { unit }: Pick<Measure, "unit">): number {
+  return Math.min(decimalsFor(unit), split.privacy?.decimals ?? Infinity);
+}
+
+/** A test split with results is what a visitor comes for. */
+function splitsByInterest(splits: SplitResults[]): SplitResults[] {
+  const interest = ({ boards, role }: SplitResults) => (boards.length ? 1 + +(role === "test") : 0);
+  return splits.toSorted((a, b) => interest(b) - interest(a));
+}
+
+/** Undefined where the address names a split, track or task that the benchmark lacks. */
+export function selectView(leaderboard: Published, contests: Contest[], query: Query) {
+  const named = <T extends { id: string }>(choices: readonly T[], id: string | undefined) =>
+    id ? choices.find((choice) => choice.id === id) : choices[0];
+  const { tracks } = leaderboard.benchmark;
+  const split = named(splitsByInterest(leaderboard.splits), query.split);
+  const track = named(tracks, query.track || split?.boards[0]?.track);
+  const board = split?.boards.find((each) => each.track === (track?.id ?? ""));
+  const entered = contests.filter((contest) => rankingOf(board, contest));
+  const contest = named([...entered, ...contests], query.task);
+  if (!split || !contest || (query.track && !track)) return undefined;
+  const measure = measureOf(board, contest);
+  return {
+    leaderboard,
+    models: nameModels(leaderboard),
+    query,
+    split,
+    track,
+    board,
+    contests,
+    contest,
+    measure,
+    decimals: decimalsOn(split, measure),
+    ranking: rankingOf(board, contest),
+    task: taskBoard(board, contest.id),
+  } satisfies View;
+}
+
+export function labelOf(view: View, id: string): string {
+  return view.models.get(id)?.label ?? id;
+}
+
+export function passesFilters({ query, contest }: View, model: Model): boolean {
+  if (query.clean && overlapOf(model, contest.tasks) !== "none") return false;
+  const sought = query.find?.trim().toLowerCase() ?? "";
+  return `${model.label} ${model.manifest.team ?? ""}`.toLowerCase().includes(sought);
+}
+
+/** The standings that pass the filters, in rank order. */
+export function visibleRows<S extends Standing>(view: View, standings: readonly S[]): Row<S>[] {
+  return standings.flatMap((standing) => {
+    const model = view.models.get(standing.id);
+    return model && passesFilters(view, model) ? [{ model, standing }] : [];
+  });
+}
+
+/** As many of the best as a plot with a row a model should hold. */
+export function plotted<T>(view: View, rows: readonly T[]): T[] {
+  return rows.slice(0, Math.min(Number(view.query.top) || PLOTTED_BY_DEFAULT, 100));
+}
+
+/** Another page of this benchmark, with the same selection. */
+export function pageHref(view: View, path: string[], changes: Query = {}): string {
+  const { task, split, track, clean, find, top } = view.query;
+  const query = { task, split, track, clean, find, top, ...changes };
+  return href(["benchmarks", view.leaderboard.benchmark.id, ...path], query);
+}
