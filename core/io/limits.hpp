@@ -18,6 +18,7 @@ inline constexpr Limit kVoxelLimit{4'000'000'000, "voxels in one image"};
 inline constexpr Limit kVoxelRowLimit{64'000'000, "rows of voxels in one image"};
 inline constexpr Limit kDisplayLimit{600'000'000, "voxels in a scan for display"};
 inline constexpr Limit kPixelLimit{100'000'000, "pixels in one PNG or RLE mask"};
+inline constexpr Limit kPngLimit{500'000'000, "bytes in one PNG"};
 inline constexpr Limit kLabelLimit{65'535, "different labels in one image"};
 inline constexpr Limit kRunLimit{150'000'000, "runs of equal voxels in one mask"};
 inline constexpr Limit kHeaderLimit{64'000'000, "bytes before the voxels"};

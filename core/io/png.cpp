@@ -17,18 +17,15 @@ namespace {
 
 class Png {
  public:
-  explicit Png(const File& file)
-      : file_name_(file.name),
-        bytes_(read_whole(file, kTextLimit.most)),
-        context_(spng_ctx_new(0), spng_ctx_free) {
-    if (!context_) throw std::bad_alloc();
+  explicit Png(const File& file) : file_name_(file.name) {
+    enforce(kPngLimit, file.size, file_name_);
+    bytes_ = read_whole(file, kPngLimit.most);
     if (bytes_.starts_with("\xFF\xD8\xFF")) {
       fail_unsupported(file_name_, "The file is a JPEG, whose compression changes the values.",
                        "Save the original as PNG.");
     }
     if (!bytes_.starts_with("\x89PNG")) fail_header(file_name_, "The file is not a PNG.");
-    check(spng_set_chunk_limits(context_.get(), kHeaderLimit.most, kHeaderLimit.most));
-    check(spng_set_png_buffer(context_.get(), bytes_.data(), bytes_.size()));
+    open(bytes_, 0);
     check(spng_get_ihdr(context_.get(), &header_));
     enforce(kAxisLimit, std::max(header_.width, header_.height), file_name_);
     enforce(kPixelLimit, grid().voxel_count(), file_name_);
@@ -45,20 +42,25 @@ class Png {
 
   /// A plane for each channel, alpha last, with the values as they are stored.
   std::vector<std::uint16_t> read_planes() {
-    std::size_t size = 0;
-    check(spng_decoded_image_size(context_.get(), SPNG_FMT_RAW, &size));
-    const std::unique_ptr<std::uint8_t[]> packed(new std::uint8_t[size]);
-    check(spng_decode_image(context_.get(), packed.get(), size, SPNG_FMT_RAW, 0));
-    check(spng_decode_chunks(context_.get()));
-
-    const std::size_t channels = colours() + (has_alpha() ? 1 : 0);
-    std::vector<std::uint16_t> planes(channels * pixel_count());
-    for (std::size_t row = 0; row < header_.height; ++row) {
-      for (std::size_t channel = 0; channel < channels; ++channel) {
-        unpack(&packed[row * (size / header_.height)], channel, channels,
-               &planes[channel * pixel_count() + row * header_.width]);
-      }
+    const std::size_t row_bytes = (header_.width * channels() * header_.bit_depth + 7) / 8;
+    const bool is_interlaced = header_.interlace_method != 0;
+    if (!is_interlaced) uncompressed_ = uncompress_png(bytes_, (1 + row_bytes) * header_.height);
+    if (uncompressed_) {
+      open({uncompressed_->bytes.get(), uncompressed_->size}, SPNG_CTX_IGNORE_ADLER32);
+      check(spng_set_crc_action(context_.get(), SPNG_CRC_USE, SPNG_CRC_USE));
     }
+    std::vector<std::uint8_t> packed(row_bytes * (is_interlaced ? header_.height : 1));
+    check(spng_decode_image(context_.get(), packed.data(), packed.size(), SPNG_FMT_RAW,
+                            is_interlaced ? 0 : SPNG_DECODE_PROGRESSIVE));
+    std::vector<std::uint16_t> planes(channels() * pixel_count());
+    for (std::size_t row = 0; row < header_.height; ++row) {
+      if (!is_interlaced) {
+        const int status = spng_decode_row(context_.get(), packed.data(), row_bytes);
+        if (status != SPNG_EOI) check(status);
+      }
+      unpack(&packed[is_interlaced ? row * row_bytes : 0], &planes[row * header_.width]);
+    }
+    check(spng_decode_chunks(context_.get()));
     return planes;
   }
 
@@ -88,26 +90,47 @@ class Png {
           .remedy = "Save or copy the file again."});
   }
 
-  void unpack(const std::uint8_t* row, std::size_t channel, std::size_t channels,
-              std::uint16_t* out) const {
+  void open(std::string_view bytes, int flags) {
+    context_.reset(spng_ctx_new(flags));
+    if (!context_) throw std::bad_alloc();
+    check(spng_set_chunk_limits(context_.get(), kHeaderLimit.most, kHeaderLimit.most));
+    check(spng_set_png_buffer(context_.get(), bytes.data(), bytes.size()));
+  }
+
+  [[nodiscard]] std::size_t channels() const { return colours() + (has_alpha() ? 1 : 0); }
+
+  void unpack(const std::uint8_t* row, std::uint16_t* out) const {
     const std::size_t depth = header_.bit_depth;
     const std::size_t width = header_.width;
-    if (depth == 8) {
-      for (std::size_t x = 0; x < width; ++x) out[x] = row[x * channels + channel];
-    } else if (depth == 16) {
-      for (std::size_t x = 0; x < width; ++x) {
-        out[x] = load<std::uint16_t>(row + 2 * (x * channels + channel), true);
+    const std::size_t step = channels();
+    const std::size_t plane = pixel_count();
+    if (depth == 8 && step == 3) {
+      for (std::size_t x = 0; x < width; ++x, row += 3) {
+        out[x] = row[0];
+        out[plane + x] = row[1];
+        out[2 * plane + x] = row[2];
       }
-    } else {
-      for (std::size_t x = 0; x < width; ++x) {
-        out[x] = row[x * depth / 8] >> (8 - depth - x * depth % 8) & peak();
+      return;
+    }
+    for (std::size_t channel = 0; channel < step; ++channel, out += plane) {
+      if (depth == 8) {
+        for (std::size_t x = 0; x < width; ++x) out[x] = row[x * step + channel];
+      } else if (depth == 16) {
+        for (std::size_t x = 0; x < width; ++x) {
+          out[x] = load<std::uint16_t>(row + 2 * (x * step + channel), true);
+        }
+      } else {
+        for (std::size_t x = 0; x < width; ++x) {
+          out[x] = row[x * depth / 8] >> (8 - depth - x * depth % 8) & peak();
+        }
       }
     }
   }
 
   std::string file_name_;
   std::string bytes_;
-  std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> context_;
+  std::optional<UncompressedPng> uncompressed_;
+  std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> context_{nullptr, spng_ctx_free};
   spng_ihdr header_{};
 };
 

@@ -1,0 +1,47 @@
+// NIfTI, NRRD, MetaImage and PNG files, as masks, confidence maps and scans.
+#include "io/align.hpp"
+#include "io/images.hpp"
+#include "support/fuzzing.hpp"
+
+namespace voxtally::fuzzing {
+namespace {
+
+std::string name_for(const std::string& bytes) {
+  if (bytes.starts_with("NRRD")) return "image.nrrd";
+  if (bytes.starts_with("Obj")) return "image.mha";
+  return bytes.starts_with("\x89PNG") ? "image.png" : "image.nii";
+}
+
+void read_every_way(const Source& source, const File& file, bool as_colours) {
+  constexpr std::uint64_t kMostVoxels = 20'000;
+  Diagnostics diagnostics;
+  const Grid grid = read_grid(source, file, diagnostics);
+  if (grid.voxel_count() > kMostVoxels) return;
+  const Grid turned = reorient(grid, {.from = {2, 0, 1}, .flipped = {true, false, true}});
+  accepts([&] {
+    const Mask mask = read_mask(source, file, diagnostics, as_colours);
+    for (const auto& [label, region] : mask.regions) require_well_formed(region, grid);
+    for (const auto& [label, region] : align(mask, turned, file.name).regions) {
+      require_well_formed(region, turned);
+    }
+  });
+  accepts([&] {
+    const ConfidenceMap map = read_confidence_map(source, file, turned, 0, diagnostics);
+    require_well_formed(map.region, turned);
+    require(map.peaks.size() == map.region.size(), "each run has a peak");
+  });
+  const Intensities scan = read_intensities(source, file, diagnostics);
+  require(scan.values.size() == grid.voxel_count(), "each voxel has a value");
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string bytes = input(data, size);
+  const std::string name = name_for(bytes);
+  const Source source = memory_source("fuzz", {{name, bytes}, {"image.raw", bytes}});
+  accepts([&] { read_every_way(source, *source.find(name), size % 2 == 0); });
+  return 0;
+}
+
+}  // namespace voxtally::fuzzing

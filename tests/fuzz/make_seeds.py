@@ -1,0 +1,94 @@
+"""Writes the small synthetic files in corpus/ from which the fuzz targets start."""
+
+import gzip
+import io
+import zipfile
+import zlib
+from pathlib import Path
+
+import nibabel
+import numpy as np
+from PIL import Image
+
+LABELS = (np.arange(6 * 5 * 4).reshape(6, 5, 4) // 7 % 3).astype(np.uint8)
+VOXELS = LABELS.tobytes(order="F")
+
+
+def zipped(method, zip64):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in (("a/é.nii.gz", gzip.compress(VOXELS, mtime=0)), ("b.csv", b"id\n")):
+            entry = zipfile.ZipInfo(name)
+            entry.compress_type = method
+            with archive.open(entry, "w", force_zip64=zip64) as file:
+                file.write(content)
+    return buffer.getvalue()
+
+
+def archives():
+    sparse = VOXELS + bytes(150_000) + b"\1\0" * 900 + bytes(2000) + VOXELS
+    return {
+        "fast.deflate": zlib.compress(sparse, 1, wbits=-15),
+        "best.deflate": zlib.compress(sparse, 9, wbits=-15),
+        "fixed.deflate": zlib.compress(b"abcabcabc" + bytes(900), wbits=-15),
+        "stored.deflate": zlib.compress(VOXELS, 0, wbits=-15),
+        "members.gz": gzip.compress(VOXELS, mtime=0) * 2,
+        "wrapped.zlib": zlib.compress(VOXELS),
+        "stored.zip": zipped(zipfile.ZIP_STORED, zip64=False),
+        "zip64.zip": zipped(zipfile.ZIP_DEFLATED, zip64=True),
+    }
+
+
+def nifti(kind, dtype, order):
+    image = kind(LABELS.astype(dtype), np.diag([1.0, -2, 3, 1]), kind.header_class(endianness=order))
+    image.set_data_dtype(dtype)
+    image.set_qform(image.affine, code=1)
+    return image.to_bytes()
+
+
+def png(mode):
+    buffer = io.BytesIO()
+    Image.fromarray(LABELS[:, :, 0] * 100).convert(mode).save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+def images():
+    nrrd = "NRRD0004\ntype: {}\ndimension: {}\nsizes: {}\nendian: big\nencoding: {}\n{}\n\n"
+    placed = (
+        'space: RAS\nspace directions: none (1,0,0) (0,2,0) (0,0,3)\nspace units: "cm" "cm" "cm"\n'
+        "space origin: (1,2,3)\nkinds: list domain domain domain\na:=b"
+    )
+    detached = "data file: image.raw\nline skip: 1\nbyte skip: -1\nspacings: 1 nan"
+    meta = (
+        "ObjectType = Image\nNDims = 3\nDimSize = 6 5 4\nElementType = MET_UCHAR\n"
+        "TransformMatrix = 0 1 0 1 0 0 0 0 1\nOffset = 1 2 3\nElementSpacing = 1 2 3\n"
+        "BinaryData = True\nHeaderSize = 0\nCompressedData = {}\nElementDataFile = LOCAL\n"
+    )
+    return {
+        "uint8.nii": nifti(nibabel.Nifti1Image, np.uint8, "<"),
+        "float.nii.gz": gzip.compress(nifti(nibabel.Nifti1Image, np.float32, "<"), mtime=0),
+        "version2.nii": nifti(nibabel.Nifti2Image, np.int16, ">"),
+        "raw.nrrd": nrrd.format("uchar", 4, "1 6 5 4", "raw", placed).encode() + VOXELS,
+        "text.nrrd": nrrd.format("float", 2, "2 2", "text", "# a").encode() + b"0 1 1.0 2\n",
+        "detached.nrrd": nrrd.format("short", 2, "3 2", "raw", detached).encode(),
+        "raw.mha": meta.format(False).encode() + VOXELS,
+        "deflated.mha": meta.format(True).encode() + zlib.compress(VOXELS),
+    } | {f"{mode.lower()}.png": png(mode) for mode in ("1", "L", "P", "RGBA")}
+
+
+def tables():
+    texts = {
+        "pairs": ",id,rle\n0,a,3 1 5 2 30 6\n1,b,\n",
+        "coco": "id\trle\na\t{'size': [5, 7], 'counts': b'211o0'}\n",
+        "counts": 'id,rle\ra,"[2, 1, 1, 31]"\r',
+        "spreadsheet": '\ufeffTitle;;\r\n;;\r\nid;p;label\r\n"a""é\n";0,5;True\r\nb;1.234;1,0\r\n',
+    }
+    return {f"{name}.csv": text.encode() for name, text in texts.items()}
+
+
+if __name__ == "__main__":
+    for target, seeds in {"archive": archives(), "image": images(), "table": tables()}.items():
+        folder = Path(__file__).parent / "corpus" / target
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in seeds.items():
+            (folder / name).write_bytes(content)
