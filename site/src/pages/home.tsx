@@ -62,6 +62,10 @@ function Summary({ benchmark }: { benchmark: BenchmarkSummary }) {
         </p>
       </div>
       <ul aria-label={`Tasks and leaders of ${title}`}>
+        <li class="kicker" aria-hidden="true">
+          <span>Task</span>
+          <span>Leader</span>
+        </li>
         {tasks.slice(0, TASKS_SHOWN).map((task) => (
           <TaskLine key={task.id} benchmark={benchmark} task={task} />
         ))}

@@ -24,10 +24,14 @@ export interface HeatMapOptions {
   cellHeight?: number;
 }
 
-export const STRONGEST = 0.62;
+const STRONGEST = 0.55;
 const FAINTEST = 0.05;
 const SLANT = 40;
 const SLANTED_LABEL_WIDTH = 170;
+
+export function opacityOf(strength: number): number {
+  return FAINTEST + (STRONGEST - FAINTEST) * strength;
+}
 
 export function heatMap(options: HeatMapOptions): Draw {
   const { rows, columns, cells, cellWidth: [least, most] = [52, 120], cellHeight = 26 } = options;
@@ -52,7 +56,6 @@ export function heatMap(options: HeatMapOptions): Draw {
       marginBottom: 2,
       x: { type: "band", domain: columns.map((_, column) => column), padding: 0, round: false },
       y,
-      opacity: { type: "linear", domain: [0, 1], range: [FAINTEST, STRONGEST], clamp: true },
       marks: [
         axis,
         plot.axisX({
@@ -68,7 +71,7 @@ export function heatMap(options: HeatMapOptions): Draw {
             ...at,
             inset: 0.5,
             fill: (cell: HeatCell) => cell.colour ?? "var(--better)",
-            fillOpacity: "strength",
+            fillOpacity: (cell: HeatCell) => opacityOf(cell.strength),
             title: "detail",
           },
         ),

@@ -21,29 +21,42 @@ export interface ScatterOptions {
 
 type Scale = { apply: (value: unknown) => number };
 
-const LABEL_WIDTH = 130;
-const LABEL_HEIGHT = 14;
-const MOST_LABELS = 25;
+interface Box {
+  left: number;
+  right: number;
+  middle: number;
+}
 
-/** Labels points in turn, on the side with more room, but for those that would cover another. */
+const LABEL_WIDTH = 150;
+const LABEL_HEIGHT = 12;
+const MOST_LABELS = 20;
+const MARGIN_LEFT = 50;
+
+function overlap(a: Box, b: Box): boolean {
+  return a.left < b.right && b.left < a.right && Math.abs(a.middle - b.middle) < LABEL_HEIGHT;
+}
+
+/** Puts each label at the first free corner of its point. A point with none goes without. */
 function placeLabels(points: readonly ScatterPoint[], x: Scale, y: Scale, width: number) {
-  const placed: { point: ScatterPoint; text: string; left: number; right: number; top: number }[] =
-    [];
-  for (const point of points.slice(0, MOST_LABELS)) {
-    const text = shorten(point.label, LABEL_WIDTH);
-    const length = text.length * CHARACTER_WIDTH;
+  const dots = points.slice(0, MOST_LABELS).map((point) => {
     const centre = x.apply(point.x.value);
-    const left = centre + length + 8 > width ? centre - length - 6 : centre + 6;
-    const box = { point, text, left, right: left + length, top: y.apply(point.y.value) };
-    const covers = placed.some(
-      (other) =>
-        other.left < box.right &&
-        box.left < other.right &&
-        Math.abs(other.top - box.top) < LABEL_HEIGHT,
+    return { point, left: centre - 5, right: centre + 5, middle: y.apply(point.y.value) };
+  });
+  const labels: (Box & { text: string })[] = [];
+  for (const dot of dots) {
+    const text = shorten(dot.point.label, LABEL_WIDTH);
+    const length = text.length * CHARACTER_WIDTH * 0.85;
+    const corners = [dot.right + 1, dot.left - 1 - length].flatMap((left) =>
+      [-8, 9].map((dy) => ({ text, left, right: left + length, middle: dot.middle + dy })),
     );
-    if (!covers) placed.push(box);
+    const taken = [...dots, ...labels];
+    const free = corners.find(
+      (box) =>
+        box.left > MARGIN_LEFT && box.right < width && !taken.some((other) => overlap(box, other)),
+    );
+    if (free) labels.push(free);
   }
-  return placed;
+  return labels;
 }
 
 function extent(estimates: Estimate[]): [number, number] {
@@ -73,7 +86,7 @@ export function scatter(points: readonly ScatterPoint[], options: ScatterOptions
   return (plot, available) => {
     const width = Math.min(available, 640);
     const height = Math.round(Math.max(300, width * 0.72));
-    const x = { type: xScale, domain: xDomain, range: [66, width - 20] };
+    const x = { type: xScale, domain: xDomain, range: [MARGIN_LEFT + 16, width - 20] };
     const y = { type: "linear" as const, domain: yDomain, range: [height - 56, 44] };
     const labels = placeLabels(points, plot.scale({ x }), plot.scale({ y }), width);
     const grid = { stroke: "var(--rule)", strokeOpacity: 1, ticks: 5 };
@@ -81,7 +94,7 @@ export function scatter(points: readonly ScatterPoint[], options: ScatterOptions
     return {
       width,
       height,
-      marginLeft: 50,
+      marginLeft: MARGIN_LEFT,
       marginRight: 4,
       marginTop: 28,
       marginBottom: 44,
@@ -109,10 +122,9 @@ export function scatter(points: readonly ScatterPoint[], options: ScatterOptions
         }),
         plot.text(labels, {
           x: { value: "left", scale: null },
-          y: { value: "top", scale: null },
+          y: { value: "middle", scale: null },
           text: "text",
           textAnchor: "start",
-          dy: -8,
           fontSize: 12,
           fill: "var(--ink)",
           stroke: "var(--paper)",

@@ -27,7 +27,7 @@ export function PageHeader({ title, kicker, children }: PageHeaderProps) {
   );
 }
 
-export type Tone = "neutral" | "accent" | "good" | "warning" | "error";
+export type Tone = "neutral" | "good" | "warning" | "error";
 
 interface TonedProps {
   tone?: Tone;

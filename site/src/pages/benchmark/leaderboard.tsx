@@ -88,7 +88,7 @@ function tableNote({ ranking, leaderboard }: RankedView, shown: number): string 
     hidden > 0 && `The filters hide ${formatCount(hidden)}; ranks still count every model.`,
     `${ranking.better === "higher" ? "Higher" : "Lower"} scores are better.`,
     draws > 0 && `Brackets hold 95% intervals from ${formatCount(draws)} draws of whole patients.`,
-    "Shaded rows cannot be told from the leader by a paired test with Holm's correction.",
+    "A tied model cannot be told from the leader by a paired test with Holm's correction.",
     "Parameters and inference times are as the teams declared them.",
   ]
     .filter(Boolean)

@@ -2,7 +2,7 @@
 import type { BoardStanding } from "../../formats/leaderboard";
 import type { MetricInfo } from "../../formats/report";
 import { Figure } from "../../plots/figure";
-import { type HeatCell, heatMap, STRONGEST } from "../../plots/heat_map";
+import { type HeatCell, heatMap, opacityOf } from "../../plots/heat_map";
 import { formatEstimate, formatNumber, formatP, plural, UNDEFINED } from "../../ui/format";
 import { tableExports } from "../../ui/table";
 import { estimateColumn, modelColumn } from "./cells";
@@ -28,8 +28,8 @@ type Shown = Exclude<BoardScore, { suppressed: true }>;
 type Shade = (score: Shown) => Pick<HeatCell, "strength" | "colour">;
 
 export const changeLegend = (better: string, worse: string) => [
-  { label: better, colour: "var(--better)", opacity: STRONGEST },
-  { label: worse, colour: "var(--worse)", opacity: STRONGEST },
+  { label: better, colour: "var(--better)", opacity: opacityOf(1) },
+  { label: worse, colour: "var(--worse)", opacity: opacityOf(1) },
 ];
 
 function shadeByValue(scores: Shown[], { better }: MetricInfo): Shade {

@@ -118,6 +118,11 @@ export function DataLine({ view, whole }: { view: View; whole: boolean }) {
   const task = whole ? undefined : view.task;
   return (
     <p class="data-line">
+      {!whole && view.contests.length === 1 && (
+        <span>
+          Task <b>{view.contest.title}</b>
+        </span>
+      )}
       {describeData(view, whole).map(([label, value]) => (
         <span key={label}>
           {label} <b>{value}</b>

@@ -12,7 +12,15 @@ import { rankingOf } from "./contests";
 import { changeLegend } from "./score_map";
 import { ALL, changeColour, classTitle } from "./scores";
 import { QuerySelect, QueryTable } from "./selection";
-import { passesFilters, pick, plotted, type RankedView, titleOf, visibleRows } from "./view";
+import {
+  decimalsOn,
+  passesFilters,
+  pick,
+  plotted,
+  type RankedView,
+  titleOf,
+  visibleRows,
+} from "./view";
 
 function rankingOn(view: RankedView, split: SplitResults) {
   const board = split.boards.find(({ track }) => track === view.board?.track);
@@ -24,20 +32,37 @@ function SplitAgainstSplit({ view, other }: { view: RankedView; other: SplitResu
   const points = visibleRows(view, view.ranking.models).flatMap(({ model, standing }) => {
     const x = scores.get(model.id);
     const y = standing.score;
-    return x?.value != null && y.value !== null ? [{ label: model.label, x, y }] : [];
+    return x?.value != null && y.value !== null ? [{ model, label: model.label, x, y }] : [];
   });
   if (points.length === 0) return <Notice>No model has a score on both splits.</Notice>;
   const measure = withUnit(view.measure);
+  const column = (split: SplitResults, axis: "x" | "y") =>
+    estimateColumn<(typeof points)[number]>({
+      id: split.id,
+      title: split.title,
+      estimate: (point) => point[axis],
+      decimals: decimalsOn(split, view.measure),
+      better: view.ranking.better,
+    });
   return (
-    <Figure
-      title={`${view.split.title} against ${other.title}`}
-      draw={scatter(points, {
-        xLabel: `${measure}: ${other.title}`,
-        yLabel: `${measure}: ${view.split.title}`,
-        diagonal: true,
-      })}
-      note="A model on the dashed line scores the same on both splits. Crosses are 95% intervals."
-    />
+    <div class="columns wide">
+      <Figure
+        title={`${view.split.title} against ${other.title}`}
+        draw={scatter(points, {
+          xLabel: `${measure}: ${other.title}`,
+          yLabel: `${measure}: ${view.split.title}`,
+          diagonal: true,
+        })}
+        note="A model on the dashed line scores the same on both splits. Crosses are 95% intervals."
+      />
+      <QueryTable
+        name="sort-splits"
+        title={`${measure} on both splits`}
+        rows={points}
+        limit={12}
+        columns={[modelColumn(view), column(view.split, "y"), column(other, "x")]}
+      />
+    </div>
   );
 }
 

@@ -1,6 +1,6 @@
 // How sure the ranking is: who beats whom, how ranks move, and who wins under other rules.
 import { Figure } from "../../plots/figure";
-import { type HeatCell, heatMap, STRONGEST } from "../../plots/heat_map";
+import { type HeatCell, heatMap, opacityOf } from "../../plots/heat_map";
 import { formatCount, formatEstimate, formatP, formatPercent } from "../../ui/format";
 import { tableExports } from "../../ui/table";
 import { modelColumn, numberColumn, rankColumn, textColumn } from "./cells";
@@ -14,6 +14,10 @@ interface Props {
   view: RankedView;
   rows: Row[];
 }
+
+/** The most models for which both grids fit in one row. */
+const SIDE_BY_SIDE = 12;
+const MOST_RANKS = 100;
 
 const OUTCOMES = {
   first: { label: "Row is better", colour: "var(--better)", text: "+", strength: 1 },
@@ -46,19 +50,17 @@ function Matrix({ view, rows }: Props) {
   return (
     <Figure
       title="Significance matrix"
-      draw={heatMap({ rows: labels, columns: labels, cells, cellWidth: [22, 44], cellHeight: 24 })}
+      draw={heatMap({ rows: labels, columns: labels, cells, cellWidth: [24, 44], cellHeight: 24 })}
       legend={Object.values(OUTCOMES).map(({ label, colour, text, strength }) => ({
         label: text ? `${label} (${text})` : label,
         colour,
-        opacity: strength * STRONGEST,
+        opacity: opacityOf(strength),
       }))}
       exports={tableExports(rows, [modelColumn(view), ...pColumns])}
       note={`From ${PAIR_TESTS[view.ranking.pairs.test]}, at the 0.05 level after Holm's correction over all ordered pairs. The downloads hold the corrected p that the row is better.`}
     />
   );
 }
-
-const MOST_RANKS = 100;
 
 function Stability({ rows }: Props) {
   const drawn = rows.flatMap(({ standing }) => standing.rank_shares.map(([rank]) => rank));
@@ -140,8 +142,10 @@ export function SignificanceTab({ view }: { view: RankedView }) {
   const rows = visibleRows(view, view.ranking.models);
   return (
     <>
-      <Matrix view={view} rows={plotted(view, rows)} />
-      <Stability view={view} rows={plotted(view, rows)} />
+      <div class={view.ranking.models.length <= SIDE_BY_SIDE ? "columns wide" : undefined}>
+        <Matrix view={view} rows={plotted(view, rows)} />
+        <Stability view={view} rows={plotted(view, rows)} />
+      </div>
       <div class="columns">
         <Chances view={view} rows={rows} />
         <Winners view={view} />

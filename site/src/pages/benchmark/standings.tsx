@@ -9,7 +9,6 @@ import {
   UNDEFINED,
   withUnit,
 } from "../../ui/format";
-import { Badge } from "../../ui/page";
 import type { Column } from "../../ui/table";
 import {
   declaredColumn,
@@ -35,7 +34,7 @@ export const METHODS: Record<RankingMethod, string> = {
 
 function leadOf({ ranking }: RankedView, standing: Standing): string {
   if (!standing.tied_with_leader || ranking.models.length < 2) return "";
-  return standing.rank === 1 ? "leader" : "tied with leader";
+  return standing.rank === 1 ? "leader" : "tied";
 }
 
 function placeColumns(view: RankedView): Column<Row>[] {
@@ -48,17 +47,20 @@ function placeColumns(view: RankedView): Column<Row>[] {
           .filter(Boolean)
           .join(", "),
       csv: { ...rank.csv, tied_with_leader: ({ standing }) => String(standing.tied_with_leader) },
+      render: (row) => (
+        <>
+          {rank.render?.(row)}
+          <small class="lead">{leadOf(view, row.standing)}</small>
+        </>
+      ),
     },
     {
       ...modelColumn(view),
       csv: { team: ({ model }) => model.manifest.team },
-      render: ({ model, standing }) => (
+      render: ({ model }) => (
         <>
           <ModelLink view={view} model={model} />
-          <small>
-            {leadOf(view, standing) && <Badge tone="accent">{leadOf(view, standing)}</Badge>}{" "}
-            {model.manifest.team}
-          </small>
+          <small>{model.manifest.team}</small>
         </>
       ),
     },
