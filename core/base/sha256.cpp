@@ -2,22 +2,40 @@
 
 #include <boost/hash2/sha2.hpp>
 
+#include "base/format.hpp"
+#include "base/sha256_x86.hpp"
+
 namespace voxtally {
 
 struct Sha256::State {
-  boost::hash2::sha2_256 hash;
+  boost::hash2::sha2_256 portable;
+  Sha256X86 x86;
 };
 
 Sha256::Sha256() : state_(std::make_unique<State>()) {}
 Sha256::~Sha256() = default;
 
 void Sha256::update(std::span<const std::uint8_t> bytes) {
-  state_->hash.update(bytes.data(), bytes.size());
+#if defined(__x86_64__)
+  if (Sha256X86::available()) return state_->x86.update(bytes);
+#endif
+  state_->portable.update(bytes.data(), bytes.size());
 }
 
-void Sha256::update(std::string_view bytes) { state_->hash.update(bytes.data(), bytes.size()); }
+void Sha256::update(std::string_view bytes) {
+  update({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
+}
 
-std::string Sha256::finish() { return to_string(state_->hash.result()); }
+std::string Sha256::finish() {
+#if defined(__x86_64__)
+  if (Sha256X86::available()) {
+    std::string digits;
+    for (const std::uint32_t word : state_->x86.finish()) digits += text("{:08x}", word);
+    return digits;
+  }
+#endif
+  return to_string(state_->portable.result());
+}
 
 std::string sha256(std::string_view bytes) {
   Sha256 hash;
