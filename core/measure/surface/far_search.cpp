@@ -155,7 +155,8 @@ class FarSearch {
   void search_tile(const Tile& tile, const PointList& points, double* by_bit) const {
     const auto measured = [&](const PointList& list) {
       const std::size_t size = tile.size();
-      if (size > 2 && list.size() > kMostPairsToMeasure / size + PointColumns::kPadding) return false;
+      if (size > 2 && list.size() > kMostPairsToMeasure / size + PointColumns::kPadding)
+        return false;
       kernels_.nearest(list.columns(), tile.origin.data(), tile.bits, spacing_mm_.data(), by_bit);
       return true;
     };
@@ -210,7 +211,8 @@ class FarSearch {
       double least_excess = 0;
       for (int axis = 0; axis < 3; ++axis) {
         const auto excess = [&](int end) {
-          const std::int64_t own = std::clamp(end, target.box.low[axis], target.box.high[axis]) - end;
+          const std::int64_t own =
+              std::clamp(end, target.box.low[axis], target.box.high[axis]) - end;
           const std::int64_t champions = champion[axis] - end;
           return own * own - champions * champions;
         };
@@ -222,8 +224,7 @@ class FarSearch {
     return kept;
   }
 
-  [[nodiscard]] Point nearest_to_centre(const Box& box,
-                                        const std::vector<Target>& targets) const {
+  [[nodiscard]] Point nearest_to_centre(const Box& box, const std::vector<Target>& targets) const {
     Point champion = targets.front().sample;
     double least = std::numeric_limits<double>::infinity();
     for (const Target& target : targets) {

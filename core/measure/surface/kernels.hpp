@@ -49,7 +49,8 @@ struct SweptTile {
   TileBits left;
 };
 
-/// Points as an array an axis. Copies of the last point fill each array to a multiple of `kPadding`.
+/// Points as an array an axis. Copies of the last point fill each array to a multiple of
+/// `kPadding`.
 struct PointColumns {
   static constexpr std::size_t kPadding = 8;
 
@@ -76,7 +77,8 @@ struct Kernels {
   /// Writes the code of each of `bits`, in the tile that starts at row `offset`.
   void (*codes)(const VoxelRows& voxels, std::size_t offset, TileBits bits, std::uint8_t* codes);
   /// Copies the `points` that may be the nearest to somewhere in `box`, and returns their number.
-  /// `scale` is proportional to the squared spacing. `kept` has the room of `points`; it is not padded.
+  /// `scale` is proportional to the squared spacing. `kept` has the room of `points`; it is not
+  /// padded.
   std::size_t (*contenders)(const PointColumns& points, const Box& box, const float* scale,
                             const PointColumns& kept);
   /// Writes `squared_mm[bit]` for each of `bits`, in the tile that starts at `origin`.

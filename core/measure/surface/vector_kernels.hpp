@@ -15,7 +15,8 @@ class VectorKernels {
  public:
   static constexpr Kernels table() {
     using Points = PointKernels<Architecture>;
-    return {outline<corners>, outline<boundary_voxels>, sweep, codes, Points::contenders, Points::nearest};
+    return {outline<corners>,   outline<boundary_voxels>, sweep, codes,
+            Points::contenders, Points::nearest};
   }
 
  private:
