@@ -1,0 +1,1 @@
+"""Times voxtally beside its peers. Start it with scripts/benchmarks/run."""

@@ -1,0 +1,191 @@
+"""The rows of the benchmark: what each one runs, and the figure that it should reach."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from . import synthetic
+from .report import Row, Target
+from .timing import DRAWS, RLE_SIDE, Runner, Timing
+from .workloads import Workload, Workloads
+
+# The sides of two cubes, the second with ten times the voxels of the first.
+SMALL_SIDE, LARGE_SIDE = 130, 280
+
+BAD_PREDICTIONS = {
+    "noise": "Half of all voxels, at random",
+    "speckle": "1% of all voxels, at random",
+    "islands": "30 far-off islands",
+    "shell": "A hollow shell around the organ",
+    "filled-shell": "10% noise, against a hollow reference",
+    "whole": "The whole volume",
+    "lesions": "Thousands of lesions",
+}
+
+
+@dataclass
+class Bench:
+    run: Runner
+    workloads: Workloads
+    peer_cases: int | None
+
+
+def largest_difference(ours: Timing, other: Timing) -> float:
+    """Relative for values above 1. Infinite where a value is missing or none was compared."""
+    differences = [
+        abs(ours.values.get(key, math.inf) - value) / max(1, abs(value))
+        for key, value in other.values.items()
+    ]
+    return max((math.inf if math.isnan(one) else one for one in differences), default=math.inf)
+
+
+def against(
+    bench: Bench, peer: str, work: str, workload: Workload, target: Target | None, *options: str
+) -> Row:
+    ours = bench.run.voxtally(workload.folder, *options)
+    theirs = bench.run.peer(peer, workload.folder)
+    return Row(
+        section="peers",
+        work=f"{work}, {workload.name}",
+        other=peer,
+        figure=theirs.cpu_seconds / ours.cpu_seconds,
+        target=target,
+        seconds=(ours.cpu_seconds, theirs.cpu_seconds),
+        peak_mb=(ours.peak_mb, theirs.peak_mb),
+        difference=largest_difference(ours, theirs),
+    )
+
+
+def segmentation(peer: str, surface: str, target: Target | None, bench: Bench) -> Iterator[Row]:
+    workload = bench.workloads.first_cases(bench.workloads.abdomens(), bench.peer_cases)
+    yield against(bench, peer, "Seven metrics", workload, target, "--surface", surface)
+
+
+def auc(bench: Bench) -> Iterator[Row]:
+    workload = bench.workloads.radiographs()
+    options = ["--metrics", "auc", "--bootstrap", str(DRAWS), "--dataset", "auc"]
+    options += ["--metadata", str(workload.folder / "metadata.csv"), "--patient", "Patient ID"]
+    work = f"Macro AUC with {DRAWS:,} draws"
+    yield against(bench, "scikit-learn", work, workload, Target(200, 1000), *options)
+
+
+def rle(bench: Bench) -> Iterator[Row]:
+    options = ["--metrics", "dice", "--shape", f"{RLE_SIDE}x{RLE_SIDE}", "--set", "rle=relative"]
+    workload = bench.workloads.rle_masks()
+    yield against(bench, "pycocotools", "RLE Dice", workload, Target(5, 20), *options)
+
+
+def ssim(bench: Bench) -> Iterator[Row]:
+    options = ["--kind", "restoration", "--metrics", "ssim"]
+    yield against(bench, "scikit-image", "SSIM", bench.workloads.frames(), Target(10, 30), *options)
+
+
+def lesions(bench: Bench) -> Iterator[Row]:
+    workload = bench.workloads.first_cases(bench.workloads.kidneys(), bench.peer_cases)
+    options = ["--kind", "detection", "--metrics", "lesion_ap"]
+    yield against(bench, "picai_eval", "Lesion matching", workload, Target(30, 100), *options)
+
+
+def inflate(bench: Bench) -> Iterator[Row]:
+    for workload, target in (
+        (bench.workloads.abdomens(), Target(4, 2, at_most=True)),
+        (bench.workloads.kidneys(), Target(2, 1.3, at_most=True)),
+    ):
+        ours = bench.run.voxtally(workload.folder).cpu_seconds
+        floor = bench.run.peer("libdeflate", workload.folder).cpu_seconds
+        work = f"Time over libdeflate inflating the files, {workload.name}"
+        yield Row("limits", work, ours / floor, target, seconds=(ours, floor))
+
+
+def memory(bench: Bench) -> Iterator[Row]:
+    workload = bench.workloads.abdomens()
+    peak_mb = bench.run.voxtally(workload.folder).peak_mb
+    yield Row("limits", f"Peak memory, {workload.name}", peak_mb, Target(150, 50, True), unit=" MB")
+
+
+def two_threads(bench: Bench, place: str, run: Callable[..., Timing]) -> Iterator[Row]:
+    many = bench.workloads.abdomens()
+    for workload in (many, bench.workloads.first_cases(many, 1)):
+        one, two = (run(workload.folder, threads=threads) for threads in (1, 2))
+        yield Row(
+            section="limits",
+            work=f"Two threads over one {place}, {workload.name}",
+            figure=one.wall_seconds / two.wall_seconds,
+            target=Target(1.7, 1.9),
+            seconds=(two.wall_seconds, one.wall_seconds),
+            difference=largest_difference(two, one),
+        )
+
+
+def chromium(bench: Bench) -> Iterator[Row]:
+    workload = bench.workloads.abdomens()
+    # The page always gives intervals.
+    native = bench.run.voxtally(workload.folder, "--bootstrap", str(DRAWS))
+    page = bench.run.chromium(workload.folder, threads=1)
+    yield Row(
+        section="limits",
+        work=f"Time in Chromium over native, {workload.name}",
+        figure=page.wall_seconds / native.wall_seconds,
+        target=Target(2.5, 1.5, at_most=True),
+        seconds=(page.wall_seconds, native.wall_seconds),
+        difference=largest_difference(native, page),
+    )
+
+
+def cube(bench: Bench, kind: str, side: int) -> Workload:
+    return bench.workloads.made(f"{kind} {side}", synthetic.bad_prediction(kind, side))
+
+
+def bad_predictions(bench: Bench) -> Iterator[Row]:
+    for kind, work in BAD_PREDICTIONS.items():
+        workload = cube(bench, kind, LARGE_SIDE)
+        row = against(bench, "SimpleITK", work, workload, Target(1), "--surface", "voxel")
+        row.section, row.work = "bad", work
+        yield row
+
+
+def growth(bench: Bench, work: str, small: Workload, large: Workload, *options: str) -> Row:
+    before, after = (bench.run.voxtally(one.folder, *options) for one in (small, large))
+    return Row(
+        section="scaling",
+        work=work,
+        figure=max(after.cpu_seconds / before.cpu_seconds, after.peak_mb / before.peak_mb),
+        target=Target(13, at_most=True),
+        seconds=(after.cpu_seconds, before.cpu_seconds),
+        peak_mb=(after.peak_mb, before.peak_mb),
+    )
+
+
+def scaling(bench: Bench) -> Iterator[Row]:
+    workloads = bench.workloads
+    few, many = (workloads.first_cases(workloads.abdomens(), 2, copies) for copies in (1, 10))
+    yield growth(bench, f"Cases: {few.name}, and ten copies", few, many)
+    few, many = (workloads.made(f"classes {n}", synthetic.many_classes(n)) for n in (12, 120))
+    yield growth(bench, "Classes: 12 and 120", few, many)
+    for kind, work in ({"fair": "A fair prediction"} | BAD_PREDICTIONS).items():
+        few, many = (cube(bench, kind, side) for side in (SMALL_SIDE, LARGE_SIDE))
+        yield growth(bench, f"Voxels: {work[0].lower()}{work[1:]}", few, many)
+    few, many = (cube(bench, "lesions", side) for side in (SMALL_SIDE, LARGE_SIDE))
+    yield growth(bench, "Voxels and lesions: lesion matching", few, many, "--kind", "detection")
+
+
+GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    "simpleitk": partial(segmentation, "SimpleITK", "voxel", Target(50, 100)),
+    "exacta": partial(segmentation, "exacta", "voxel", Target(10, 30)),
+    "mikan": partial(segmentation, "mikan-rs", "voxel", Target(10, 30)),
+    "monai": partial(segmentation, "MONAI", "voxel", None),
+    "surface-distance": partial(segmentation, "surface-distance", "surfel", None),
+    "medpy": partial(segmentation, "MedPy", "pooled", None),
+    "auc": auc,
+    "rle": rle,
+    "ssim": ssim,
+    "lesions": lesions,
+    "inflate": inflate,
+    "memory": memory,
+    "threads": lambda bench: two_threads(bench, "natively", bench.run.voxtally),
+    "chromium": chromium,
+    "chromium-threads": lambda bench: two_threads(bench, "in Chromium", bench.run.chromium),
+    "bad": bad_predictions,
+    "scaling": scaling,
+}
