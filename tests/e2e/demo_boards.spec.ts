@@ -1,0 +1,174 @@
+// Journeys through the demo benchmarks. The pages must show the figures of the published JSON.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Leaderboard, SiteIndex } from "../../site/src/formats/leaderboard.ts";
+import { exhibit, exported, modelsIn, openTab, rowOf, visit } from "./board_page.ts";
+import { expect, SITE, test } from "./fixtures.ts";
+
+function present<T>(value: T | null | undefined): T {
+  if (value == null) throw new Error("The demo lacks something that this test needs.");
+  return value;
+}
+
+const readJson = (path: string) => JSON.parse(readFileSync(join(SITE, path), "utf8"));
+const index = (): SiteIndex => readJson("data/index.json");
+
+function published(id: string): Leaderboard {
+  return readJson(present(index().benchmarks.find((each) => each.id === id)).leaderboard_url);
+}
+
+/** The first task of a split's first board, and its leader. */
+function leading(leaderboard: Leaderboard, split: string) {
+  const task = present(leaderboard.splits.find(({ id }) => id === split)?.boards[0]?.tasks[0]);
+  const leader = present(task.models[0]);
+  return { task, leader, entry: present(leaderboard.entries.find(({ id }) => id === leader.id)) };
+}
+
+const shown = (value: number | null | undefined) => Math.abs(present(value)).toFixed(3);
+
+test.use({ serviceWorkers: "block" });
+
+test("from the home page to a benchmark's rules, data and licence", async ({ page }) => {
+  await visit(page, "./");
+  const titles = index().benchmarks.map(({ title }) => title);
+  await expect(page.getByRole("heading", { level: 2 })).toHaveText(titles);
+  const { benchmark } = published("touchstone-demo");
+  await page.getByRole("link", { name: benchmark.title, exact: true }).click();
+  await openTab(page, "About");
+  for (const text of [
+    ...benchmark.rules,
+    benchmark.how_to_submit,
+    benchmark.licence,
+    "surface = voxel",
+  ]) {
+    await expect(page.getByText(text)).toBeVisible();
+  }
+  await expect(exhibit(page, "Data")).toContainText("Outside hospital");
+  await expect(page).toHaveTitle(`About · ${benchmark.title} · voxtally`);
+});
+
+test("the split is chosen, named, and kept from tab to tab", async ({ page }) => {
+  const { leader, entry } = leading(published("touchstone-demo"), "outside");
+  await visit(page, "#/benchmarks/touchstone-demo");
+  await page.getByLabel("Split", { exact: true }).selectOption("Outside hospital");
+  await expect(page).toHaveURL(/split=outside/);
+  const { value, low, high } = leader.score;
+  await expect(rowOf(exhibit(page, "Leaderboard"), entry.model)).toContainText(
+    `${shown(value)} (${shown(low)}–${shown(high)})`,
+  );
+  await openTab(page, "Classes");
+  await expect(page.getByText("Split Outside hospital (test labels are public)")).toBeVisible();
+  const liver = leader.scores.find((score) => score.class === "liver");
+  await expect(exhibit(page, /by model and class/).locator("svg")).toContainText(
+    shown(liver?.value),
+  );
+});
+
+test("an overall score exists only where the benchmark defines one", async ({ page }) => {
+  await visit(page, "#/benchmarks/surgical-video-demo");
+  const choices = page.getByLabel("Task", { exact: true }).getByRole("option");
+  const { tasks } = published("surgical-video-demo").benchmark;
+  await expect(choices).toHaveText(tasks.map(({ title }) => title));
+  await visit(page, "#/benchmarks/ultrabench2-demo");
+  await expect(choices.first()).toHaveText(/^Overall/);
+});
+
+test("each run's value and the budget's flags are shown", async ({ page }) => {
+  const leaderboard = published("surgical-video-demo");
+  const { leader, entry } = leading(leaderboard, "dev");
+  await visit(page, "#/benchmarks/surgical-video-demo?split=dev");
+  const table = exhibit(page, "Leaderboard");
+  await expect(rowOf(table, entry.model)).toContainText(
+    present(leader.score.runs).values.map(shown).join(" "),
+  );
+  await expect(rowOf(table, "Synthetic costly")).toContainText("over budget");
+  await expect(rowOf(table, "Synthetic hasty")).toContainText("too few runs");
+});
+
+test("tracks are ranked apart, and the change between them is drawn", async ({ page }) => {
+  const { splits, benchmark } = published("ultrabench2-demo");
+  const change = present(splits.flatMap((split) => split.track_changes)[0]);
+  await visit(page, `#/benchmarks/ultrabench2-demo?task=${change.task}`);
+  await page.getByLabel("Track").selectOption(present(benchmark.tracks[1]).title);
+  await expect(modelsIn(exhibit(page, "Leaderboard"))).toHaveCount(2);
+  await openTab(page, "Shift");
+  await expect(exhibit(page, /^Change from/).locator("svg")).toContainText(
+    shown(change.score.difference.value),
+  );
+});
+
+test("one split is drawn against another, with the change by class", async ({ page }) => {
+  const change = published("touchstone-demo").shifts[0]?.models[0]?.classes[0]?.change;
+  await visit(page, "#/benchmarks/touchstone-demo/shift?split=outside");
+  await expect(exhibit(page, "Outside hospital against Development").locator("circle")).toHaveCount(
+    5,
+  );
+  await expect(exhibit(page, /^Change in Dice/).locator("svg")).toContainText(shown(change?.value));
+});
+
+test("score is drawn against size, speed and date", async ({ page }) => {
+  const { entries } = published("benchx-demo");
+  await visit(page, "#/benchmarks/benchx-demo/trends");
+  const declared = {
+    size: entries.filter(({ manifest }) => manifest.parameters !== null),
+    speed: entries.filter(({ manifest }) => manifest.inference.seconds_per_case !== null),
+    date: entries.filter(({ manifest }) => manifest.date !== null),
+  };
+  for (const [name, models] of Object.entries(declared)) {
+    expect(models.length).toBeGreaterThan(1);
+    await expect(exhibit(page, `Score against ${name}`).locator("circle")).toHaveCount(
+      models.length,
+    );
+  }
+});
+
+test("suppressed subgroups are marked, and have no figures", async ({ page }) => {
+  const { task } = leading(published("ct-abdomen-demo"), "test");
+  const { attribute } = present(task.subgroups.find((group) => group.suppressed));
+  const hidden = task.subgroups.filter(
+    (group) => group.attribute === attribute && group.suppressed,
+  );
+  await visit(page, "#/benchmarks/ct-abdomen-demo/subgroups?split=test");
+  await page.getByLabel("Subgroups by").selectOption(attribute);
+  const map = exhibit(page, new RegExp(`by model and ${attribute}`));
+  await expect(map.locator("svg text").filter({ hasText: /^×$/ })).toHaveCount(
+    hidden.length * task.models.length,
+  );
+  expect(await exported(map, "Markdown")).toContain("| suppressed |");
+});
+
+test("the log lists every result, newest first, and the ledger every access", async ({ page }) => {
+  const { log, ledger } = published("ct-abdomen-demo");
+  await visit(page, "#/benchmarks/ct-abdomen-demo");
+  await page.getByRole("link", { name: "Held-out accesses" }).click();
+  await expect(
+    page.getByText(`The ledger records ${present(ledger).accesses} accesses`),
+  ).toBeVisible();
+  await expect(exhibit(page, "Ledger").locator("tbody tr")).toHaveCount(
+    present(ledger).entries.length,
+  );
+  await expect(exhibit(page, "Experiment log").locator("tbody td:first-child")).toHaveText(
+    log.map(({ date }) => date ?? "not reported").reverse(),
+  );
+});
+
+test("a model's page has its provenance and its worst subgroups", async ({ page }) => {
+  const { task, leader, entry } = leading(published("benchx-demo"), "dev");
+  const worst = present(task.subgroups.find(({ id }) => id === leader.worst_groups[0]?.subgroup));
+  await visit(page, "#/benchmarks/benchx-demo?split=dev");
+  await modelsIn(exhibit(page, "Leaderboard")).first().click();
+  await expect(page.getByRole("heading", { name: entry.model })).toBeVisible();
+  await expect(exhibit(page, "Worst subgroups").locator("tbody tr").first()).toContainText(
+    worst.value,
+  );
+  await expect(page.getByText(present(entry.manifest.limitations))).toBeVisible();
+  await page.getByRole("link", { name: "Compare it with another model" }).click();
+  await expect(page.getByLabel("First model")).toHaveValue(entry.id);
+});
+
+test("a held-out result links to its receipt", async ({ page }) => {
+  const { entry } = leading(published("ct-abdomen-demo"), "test");
+  await visit(page, `#/benchmarks/ct-abdomen-demo/models/${entry.id}?split=test`);
+  await page.getByRole("link", { name: "The receipt" }).click();
+  await expect(page.getByText("voxtally-receipt")).toBeVisible();
+});
