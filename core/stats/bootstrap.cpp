@@ -78,6 +78,14 @@ Estimate MetricFit::estimate(std::size_t output) const {
   return estimate;
 }
 
+std::size_t MetricFit::defined_classes() const {
+  std::size_t count = 0;
+  for (std::size_t output = 0; output + 1 < outputs_; ++output) {
+    count += std::isnan(mean_over_runs(output * kLanes)) ? 0 : 1;
+  }
+  return count;
+}
+
 MetricFit MetricFit::combined(const MetricFit& other, double sign) const {
   MetricFit result = *this;
   for (std::size_t index = 0; index < runs_.size(); ++index) {

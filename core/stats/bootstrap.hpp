@@ -28,6 +28,9 @@ class MetricFit {
   [[nodiscard]] Estimate estimate(std::size_t output) const;
   [[nodiscard]] Estimate aggregate() const { return estimate(outputs_ - 1); }
 
+  /// How many classes have a score.
+  [[nodiscard]] std::size_t defined_classes() const;
+
   [[nodiscard]] std::size_t run_count() const { return runs_.size(); }
   [[nodiscard]] const Estimator& estimator(std::size_t run = 0) const {
     return *runs_[run].estimator;

@@ -134,13 +134,20 @@ std::size_t PairTests::wins(std::size_t model) const {
   return count;
 }
 
-std::vector<Estimate> wins_by_draw(const Contenders& contenders, const PairTests& tests,
-                                   ThreadPool& pool) {
+std::vector<Estimate> count_wins(const Contenders& contenders, const PairTests& tests) {
   std::vector<Estimate> wins(tests.models);
   for (std::size_t model = 0; model < tests.models; ++model) {
     if (std::isnan(contenders.scores[model].value)) continue;
     wins[model].value = static_cast<double>(tests.wins(model));
-    wins[model].draws.resize(contenders.scores[model].draws.size());
+  }
+  return wins;
+}
+
+void add_wins_by_draw(std::span<Estimate> wins, const Contenders& contenders,
+                      const PairTests& tests, ThreadPool& pool) {
+  for (std::size_t model = 0; model < tests.models; ++model) {
+    if (!std::isnan(wins[model].value))
+      wins[model].draws.resize(contenders.scores[model].draws.size());
   }
   const auto undecided = std::ranges::count_if(tests.p_holm, [](double p) { return p >= kAlpha; });
   const double critical = normal_critical(kAlpha / std::max(1.0, static_cast<double>(undecided)));
@@ -157,7 +164,6 @@ std::vector<Estimate> wins_by_draw(const Contenders& contenders, const PairTests
       }
     }
   });
-  return wins;
 }
 
 }  // namespace voxtally::stats

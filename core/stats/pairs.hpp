@@ -46,9 +46,12 @@ struct PairTests {
   std::vector<std::uint32_t> pairs{};
 };
 
-/// By model: its significant wins, and those in each draw. A draw's tests use the normal
-/// approximation, at the level where Holm's procedure stopped on the data.
-std::vector<Estimate> wins_by_draw(const Contenders& contenders, const PairTests& tests,
-                                   ThreadPool& pool);
+/// By model: its significant wins, undefined where its score is.
+std::vector<Estimate> count_wins(const Contenders& contenders, const PairTests& tests);
+
+/// A draw's tests use the normal approximation, at the level where Holm's procedure stopped on the
+/// data.
+void add_wins_by_draw(std::span<Estimate> wins, const Contenders& contenders,
+                      const PairTests& tests, ThreadPool& pool);
 
 }  // namespace voxtally::stats

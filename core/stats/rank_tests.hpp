@@ -2,6 +2,7 @@
 // normal approximation as SciPy 1.18 does by default.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -16,6 +17,8 @@ struct PairedTest {
   double p_greater = kUndefined;
   double p_less = kUndefined;
   std::size_t pairs = 0;
+
+  [[nodiscard]] double two_sided() const { return std::min(2 * std::min(p_greater, p_less), 1.0); }
 };
 
 /// Wilcoxon's signed-rank test. Zeros are dropped and ties share their mean rank. It is exact up

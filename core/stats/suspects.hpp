@@ -1,0 +1,31 @@
+// Cases on which nearly all models fail, so that the reference is the likelier culprit.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "model/metric.hpp"
+
+namespace voxtally::stats {
+
+/// Fewer models than this agree by chance.
+inline constexpr std::size_t kLeastWitnesses = 3;
+
+struct Suspect {
+  std::uint32_t row = 0;
+  /// The models that score far below their usual, and those that have a value.
+  std::size_t failing = 0;
+  std::size_t models = 0;
+  /// Medians over those models: of their values here, and of their own medians.
+  double value = 0;
+  double usual = 0;
+};
+
+/// The rows on which at least four in five models are far from their usual score. `values` are by
+/// model and row, for one class.
+std::vector<Suspect> find_suspects(std::span<const std::span<const double>> values,
+                                   const Metric& metric);
+
+}  // namespace voxtally::stats
