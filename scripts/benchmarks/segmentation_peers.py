@@ -46,7 +46,7 @@ def by_case(score: CaseScorer) -> Callable[[Path], Values]:
     read = volume_reader()
 
     def score_folder(folder: Path) -> Values:
-        values = {}
+        values: Values = {}
         for case, reference_path, prediction_path in case_files(folder):
             (reference, spacing), (prediction, _) = read(reference_path), read(prediction_path)
             box = labelled_box(reference, prediction)
@@ -183,7 +183,7 @@ def exacta() -> Callable[[Path], Values]:
         )
         found["hd"] = found.pop("hausdorff_distance")
         return {
-            index + 1: {name: values[0, index] for name, values in found.items()}
+            int(index) + 1: {name: values[0, index] for name, values in found.items()}
             for index in np.flatnonzero(np.isfinite(found["hd"][0]))
         }
 
