@@ -1,0 +1,76 @@
+#include "measure/fidelity.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "base/portable_math.hpp"
+#include "measure/fidelity_strip.hpp"
+
+namespace voxtally {
+namespace {
+
+double sum_ssim_fastest(const SsimStrip& strip) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return sum_ssim_avx2(strip);
+#endif
+  return sum_ssim(strip);
+}
+
+SsimStrip strip_with(SsimWindow window) {
+  if (window == SsimWindow::kUniform) {
+    return {
+        .radius = 3, .weights = {1.0 / 7, 1.0 / 7, 1.0 / 7, 1.0 / 7}, .variance_scale = 49.0 / 48};
+  }
+  // exp(-d² / (2 × 1.5²)), scaled so that the eleven taps add up to 1.
+  return {.radius = 5,
+          .weights = {0.26601172486179436, 0.2130055377112537, 0.10936068950970002,
+                      0.03600077212843082, 0.007598758135239184, 0.0010283800844791099}};
+}
+
+}  // namespace
+
+double psnr_db(const Picture& reference, const Picture& prediction) {
+  std::uint64_t squared_error = 0;
+  for (std::size_t index = 0; index < reference.samples.size(); ++index) {
+    const std::uint16_t x = reference.samples[index];
+    const std::uint16_t y = prediction.samples[index];
+    const std::uint32_t error = static_cast<std::uint16_t>(std::max(x, y) - std::min(x, y));
+    const std::uint32_t square = error * error;
+    squared_error += square;
+  }
+  if (squared_error == 0) return kHighestPsnrDb;
+  const double peak = reference.peak;
+  const double mean =
+      static_cast<double>(squared_error) / static_cast<double>(reference.samples.size());
+  return std::min(10 * portable_log10(peak * peak / mean), kHighestPsnrDb);
+}
+
+std::uint32_t window_size(SsimWindow window) { return 2 * strip_with(window).radius + 1; }
+
+double ssim(const Picture& reference, const Picture& prediction, SsimWindow window,
+            ThreadPool& pool) {
+  SsimStrip common = strip_with(window);
+  common.stride = reference.width;
+  common.rows = static_cast<int>(reference.height);
+  common.c1 = (0.01 * reference.peak) * (0.01 * reference.peak);
+  common.c2 = (0.03 * reference.peak) * (0.03 * reference.peak);
+
+  const std::size_t across = reference.width - 2 * common.radius;
+  const std::size_t down = reference.height - 2 * common.radius;
+  const std::size_t strips = (across + kStripWindows - 1) / kStripWindows;
+  std::vector<double> sums(strips * reference.channels);
+  pool.for_each(sums.size(), [&](std::size_t index) {
+    const std::size_t column = index % strips * kStripWindows;
+    const std::size_t start = index / strips * reference.width * reference.height + column;
+    SsimStrip strip = common;
+    strip.reference = reference.samples.data() + start;
+    strip.prediction = prediction.samples.data() + start;
+    strip.windows = static_cast<int>(std::min<std::size_t>(kStripWindows, across - column));
+    sums[index] = sum_ssim_fastest(strip);
+  });
+  return std::accumulate(sums.begin(), sums.end(), 0.0) /
+         static_cast<double>(across * down * reference.channels);
+}
+
+}  // namespace voxtally

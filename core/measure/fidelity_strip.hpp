@@ -1,0 +1,139 @@
+// The SSIM kernel, which is compiled once for each instruction set.
+//
+// Every loop works on each column by itself, and columns are summed last and in order, so the width
+// of the vectors cannot change a bit of the result.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace voxtally {
+
+/// So many windows side by side keep the rows under them in the first-level cache.
+inline constexpr int kStripWindows = 64;
+inline constexpr int kLargestSsimRadius = 5;
+
+/// Up to `kStripWindows` columns of windows, down one channel of two pictures.
+struct SsimStrip {
+  const std::uint16_t* reference = nullptr;
+  const std::uint16_t* prediction = nullptr;
+  std::size_t stride = 0;
+  int rows = 0;
+  int windows = 0;
+  /// 3 or 5, and the weights at each distance from the window's centre.
+  int radius = 0;
+  double weights[kLargestSsimRadius + 1]{};
+  double variance_scale = 1;
+  double c1 = 0;
+  double c2 = 0;
+};
+
+double sum_ssim_avx2(const SsimStrip& strip);
+
+// Internal linkage keeps the linker from choosing one instruction set's copy for all.
+namespace {
+
+// With s = x + y and d = x - y, SSIM needs the local means of only four maps, not five:
+//   4 μx μy = μs² - μd²,   2 (μx² + μy²) = μs² + μd²,   and the same for the variances.
+enum SsimMap : std::uint8_t { kSum, kDifference, kSumSquared, kDifferenceSquared, kSsimMaps };
+
+template <int kRadius>
+class SsimKernel {
+ public:
+  explicit SsimKernel(const SsimStrip& strip) : strip_(strip) {}
+
+  double sum() {
+    for (int row = 0; row < strip_.rows; ++row) {
+      load(row);
+      blur_across(row);
+      if (row < 2 * kRadius) continue;
+      blur_down(row - kRadius);
+      add_similarities();
+    }
+    double total = 0;
+    for (int column = 0; column < strip_.windows; ++column) total += totals_[column];
+    return total;
+  }
+
+ private:
+  static constexpr int kTaps = 2 * kRadius + 1;
+  static constexpr int kRowsAhead = 4;
+  static constexpr int kSamplesPerCacheLine = 32;
+
+  void load(int row) {
+    const std::uint16_t* x = strip_.reference + row * strip_.stride;
+    const std::uint16_t* y = strip_.prediction + row * strip_.stride;
+    if (row + kRowsAhead < strip_.rows) {
+      for (int column = 0; column < strip_.windows + kTaps - 1; column += kSamplesPerCacheLine) {
+        __builtin_prefetch(x + kRowsAhead * strip_.stride + column);
+        __builtin_prefetch(y + kRowsAhead * strip_.stride + column);
+      }
+    }
+    for (int column = 0; column < strip_.windows + kTaps - 1; ++column) {
+      const double sum = x[column] + y[column];
+      const double difference = x[column] - y[column];
+      samples_[kSum][column] = sum;
+      samples_[kDifference][column] = difference;
+      samples_[kSumSquared][column] = sum * sum;
+      samples_[kDifferenceSquared][column] = difference * difference;
+    }
+  }
+
+  // `lines[tap]` starts at the samples under that tap of the first window.
+  void blur(const double* const (&lines)[kTaps], double* __restrict blurred) const {
+    for (int column = 0; column < kStripWindows; ++column) {
+      double value = strip_.weights[0] * lines[kRadius][column];
+      for (int step = 1; step <= kRadius; ++step) {
+        value +=
+            strip_.weights[step] * (lines[kRadius - step][column] + lines[kRadius + step][column]);
+      }
+      blurred[column] = value;
+    }
+  }
+
+  void blur_across(int row) {
+    for (int map = 0; map < kSsimMaps; ++map) {
+      const double* lines[kTaps];
+      for (int tap = 0; tap < kTaps; ++tap) lines[tap] = samples_[map] + tap;
+      blur(lines, ring_[row % kTaps][map]);
+    }
+  }
+
+  void blur_down(int centre_row) {
+    for (int map = 0; map < kSsimMaps; ++map) {
+      const double* lines[kTaps];
+      for (int tap = 0; tap < kTaps; ++tap) {
+        lines[tap] = ring_[(centre_row - kRadius + tap) % kTaps][map];
+      }
+      blur(lines, means_[map]);
+    }
+  }
+
+  void add_similarities() {
+    for (int column = 0; column < kStripWindows; ++column) {
+      const double sum = means_[kSum][column] * means_[kSum][column];
+      const double difference = means_[kDifference][column] * means_[kDifference][column];
+      const double sum_variance = means_[kSumSquared][column] - sum;
+      const double difference_variance = means_[kDifferenceSquared][column] - difference;
+      totals_[column] +=
+          ((sum - difference + luminance_) * (sum_variance - difference_variance + contrast_)) /
+          ((sum + difference + luminance_) * (sum_variance + difference_variance + contrast_));
+    }
+  }
+
+  const SsimStrip strip_;
+  const double luminance_ = 2 * strip_.c1;
+  const double contrast_ = 2 * strip_.c2 / strip_.variance_scale;
+  alignas(64) double samples_[kSsimMaps][kStripWindows + 16]{};
+  // The last `kTaps` rows, blurred across.
+  alignas(64) double ring_[kTaps][kSsimMaps][kStripWindows]{};
+  alignas(64) double means_[kSsimMaps][kStripWindows]{};
+  alignas(64) double totals_[kStripWindows]{};
+};
+
+inline double sum_ssim(const SsimStrip& strip) {
+  return strip.radius == 3 ? SsimKernel<3>(strip).sum() : SsimKernel<5>(strip).sum();
+}
+
+}  // namespace
+}  // namespace voxtally

@@ -1,0 +1,172 @@
+#include "tasks/detection/detection.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/format.hpp"
+#include "metrics/estimators.hpp"
+#include "tasks/case_files.hpp"
+#include "tasks/detection/outcomes.hpp"
+#include "tasks/detection/scan_tables.hpp"
+#include "tasks/detection/volumes.hpp"
+
+namespace voxtally {
+namespace detection {
+namespace {
+
+constexpr const char* kNoLesion = "No reference has a lesion.";
+
+Metric lesion_sensitivity(std::string quantity) {
+  return {.id = "lesion_sensitivity",
+          .title = "Lesion sensitivity",
+          .undefined_reason = kNoLesion,
+          .prepare = share_of(std::move(quantity), 0, 1)};
+}
+
+std::vector<Metric> metrics(const TaskSpec& /*spec*/) {
+  return {{.id = "lesion_ap",
+           .title = "Lesion AP",
+           .undefined_reason = kNoLesion,
+           .prepare = average_precision_of(kCandidates)},
+          lesion_sensitivity(kLesions),
+          {.id = "false_positives",
+           .title = "False positives a scan",
+           .better = Direction::kLower,
+           .highest = std::numeric_limits<double>::infinity(),
+           .undefined_reason = "There is no volume.",
+           .prepare = mean_of(kFalsePositives)},
+          {.id = "froc",
+           .title = "FROC score",
+           .undefined_reason = kNoLesion,
+           .prepare = froc_of(kCandidates)},
+          {.id = "auc",
+           .title = "Scan AUC",
+           .undefined_reason = "AUC needs scans with and without a lesion.",
+           .prepare = auc_of(kScanRanks)},
+          {.id = "sensitivity",
+           .title = "Scan sensitivity",
+           .undefined_reason = kNoLesion,
+           .prepare = share_of(kScanCalls, kTruePositive, kFalseNegative)},
+          {.id = "specificity",
+           .title = "Scan specificity",
+           .undefined_reason = "Every reference has a lesion.",
+           .prepare = share_of(kScanCalls, kTrueNegative, kFalsePositive)},
+          {.id = "f1",
+           .title = "Scan F1",
+           .undefined_reason = "No scan has a lesion or is called positive.",
+           .prepare = from_counts(kScanCalls, f1_score)}};
+}
+
+bool has(const CaseTable& table, std::string_view quantity) {
+  return std::ranges::find(table.columns, quantity, &Column::quantity) != table.columns.end();
+}
+
+std::vector<std::string> usual_metrics(const TaskSpec& /*spec*/, const CaseTable& table) {
+  std::vector<std::string> ids;
+  if (has(table, kCandidates)) ids = {"lesion_ap", "lesion_sensitivity", "false_positives", "froc"};
+  if (has(table, kScanRanks)) ids.emplace_back("auc");
+  if (has(table, kScanCalls)) ids.insert(ids.end(), {"sensitivity", "specificity", "f1"});
+  return ids;
+}
+
+// Volumes do not settle it: the same label maps may be meant for segmentation.
+Fit fits(const Source& reference, const Source& /*prediction*/) {
+  return counts_lesions(reference) ? Fit::kLikely : Fit::kNo;
+}
+
+bool is_table(const Source& source) { return has_tables(source) && !has_images(source); }
+
+std::unique_ptr<Reference> open(const Source& source, const TaskContext& context) {
+  return is_table(source) ? open_scan_table(source, context) : open_volumes(source, context);
+}
+
+std::vector<std::string> check(const Source& source, const TaskContext& context) {
+  return is_table(source) ? check_scan_table(source, context) : check_volumes(source, context);
+}
+
+std::string layout(const TaskSpec& spec, std::span<const std::string> case_ids) {
+  const bool by_class = spec.classes.size() > 1 && spec.options.word("prediction") != "labels";
+  std::string volumes;
+  for (const std::string& id : case_ids) {
+    if (!by_class) volumes += id + ".nii.gz\n";
+    for (const ClassSpec& organ : spec.classes) {
+      if (by_class) volumes += text("{}/{}.nii.gz\n", id, organ.name);
+    }
+  }
+  if (needs_volumes(spec)) return volumes;
+  return text("{}\nor, where the references are volumes:\n{}", scan_table_example(spec, case_ids),
+              volumes);
+}
+
+Figures figures(const TaskSpec& /*spec*/, const CaseTable& table) {
+  Figures figures;
+  const auto add = [&](Curve curve) {
+    if (!curve.points.empty()) figures.curves.push_back(std::move(curve));
+  };
+  std::vector<std::string> classes = table.classes;
+  classes.emplace_back(kAllClasses);
+  for (const std::string& name : classes) {
+    if (const Column* lesions = table.find(name, kCandidates)) {
+      add({"froc", name, "False positives a scan", "Lesion sensitivity", froc_curve(*lesions)});
+      add({"precision_recall", name, "Lesion sensitivity", "Precision",
+           precision_recall_curve(*lesions)});
+    }
+    if (const Column* scans = table.find(name, kScanRanks)) {
+      add({"roc", name, "False positive rate", "Scan sensitivity", roc_curve(*scans)});
+    }
+  }
+  return figures;
+}
+
+std::vector<Stratum> strata(const TaskSpec& spec, const CaseTable& table) {
+  std::vector<Stratum> strata;
+  for (const LesionGroup& group : groups_in(spec, table)) {
+    strata.push_back({group.attribute, group.value, lesion_sensitivity(group.quantity())});
+  }
+  return strata;
+}
+
+std::vector<OptionSpec> options() {
+  return {{.name = "min_iou",
+           .default_value = 0.1,
+           .description = "The least IoU at which a candidate finds a lesion; 0 for any overlap.",
+           .highest = 1},
+          {.name = "prediction",
+           .default_value = std::string("confidence"),
+           .description = "Whether predicted volumes hold confidences or the classes' labels.",
+           .choices = {"confidence", "labels"}},
+          {.name = "min_confidence",
+           .default_value = 0.0,
+           .description = "The voxels of a confidence map above this value form the candidates."},
+          {.name = "threshold",
+           .default_value = 0.0,
+           .description = "The least predicted volume, in mm³, that makes a scan positive."},
+          {.name = "diameter_bins_mm",
+           .default_value = std::vector<double>{20, 40},
+           .description = "The upper edges of the groups of lesions by longest diameter."},
+          {.name = "volume_bins_ml",
+           .default_value = std::vector<double>{},
+           .description = "The upper edges of the groups of lesions by volume."},
+          {.name = "region_names",
+           .default_value = std::string(),
+           .description = "The labels of the region maps, as in 1=head, 2=body, 3=tail."}};
+}
+
+}  // namespace
+}  // namespace detection
+
+TaskKind detection_kind() {
+  return {.id = "detection",
+          .title = "Tumour detection",
+          .options = detection::options(),
+          .metrics = detection::metrics,
+          .usual_metrics = detection::usual_metrics,
+          .fits = detection::fits,
+          .open = detection::open,
+          .check = detection::check,
+          .layout = detection::layout,
+          .figures = detection::figures,
+          .strata = detection::strata};
+}
+
+}  // namespace voxtally

@@ -1,0 +1,61 @@
+// One class in one scan: its lesions, a model's candidates, and which of them match.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "measure/components.hpp"
+#include "model/case_table.hpp"
+#include "model/mask.hpp"
+#include "tasks/case_view.hpp"
+#include "tasks/task_spec.hpp"
+
+namespace voxtally::detection {
+
+struct Lesion {
+  double diameter_mm = 0;
+  double volume_ml = 0;
+  /// Empty where the task has no locations.
+  std::string location{};
+};
+
+struct Lesions {
+  std::string class_name{};
+  Components parts{};
+  /// One a part.
+  std::vector<Lesion> each{};
+};
+
+Lesions find_lesions(std::string class_name, const Grid& grid, Region region);
+
+struct Candidates {
+  Components parts{};
+  /// Each part's largest value.
+  std::vector<double> confidences{};
+};
+
+Candidates find_candidates(ConfidenceMap map);
+
+struct Matches {
+  /// For each lesion, the candidate that found it.
+  std::vector<std::optional<std::size_t>> finders{};
+  /// For each candidate, whether it overlaps no lesion enough to match.
+  std::vector<bool> is_false{};
+};
+
+/// One to one, among the pairs that overlap with an IoU of at least `min_iou`, for the largest sum
+/// of 1 + IoU, as picai_eval.
+Matches match_lesions(const Components& lesions, const Components& candidates, double min_iou);
+
+void add_outcomes(CaseRow& row, const TaskSpec& spec, const Grid& grid, const Lesions& lesions,
+                  const Candidates& candidates);
+
+/// Every lesion is missed, under as many false positives as fit in the grid, at top confidence.
+void add_worst_outcomes(CaseRow& row, const TaskSpec& spec, const Grid& grid,
+                        const Lesions& lesions);
+
+/// Found lesions, missed lesions and false positives, each whole.
+ClassOverlay overlay_of(const TaskSpec& spec, const Lesions& lesions, const Candidates& candidates);
+
+}  // namespace voxtally::detection

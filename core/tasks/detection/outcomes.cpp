@@ -1,0 +1,102 @@
+#include "tasks/detection/outcomes.hpp"
+
+#include <array>
+#include <limits>
+#include <set>
+#include <utility>
+
+#include "base/format.hpp"
+#include "metrics/estimators.hpp"
+
+namespace voxtally::detection {
+namespace {
+
+// Headers hold spacings as float32, in which 25 voxels of 0.8 mm come to a little over 20 mm.
+constexpr double kSpacingRoundOff = 1e-6;
+
+constexpr const char* kLocation = "lesion_location";
+
+struct Scale {
+  const char* attribute;
+  const char* option;
+  const char* unit;
+};
+
+constexpr Scale kDiameter{"lesion_diameter", "diameter_bins_mm", "mm"};
+constexpr Scale kVolume{"lesion_volume", "volume_bins_ml", "ml"};
+
+std::set<double> edges_of(const TaskSpec& spec, const Scale& scale) {
+  const std::vector<double>& edges = spec.options.numbers(scale.option);
+  return {edges.begin(), edges.end()};
+}
+
+// An edge belongs to the bin below it. There is at least one.
+LesionGroup bin_of(const Scale& scale, const std::set<double>& edges, double size) {
+  const auto upper = edges.lower_bound(size * (1 - kSpacingRoundOff));
+  const std::string lower = format_real(upper == edges.begin() ? 0 : *std::prev(upper));
+  return {scale.attribute, upper == edges.end()
+                               ? text("over {} {}", lower, scale.unit)
+                               : text("{}-{} {}", lower, format_real(*upper), scale.unit)};
+}
+
+}  // namespace
+
+bool is_positive(const TaskSpec& spec, std::string_view class_name, double volume_mm3) {
+  const ClassSpec* declared = spec.find_class(class_name);
+  const double threshold = declared != nullptr && declared->threshold
+                               ? *declared->threshold
+                               : spec.options.number("threshold");
+  return volume_mm3 > 0 && volume_mm3 >= threshold;
+}
+
+ScanAnswer worst_answer(bool has_lesion) {
+  constexpr double kLargest = std::numeric_limits<double>::max();
+  return {.positive = !has_lesion, .confidence = has_lesion ? -kLargest : kLargest};
+}
+
+void add_scan(CaseRow& row, std::string_view class_name, bool has_lesion,
+              const ScanAnswer& answer) {
+  if (answer.positive) {
+    std::array<double, 4> confusion{};
+    confusion[has_lesion ? (*answer.positive ? kTruePositive : kFalseNegative)
+                         : (*answer.positive ? kFalsePositive : kTrueNegative)] = 1;
+    row.add(class_name, kScanCalls, confusion);
+  }
+  if (answer.confidence) {
+    const double hit = has_lesion ? 1 : 0;
+    row.add(class_name, kScanRanks, {*answer.confidence, hit, 1 - hit});
+  }
+}
+
+std::string LesionGroup::quantity() const { return text("{}={}", attribute, value); }
+
+std::vector<LesionGroup> groups_of(const TaskSpec& spec, double diameter_mm, double volume_ml,
+                                   const std::string& location) {
+  std::vector<LesionGroup> groups;
+  for (const auto& [scale, size] : {std::pair(kDiameter, diameter_mm), {kVolume, volume_ml}}) {
+    const std::set<double> edges = edges_of(spec, scale);
+    if (!edges.empty()) groups.push_back(bin_of(scale, edges, size));
+  }
+  if (!location.empty()) groups.push_back({kLocation, location});
+  return groups;
+}
+
+std::vector<LesionGroup> groups_in(const TaskSpec& spec, const CaseTable& table) {
+  std::set<std::string> quantities;
+  for (const Column& column : table.columns) quantities.insert(column.quantity);
+
+  std::vector<LesionGroup> groups;
+  for (const Scale& scale : {kDiameter, kVolume}) {
+    const std::set<double> edges = edges_of(spec, scale);
+    for (const double edge : edges) groups.push_back(bin_of(scale, edges, edge));
+    if (!edges.empty()) groups.push_back(bin_of(scale, edges, std::numeric_limits<double>::max()));
+  }
+  std::erase_if(groups, [&](const auto& group) { return !quantities.contains(group.quantity()); });
+  const std::string prefix = LesionGroup{kLocation}.quantity();
+  for (const std::string& quantity : quantities) {
+    if (quantity.starts_with(prefix)) groups.push_back({kLocation, quantity.substr(prefix.size())});
+  }
+  return groups;
+}
+
+}  // namespace voxtally::detection

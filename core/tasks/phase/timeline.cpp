@@ -1,0 +1,253 @@
+#include "tasks/phase/timeline.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "io/csv.hpp"
+
+namespace voxtally::phase {
+namespace {
+
+constexpr std::size_t kMostPhases = 1000;
+constexpr std::size_t kMostProblems = 20;
+constexpr std::string_view kSeparators = "\t,;";
+
+std::optional<std::string> timeline_stem(std::string_view path) {
+  if (!is_table_file(path) && !to_lower(path).ends_with(".txt")) return std::nullopt;
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+  return std::string(name.substr(0, name.rfind('.')));
+}
+
+std::optional<std::size_t> video_column(const CsvTable& table) {
+  return table.find({"video", "video_id", "video_name", "case_id", "case"});
+}
+
+std::optional<std::size_t> frame_column(const CsvTable& table) {
+  return table.find({"frame", "frame_id", "frame_index", "frame_idx", "frame_number"});
+}
+
+std::optional<std::size_t> phase_column(const CsvTable& table) {
+  return table.find({"phase", "phase_id", "predicted_phase", "prediction", "label"});
+}
+
+class TimelineBuilder {
+ public:
+  TimelineBuilder(const File& file, bool indexed)
+      : timeline_{.file_name = file.name, .indexed = indexed} {}
+
+  /// What is wrong with the frame, if anything.
+  std::optional<Problem> add(std::string_view frame, std::string_view spelling) {
+    const double index = timeline_.indexed ? parse_real(frame).value_or(-1)
+                                           : static_cast<double>(timeline_.frames.size());
+    if (index < 0 || index > std::numeric_limits<std::uint32_t>::max() ||
+        index != std::floor(index) || spelling.empty()) {
+      return Problem{.code = "bad-frame",
+                     .message = text("Found frame '{:.40}' and phase '{:.40}'.", frame, spelling),
+                     .remedy = "Give a whole frame number from 0, then a phase's name or number."};
+    }
+    timeline_.frames.push_back({static_cast<std::uint32_t>(index), position_of(spelling)});
+    return std::nullopt;
+  }
+
+  Timeline finish() && {
+    if (timeline_.frames.empty()) {
+      refuse("no-frames", "The file lists no frame.", "Give one line a frame.");
+    }
+    std::ranges::sort(timeline_.frames, {}, &Timeline::Frame::index);
+    const auto repeated = std::ranges::adjacent_find(timeline_.frames, {}, &Timeline::Frame::index);
+    if (repeated != timeline_.frames.end()) {
+      refuse("repeated-frame", text("Frame {} occurs more than once in a video.", repeated->index),
+             "Give each frame one phase.");
+    }
+    return std::move(timeline_);
+  }
+
+ private:
+  std::uint32_t position_of(std::string_view spelling) {
+    if (const auto known = positions_.find(spelling); known != positions_.end()) {
+      return known->second;
+    }
+    if (positions_.size() == kMostPhases) {
+      refuse("too-many-phases", text("A video has more than {} different phases.", kMostPhases),
+             "Put the frame number first, then one phase, not its probability.");
+    }
+    timeline_.spellings.emplace_back(spelling);
+    return positions_.emplace(spelling, positions_.size()).first->second;
+  }
+
+  [[noreturn]] void refuse(const char* code, std::string message, const char* remedy) const {
+    fail({code, timeline_.file_name, "", std::move(message), remedy});
+  }
+
+  Timeline timeline_;
+  std::map<std::string, std::uint32_t, std::less<>> positions_;
+};
+
+void collect(std::vector<Problem>& problems, Problem problem) {
+  problems.push_back(std::move(problem));
+  if (problems.size() == kMostProblems) throw Error(problems);
+}
+
+std::string_view unquote(std::string_view field) {
+  field = trim(field);
+  const bool quoted = field.size() >= 2 && field.front() == '"' && field.back() == '"';
+  return quoted ? trim(field.substr(1, field.size() - 2)) : field;
+}
+
+// A name may hold spaces, so they separate only where nothing else does and a number comes first.
+std::vector<std::string_view> fields_of(std::string_view line) {
+  line = trim(line);
+  std::vector<std::string_view> fields{line};
+  if (const auto at = line.find_first_of(kSeparators); at != std::string_view::npos) {
+    fields = split(line, line[at]);
+  } else if (const auto space = line.find(' '); space != std::string_view::npos) {
+    const std::string_view first = line.substr(0, space);
+    if (parse_real(first) || equal_ignoring_case(first, "frame")) {
+      fields = {first, line.substr(space)};
+    }
+  }
+  for (std::string_view& field : fields) field = unquote(field);
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
+  return fields;
+}
+
+std::string_view next_line(std::string_view& rest) {
+  const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+  rest.remove_prefix(line.size());
+  rest.remove_prefix(std::min<std::size_t>(rest.starts_with("\r\n") ? 2 : 1, rest.size()));
+  return line;
+}
+
+// A plain file is a list of frames with at most Cholec80's header. Any other is a table, which has
+// a header that names its columns.
+struct Layout {
+  bool is_table = false;
+  std::size_t fields = 0;
+  bool has_header = false;
+};
+
+Layout layout_of(std::string_view content) {
+  std::vector<std::string_view> first;
+  while (first.empty() && !content.empty()) first = fields_of(next_line(content));
+  if (first.empty()) return {};
+  const std::string heading = to_lower(first.back());
+  const bool has_header = heading == "phase" || heading == "label" || heading == "prediction";
+  if (first.size() == 1) {
+    // One field above a line of several is a table's title.
+    std::vector<std::string_view> second;
+    while (second.empty() && !content.empty()) second = fields_of(next_line(content));
+    return {second.size() > 1, 1, has_header};
+  }
+  const bool plain = parse_real(first[0]) ||
+                     (first.size() == 2 && has_header && equal_ignoring_case(first[0], "frame"));
+  return {!plain, 2, has_header};
+}
+
+Timeline read_plain(const File& file, std::string_view content, Layout layout) {
+  TimelineBuilder builder(file, layout.fields == 2);
+  std::vector<Problem> problems;
+  for (std::size_t line = 1; !content.empty(); ++line) {
+    const std::vector<std::string_view> fields = fields_of(next_line(content));
+    if (fields.empty() || std::exchange(layout.has_header, false)) continue;
+    std::optional<Problem> problem;
+    if (fields.size() == layout.fields) {
+      problem = builder.add(fields.front(), fields.back());
+    } else {
+      problem = {.code = "bad-frame",
+                 .message = text("The line has {}; expected {}.", counted(fields.size(), "field"),
+                                 layout.fields),
+                 .remedy =
+                     "Give a frame number and one phase a line, or a header that names the "
+                     "columns frame and phase."};
+    }
+    if (!problem) continue;
+    problem->file = file.name;
+    problem->place = text("line {}", line);
+    collect(problems, *problem);
+  }
+  if (!problems.empty()) throw Error(problems);
+  return std::move(builder).finish();
+}
+
+// Without a column of videos, the one timeline has an empty name.
+std::map<std::string, Timeline> read_table(const File& file, bool by_video) {
+  const CsvTable table(file);
+  const std::size_t frames = frame_column(table) ? *frame_column(table) : table.require("frame");
+  const std::size_t phases = phase_column(table) ? *phase_column(table) : table.require("phase");
+  const auto videos = by_video ? video_column(table) : std::nullopt;
+  std::map<std::string_view, TimelineBuilder> builders;
+  if (!videos || table.row_count() == 0) builders.try_emplace("", file, true);
+  std::vector<Problem> problems;
+  for (std::size_t row = 0; row < table.row_count(); ++row) {
+    const std::string_view video = videos ? table.cell(row, *videos) : "";
+    auto problem = builders.try_emplace(video, file, true)
+                       .first->second.add(table.cell(row, frames), table.category(row, phases));
+    if (videos && video.empty()) {
+      problem = {.code = "bad-frame",
+                 .message = "The row names no video.",
+                 .remedy = "Give the video in every row."};
+    }
+    if (problem) collect(problems, table.at_row(row, *problem));
+  }
+  if (!problems.empty()) throw Error(problems);
+  std::map<std::string, Timeline> timelines;
+  for (auto& [video, builder] : builders) timelines.emplace(video, std::move(builder).finish());
+  return timelines;
+}
+
+Timeline read_file(const File& file) {
+  const std::string content = read_text(file);
+  const Layout layout = layout_of(content);
+  return layout.is_table ? read_table(file, false).at("") : read_plain(file, content, layout);
+}
+
+}  // namespace
+
+Videos::Videos(const Source& source, Diagnostics& diagnostics)
+    : files_(index_case_files(source, timeline_stem, diagnostics)) {
+  if (files_.size() != 1) return;
+  const File& file = files_.begin()->second.front().file;
+  if (layout_of(read_text(file)).is_table && video_column(CsvTable(file))) {
+    from_table_ = read_table(file, true);
+  }
+}
+
+void Videos::adopt_only_video(const Source& source, const Side& reference) {
+  if (from_table_.empty()) adopt_only_case(files_, source, reference);
+}
+
+void Videos::describe(Side& side, const Source& source) const {
+  describe_side(side, source, files_);
+  if (from_table_.empty()) return;
+  side.inputs.front().key = "table";
+  side.case_ids.clear();
+  for (const auto& [video, timeline] : from_table_) side.case_ids.push_back(video);
+}
+
+Timeline Videos::read(const std::string& video) const {
+  return from_table_.empty() ? read_file(files_.at(video).front().file) : from_table_.at(video);
+}
+
+bool holds_timelines(const Source& source) {
+  if (has_images(source)) return false;
+  const auto file = std::ranges::find_if(
+      source.files, [](const File& each) { return timeline_stem(each.path).has_value(); });
+  if (file == source.files.end()) return false;
+  bool found = false;
+  Diagnostics().attempt([&] {
+    const Layout layout = layout_of(read_text(*file));
+    if (layout.is_table) {
+      const CsvTable table(*file);
+      found = frame_column(table) && table.find({"phase", "phase_id"});
+    } else {
+      found = !has_tables(source) || layout.fields == 2;
+    }
+  });
+  return found;
+}
+
+}  // namespace voxtally::phase
