@@ -63,7 +63,7 @@ bool has(const CaseTable& table, std::string_view quantity) {
 
 std::vector<std::string> usual_metrics(const TaskSpec& /*spec*/, const CaseTable& table) {
   std::vector<std::string> ids;
-  if (has(table, kCandidates)) ids = {"lesion_ap", "lesion_sensitivity", "false_positives", "froc"};
+  if (has(table, kLesions)) ids = {"lesion_ap", "lesion_sensitivity", "false_positives", "froc"};
   if (has(table, kScanRanks)) ids.emplace_back("auc");
   if (has(table, kScanCalls)) ids.insert(ids.end(), {"sensitivity", "specificity", "f1"});
   return ids;

@@ -29,8 +29,9 @@ void add_lesion_counts(CaseRow& row, const TaskSpec& spec, const Lesions& lesion
       ++counts[group.quantity()][field];
     }
   }
-  // Also for a scan without lesions, which counts among FROC's scans.
-  row.add(lesions.class_name, kCandidates, {kNeverProposed, counts[kLesions][1], 0});
+  if (const double missed = counts[kLesions][1]; missed > 0) {
+    row.add(lesions.class_name, kCandidates, {kNeverProposed, missed, 0});
+  }
   for (const auto& [quantity, fields] : counts) row.add(lesions.class_name, quantity, fields);
 }
 
