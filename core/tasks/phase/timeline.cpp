@@ -8,13 +8,13 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "io/csv.hpp"
+#include "io/csv_records.hpp"
 
 namespace voxtally::phase {
 namespace {
 
 constexpr std::size_t kMostPhases = 1000;
 constexpr std::size_t kMostProblems = 20;
-constexpr std::string_view kSeparators = "\t,;";
 
 std::optional<std::string> timeline_stem(std::string_view path) {
   if (!is_table_file(path) && !to_lower(path).ends_with(".txt")) return std::nullopt;
@@ -92,34 +92,20 @@ void collect(std::vector<Problem>& problems, Problem problem) {
   if (problems.size() == kMostProblems) throw Error(problems);
 }
 
-std::string_view unquote(std::string_view field) {
-  field = trim(field);
-  const bool quoted = field.size() >= 2 && field.front() == '"' && field.back() == '"';
-  return quoted ? trim(field.substr(1, field.size() - 2)) : field;
+RecordReader lines_of(const File& file, std::string_view content) {
+  const std::size_t first = content.find_first_of("\t,;");
+  return {content, first == std::string_view::npos ? '\t' : content[first], file.name};
 }
 
-// A name may hold spaces, so they separate only where nothing else does and a number comes first.
-std::vector<std::string_view> fields_of(std::string_view line) {
-  line = trim(line);
-  std::vector<std::string_view> fields{line};
-  if (const auto at = line.find_first_of(kSeparators); at != std::string_view::npos) {
-    fields = split(line, line[at]);
-  } else if (const auto space = line.find(' '); space != std::string_view::npos) {
-    const std::string_view first = line.substr(0, space);
-    if (parse_real(first) || equal_ignoring_case(first, "frame")) {
-      fields = {first, line.substr(space)};
-    }
-  }
-  for (std::string_view& field : fields) field = unquote(field);
-  while (!fields.empty() && fields.back().empty()) fields.pop_back();
-  return fields;
-}
-
-std::string_view next_line(std::string_view& rest) {
-  const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
-  rest.remove_prefix(line.size());
-  rest.remove_prefix(std::min<std::size_t>(rest.starts_with("\r\n") ? 2 : 1, rest.size()));
-  return line;
+// A name may hold spaces, so they separate only where nothing else does and a frame comes first.
+std::vector<std::string_view> fields_of(const Record& record) {
+  std::vector<std::string_view> fields;
+  for (std::size_t at = 0; at < record.extent(); ++at) fields.push_back(record.fields[at].text);
+  if (fields.size() != 1) return fields;
+  const std::string_view first = fields[0].substr(0, fields[0].find(' '));
+  if (first == fields[0] || !(parse_real(first) || equal_ignoring_case(first, "frame")))
+    return fields;
+  return {first, trim(fields[0].substr(first.size()))};
 }
 
 // A plain file is a list of frames with at most Cholec80's header. Any other is a table, which has
@@ -130,29 +116,28 @@ struct Layout {
   bool has_header = false;
 };
 
-Layout layout_of(std::string_view content) {
-  std::vector<std::string_view> first;
-  while (first.empty() && !content.empty()) first = fields_of(next_line(content));
-  if (first.empty()) return {};
+Layout layout_of(const File& file, std::string_view content) {
+  RecordReader lines = lines_of(file, content);
+  Record record;
+  if (!lines.next(record)) return {};
+  const std::vector<std::string_view> first = fields_of(record);
   const std::string heading = to_lower(first.back());
   const bool has_header = heading == "phase" || heading == "label" || heading == "prediction";
-  if (first.size() == 1) {
-    // One field above a line of several is a table's title.
-    std::vector<std::string_view> second;
-    while (second.empty() && !content.empty()) second = fields_of(next_line(content));
-    return {second.size() > 1, 1, has_header};
-  }
+  // One field above a line of several is a table's title.
+  if (first.size() == 1) return {lines.next(record) && fields_of(record).size() > 1, 1, has_header};
   const bool plain = parse_real(first[0]) ||
                      (first.size() == 2 && has_header && equal_ignoring_case(first[0], "frame"));
   return {!plain, 2, has_header};
 }
 
-Timeline read_plain(const File& file, std::string_view content, Layout layout) {
+Timeline read_plain(const File& file, std::string_view content, const Layout& layout) {
   TimelineBuilder builder(file, layout.fields == 2);
   std::vector<Problem> problems;
-  for (std::size_t line = 1; !content.empty(); ++line) {
-    const std::vector<std::string_view> fields = fields_of(next_line(content));
-    if (fields.empty() || std::exchange(layout.has_header, false)) continue;
+  RecordReader lines = lines_of(file, content);
+  Record record;
+  if (layout.has_header) lines.next(record);
+  while (lines.next(record)) {
+    const std::vector<std::string_view> fields = fields_of(record);
     std::optional<Problem> problem;
     if (fields.size() == layout.fields) {
       problem = builder.add(fields.front(), fields.back());
@@ -166,7 +151,7 @@ Timeline read_plain(const File& file, std::string_view content, Layout layout) {
     }
     if (!problem) continue;
     problem->file = file.name;
-    problem->place = text("line {}", line);
+    problem->place = text("row {}", record.line);
     collect(problems, *problem);
   }
   if (!problems.empty()) throw Error(problems);
@@ -201,7 +186,7 @@ std::map<std::string, Timeline> read_table(const File& file, bool by_video) {
 
 Timeline read_file(const File& file) {
   const std::string content = read_text(file);
-  const Layout layout = layout_of(content);
+  const Layout layout = layout_of(file, content);
   return layout.is_table ? read_table(file, false).at("") : read_plain(file, content, layout);
 }
 
@@ -211,7 +196,7 @@ Videos::Videos(const Source& source, Diagnostics& diagnostics)
     : files_(index_case_files(source, timeline_stem, diagnostics)) {
   if (files_.size() != 1) return;
   const File& file = files_.begin()->second.front().file;
-  if (layout_of(read_text(file)).is_table && video_column(CsvTable(file))) {
+  if (layout_of(file, read_text(file)).is_table && video_column(CsvTable(file))) {
     from_table_ = read_table(file, true);
   }
 }
@@ -239,7 +224,7 @@ bool holds_timelines(const Source& source) {
   if (file == source.files.end()) return false;
   bool found = false;
   Diagnostics().attempt([&] {
-    const Layout layout = layout_of(read_text(*file));
+    const Layout layout = layout_of(*file, read_text(*file));
     if (layout.is_table) {
       const CsvTable table(*file);
       found = frame_column(table) && table.find({"phase", "phase_id"});
