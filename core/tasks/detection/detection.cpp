@@ -14,7 +14,7 @@ namespace voxtally {
 namespace detection {
 namespace {
 
-constexpr const char* kNoLesion = "No reference has a lesion.";
+constexpr const char* kNoLesion = "no reference has a lesion";
 
 Metric lesion_sensitivity(std::string quantity) {
   return {.id = "lesion_sensitivity",
@@ -33,7 +33,7 @@ std::vector<Metric> metrics(const TaskSpec& /*spec*/) {
            .title = "False positives a scan",
            .better = Direction::kLower,
            .highest = std::numeric_limits<double>::infinity(),
-           .undefined_reason = "There is no volume.",
+           .undefined_reason = "there is no volume",
            .prepare = mean_of(kFalsePositives)},
           {.id = "froc",
            .title = "FROC score",
@@ -41,7 +41,7 @@ std::vector<Metric> metrics(const TaskSpec& /*spec*/) {
            .prepare = froc_of(kCandidates)},
           {.id = "auc",
            .title = "Scan AUC",
-           .undefined_reason = "AUC needs scans with and without a lesion.",
+           .undefined_reason = "AUC needs scans with and without a lesion",
            .prepare = auc_of(kScanRanks)},
           {.id = "sensitivity",
            .title = "Scan sensitivity",
@@ -49,11 +49,11 @@ std::vector<Metric> metrics(const TaskSpec& /*spec*/) {
            .prepare = share_of(kScanCalls, kTruePositive, kFalseNegative)},
           {.id = "specificity",
            .title = "Scan specificity",
-           .undefined_reason = "Every reference has a lesion.",
+           .undefined_reason = "every reference has a lesion",
            .prepare = share_of(kScanCalls, kTrueNegative, kFalsePositive)},
           {.id = "f1",
            .title = "Scan F1",
-           .undefined_reason = "No scan has a lesion or is called positive.",
+           .undefined_reason = "no scan has a lesion or is called positive",
            .prepare = from_counts(kScanCalls, f1_score)}};
 }
 
@@ -133,23 +133,23 @@ std::vector<OptionSpec> options() {
            .highest = 1},
           {.name = "prediction",
            .default_value = std::string("confidence"),
-           .description = "Whether predicted volumes hold confidences or the classes' labels.",
+           .description = "Whether predicted volumes hold confidences or the classes' labels",
            .choices = {"confidence", "labels"}},
           {.name = "min_confidence",
            .default_value = 0.0,
-           .description = "The voxels of a confidence map above this value form the candidates."},
+           .description = "The voxels of a confidence map above this value form the candidates"},
           {.name = "threshold",
            .default_value = 0.0,
-           .description = "The least predicted volume, in mm³, that makes a scan positive."},
+           .description = "The least predicted volume, in mm³, that makes a scan positive"},
           {.name = "diameter_bins_mm",
            .default_value = std::vector<double>{20, 40},
-           .description = "The upper edges of the groups of lesions by longest diameter."},
+           .description = "The upper edges of the groups of lesions by longest diameter"},
           {.name = "volume_bins_ml",
            .default_value = std::vector<double>{},
-           .description = "The upper edges of the groups of lesions by volume."},
+           .description = "The upper edges of the groups of lesions by volume"},
           {.name = "region_names",
            .default_value = std::string(),
-           .description = "The labels of the region maps, as in 1=head, 2=body, 3=tail."}};
+           .description = "The labels of the region maps, as in 1=head, 2=body, 3=tail"}};
 }
 
 }  // namespace

@@ -8,6 +8,8 @@
 #include "base/text.hpp"
 #include "io/align.hpp"
 #include "io/images.hpp"
+#include "io/paths.hpp"
+#include "io/utf8.hpp"
 
 namespace voxtally::detection {
 namespace {
@@ -20,7 +22,7 @@ bool is_region_map(const File& file) {
 }
 
 bool is_lesion_table(const File& file) {
-  return ("/" + to_lower(file.path)).ends_with("/lesions.csv");
+  return equal_ignoring_case(base_name(file.path), "lesions.csv");
 }
 
 std::map<Label, std::string> parse_region_names(std::string_view list) {
@@ -60,8 +62,8 @@ std::array<std::uint32_t, 3> voxel_in(const CsvTable& table, std::size_t row, co
     const double index = table.number(row, column).value_or(-1);
     if (index < 0 || index >= grid.shape[axis] || index != std::floor(index)) {
       refuse_row(table, row,
-                 text("{} is '{:.40}'; expected a whole number from 0 to {}.", kIndexColumns[axis],
-                      table.cell(row, column), grid.shape[axis] - 1),
+                 text("{} is {}; expected a whole number from 0 to {}.", kIndexColumns[axis],
+                      excerpt(table.cell(row, column)), grid.shape[axis] - 1),
                  "Give the index of a voxel, not millimetres.");
     }
     voxel[axis] = static_cast<std::uint32_t>(index);
@@ -164,7 +166,7 @@ void Locations::place_by_row(std::size_t row, const Grid& grid, std::span<Lesion
   const auto diameter = table.find("diameter_mm");
   const bool has_diameter = diameter && !table.cell(row, *diameter).empty();
   if (has_diameter && table.number(row, *diameter).value_or(-1) < 0) {
-    refuse_row(table, row, text("diameter_mm is '{:.40}'.", table.cell(row, *diameter)),
+    refuse_row(table, row, text("diameter_mm is {}.", excerpt(table.cell(row, *diameter))),
                "Give a number of millimetres, or leave the cell empty.");
   }
   bool found = false;

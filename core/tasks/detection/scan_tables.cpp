@@ -9,6 +9,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "io/csv.hpp"
+#include "io/utf8.hpp"
 #include "tasks/case_files.hpp"
 #include "tasks/detection/outcomes.hpp"
 
@@ -117,10 +118,10 @@ struct ScanTable {
           (!heading.whole || value == std::floor(value))) {
         continue;
       }
-      problems.push_back(table.at_row(
-          row, {.code = "bad-value",
-                .message = text("{} is '{:.40}'.", table.header()[column], table.cell(row, column)),
-                .remedy = text("Give {}.", heading.expected)}));
+      problems.push_back(table.at_row(row, {.code = "bad-value",
+                                            .message = text("{} is {}.", table.header()[column],
+                                                            excerpt(table.cell(row, column))),
+                                            .remedy = text("Give {}.", heading.expected)}));
     }
     return values;
   }

@@ -67,8 +67,8 @@ std::vector<Metric> metrics(const TaskSpec& /*spec*/) {
     return Metric{
         .id = id, .title = title, .undefined_reason = undefined_reason, .prepare = mean_of(id)};
   };
-  const char* no_video = "There is no video.";
-  const char* no_phase = "No reference has this phase.";
+  const char* no_video = "there is no video";
+  const char* no_phase = "no reference has this phase";
   std::vector<Metric> all{mean("accuracy", "Accuracy", no_video),
                           mean("precision", "Precision", no_phase),
                           mean("recall", "Recall", no_phase),
@@ -124,29 +124,28 @@ std::string layout(const TaskSpec& spec, std::span<const std::string> case_ids) 
 }  // namespace phase
 
 TaskKind phase_kind() {
-  return {
-      .id = "phase",
-      .title = "Surgical phases",
-      .options = {{.name = "boundaries",
-                   .default_value = std::string("strict"),
-                   .description = "Whether Cholec80's rule forgives a neighbouring phase near "
-                                  "a change. relaxed_legacy keeps the original script's faults.",
-                   .choices = {"strict", "relaxed", "relaxed_legacy"}},
-                  {.name = "relaxed_frames",
-                   .default_value = 10.0,
-                   .description = "The scored frames that the relaxed rule covers at each end "
-                                  "of a segment."},
-                  {.name = "frame_step",
-                   .default_value = 1.0,
-                   .description = "Only frames whose number is a multiple of this are scored.",
-                   .lowest = 1}},
-      .metrics = phase::metrics,
-      .usual_metrics = phase::usual_metrics,
-      .fits = phase::fits,
-      .open = phase::open,
-      .check = phase::check,
-      .layout = phase::layout,
-      .tables_are_cases = true};
+  return {.id = "phase",
+          .title = "Surgical phases",
+          .options = {{.name = "boundaries",
+                       .default_value = std::string("strict"),
+                       .description = "Whether Cholec80's rule forgives a neighbouring phase near "
+                                      "a change. relaxed_legacy keeps the original script's faults",
+                       .choices = {"strict", "relaxed", "relaxed_legacy"}},
+                      {.name = "relaxed_frames",
+                       .default_value = 10.0,
+                       .description = "The scored frames that the relaxed rule covers at each end "
+                                      "of a segment"},
+                      {.name = "frame_step",
+                       .default_value = 1.0,
+                       .description = "Only frames whose number is a multiple of this are scored",
+                       .lowest = 1}},
+          .metrics = phase::metrics,
+          .usual_metrics = phase::usual_metrics,
+          .fits = phase::fits,
+          .open = phase::open,
+          .check = phase::check,
+          .layout = phase::layout,
+          .tables_are_cases = true};
 }
 
 }  // namespace voxtally

@@ -9,6 +9,8 @@
 #include "base/text.hpp"
 #include "io/csv.hpp"
 #include "io/csv_records.hpp"
+#include "io/paths.hpp"
+#include "io/utf8.hpp"
 
 namespace voxtally::phase {
 namespace {
@@ -17,8 +19,8 @@ constexpr std::size_t kMostPhases = 1000;
 constexpr std::size_t kMostProblems = 20;
 
 std::optional<std::string> timeline_stem(std::string_view path) {
-  if (!is_table_file(path) && !to_lower(path).ends_with(".txt")) return std::nullopt;
-  const std::string_view name = path.substr(path.rfind('/') + 1);
+  if (!is_table_file(path) && !has_extension(path, ".txt")) return std::nullopt;
+  const std::string_view name = base_name(path);
   return std::string(name.substr(0, name.rfind('.')));
 }
 
@@ -45,9 +47,10 @@ class TimelineBuilder {
                                            : static_cast<double>(timeline_.frames.size());
     if (index < 0 || index > std::numeric_limits<std::uint32_t>::max() ||
         index != std::floor(index) || spelling.empty()) {
-      return Problem{.code = "bad-frame",
-                     .message = text("Found frame '{:.40}' and phase '{:.40}'.", frame, spelling),
-                     .remedy = "Give a whole frame number from 0, then a phase's name or number."};
+      return Problem{
+          .code = "bad-frame",
+          .message = text("Found frame {} and phase {}.", excerpt(frame), excerpt(spelling)),
+          .remedy = "Give a whole frame number from 0, then a phase's name or number."};
     }
     timeline_.frames.push_back({static_cast<std::uint32_t>(index), position_of(spelling)});
     return std::nullopt;

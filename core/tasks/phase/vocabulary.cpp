@@ -6,6 +6,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "io/utf8.hpp"
 
 namespace voxtally::phase {
 namespace {
@@ -101,13 +102,13 @@ std::vector<Phase> Vocabulary::phases_of(const Timeline& timeline, Diagnostics& 
                                            : origin_ == Origin::kNames && !parse_real(spelling)) {
       const Phase next = number.value_or(kFirstStranger + static_cast<Phase>(strangers.size()));
       phases.push_back(strangers.try_emplace(key, next).first->second);
-      diagnostics.warn(
-          {.code = "unknown-phase",
-           .file = timeline.file_name,
-           .message = text("No reference has phase '{:.40}', so its frames are wrong.", spelling),
-           .remedy = "Check that both sides name or number the phases alike."});
+      diagnostics.warn({.code = "unknown-phase",
+                        .file = timeline.file_name,
+                        .message = text("No reference has phase {}, so its frames are wrong.",
+                                        excerpt(spelling)),
+                        .remedy = "Check that both sides name or number the phases alike."});
     } else {
-      unknown.push_back(text("'{:.40}'", spelling));
+      unknown.push_back(excerpt(spelling));
     }
   }
   if (unknown.empty()) return phases;

@@ -4,14 +4,14 @@
 #include <set>
 
 #include "base/format.hpp"
-#include "base/text.hpp"
 #include "io/images.hpp"
+#include "io/paths.hpp"
 
 namespace voxtally::restoration {
 namespace {
 
 std::optional<std::string> picture_stem(std::string_view path) {
-  return to_lower(path).ends_with(".png") ? image_stem(path) : std::nullopt;
+  return has_extension(path, ".png") ? image_stem(path) : std::nullopt;
 }
 
 // A label map has few values, and they change only at the edges of its regions.

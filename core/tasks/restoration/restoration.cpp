@@ -148,12 +148,12 @@ std::vector<Metric> metrics(const TaskSpec& /*spec*/) {
            .title = "PSNR",
            .unit = "dB",
            .highest = kHighestPsnrDb,
-           .undefined_reason = "There is no case.",
+           .undefined_reason = "there is no case",
            .prepare = mean_of("psnr")},
           {.id = "ssim",
            .title = "SSIM",
            .lowest = -1,
-           .undefined_reason = "There is no case.",
+           .undefined_reason = "there is no case",
            .prepare = mean_of("ssim")}};
 }
 
@@ -196,12 +196,12 @@ TaskKind restoration_kind() {
           .title = "Image restoration",
           .options = {{.name = "ssim",
                        .default_value = std::string("gaussian"),
-                       .description = "SSIM's window: 11×11 Gaussian, or 7×7 uniform.",
+                       .description = "SSIM's window: 11×11 Gaussian, or 7×7 uniform",
                        .choices = {"gaussian", "uniform"}},
                       {.name = "case",
                        .default_value = std::string("auto"),
                        .description = "Whether a case is a picture or a folder of frames. With "
-                                      "auto it is a folder if several folders hold pictures.",
+                                      "auto it is a folder if several folders hold pictures",
                        .choices = {"auto", "file", "folder"}}},
           .metrics = restoration::metrics,
           .usual_metrics = restoration::usual_metrics,

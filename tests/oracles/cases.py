@@ -1,0 +1,57 @@
+"""Seeded synthetic cases, shared by the tests and by the script that stores others' answers."""
+
+import numpy as np
+from scipy import ndimage
+
+MASK_SHAPE = (37, 53)
+
+
+def blobs(random, shape, share, smoothness=1.5):
+    field = ndimage.uniform_filter(random.integers(0, 1000, shape), int(2 * smoothness))
+    return field > np.quantile(field, 1 - share)
+
+
+def mask_pairs():
+    """By case: a reference and a prediction, from empty through noise and blobs to full."""
+    random = np.random.default_rng(11)
+    full = np.ones(MASK_SHAPE, bool)
+    pairs = {"empty": (full, ~full), "full": (full, full)}
+    for index in range(14):
+        smoothness = 0.5 if index == 0 else 2 + index
+        pairs[f"m{index:02}"] = tuple(
+            blobs(random, MASK_SHAPE, random.uniform(0.1, 0.8), smoothness) for _ in range(2)
+        )
+    return pairs
+
+
+def lesion_pairs():
+    """By case: a label map, and a confidence map whose candidates split, join and miss lesions."""
+    random = np.random.default_rng(12)
+    shape = (7, 18, 22)
+    pairs = {}
+    for index in range(60):
+        truth = blobs(random, shape, 0.06) & (index % 4 != 0)
+        found = np.roll(truth, index % 2, axis=2) & blobs(random, shape, 0.7)
+        found = (found | blobs(random, shape, 0.03)) & (index % 7 != 0)
+        parts, count = ndimage.label(found, np.ones((3, 3, 3)))
+        confidences = np.append(0, random.integers(1, 65, count) / 64)
+        pairs[f"s{index:02}"] = truth.astype(np.uint8), confidences[parts].astype(np.float32)
+    return pairs
+
+
+def multilabel():
+    """Truth and probabilities with many ties, a column a finding, and each case's primary one."""
+    random = np.random.default_rng(13)
+    truth = (random.random((200, 4)) < [0.5, 0.3, 0.1, 0.7]).astype(int)
+    primary = random.integers(0, 4, 200)
+    truth[np.arange(200), primary] = 1
+    return truth, (random.integers(1, 26, truth.shape) + 6 * truth) / 32, primary
+
+
+def multiclass():
+    """One class a case, and probabilities that add up to 1."""
+    random = np.random.default_rng(14)
+    truth = random.integers(0, 4, 200)
+    counts = random.multinomial(60, 0.2 + 0.2 * random.dirichlet(np.eye(4)[0] + 0.3, 200))
+    counts = np.array([np.roll(row, shift) for row, shift in zip(counts, truth, strict=True)])
+    return truth, (counts + 1) / 64
