@@ -6,9 +6,16 @@
 
 #include "app/evidence.hpp"
 #include "app/json.hpp"
+#include "model/metric.hpp"
 #include "voxtally/voxtally.hpp"
 
 namespace voxtally {
+
+/// NaN for null.
+double number_or_undefined(const Json& value);
+
+/// The metrics that a task reports; the first ranks.
+std::vector<Metric> task_metrics(const TaskEvidence& evidence);
 
 /// `analysis` is what `analyse` gave for the evidence.
 Json report_json(const Evidence& evidence, const Json& analysis);

@@ -17,6 +17,11 @@ bool reads_before(const Problem& left, const Problem& right) {
 
 }  // namespace
 
+std::string_view severity_name(Severity severity) {
+  if (severity == Severity::kError) return "error";
+  return severity == Severity::kWarning ? "warning" : "hint";
+}
+
 std::string describe(const Problem& problem) {
   std::string line;
   if (!problem.file.empty()) line += problem.file + ": ";

@@ -5,11 +5,14 @@
 #include <mutex>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace voxtally {
 
 enum class Severity : std::uint8_t { kError, kWarning, kHint };
+
+std::string_view severity_name(Severity severity);
 
 struct Problem {
   /// Stable, in kebab case, and a heading of docs/troubleshooting.md.

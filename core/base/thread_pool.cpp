@@ -23,6 +23,7 @@ struct ThreadPool::Loop {
 };
 
 ThreadPool::ThreadPool(int threads) {
+  if (threads == 0) threads = static_cast<int>(std::thread::hardware_concurrency());
   if (threads <= 1) return;
   workers_.reserve(threads);
   for (int index = 0; index < threads; ++index) workers_.emplace_back([this] { work(); });

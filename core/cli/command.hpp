@@ -45,5 +45,8 @@ struct UsageError : std::runtime_error {
 
 /// `--threads`, where 0 stands for one a processor.
 Argument threads_argument(int& threads);
+Argument bootstrap_argument(std::optional<int>& draws);
+/// `--by`, whose values `parse_subgroup` reads.
+Argument by_argument(std::vector<std::string>& by);
 
 }  // namespace voxtally

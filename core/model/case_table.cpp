@@ -41,24 +41,37 @@ CaseTableBuilder::CaseTableBuilder(std::vector<std::string> classes) {
 void CaseTableBuilder::append(std::string case_id, const CaseRow& row) {
   table_.case_ids.push_back(std::move(case_id));
   std::span<const double> rest = row.numbers_;
-  for (const CaseRow::Record& record : row.records_) {
-    add_to_last_case(record.class_name, record.quantity, record.width, rest.first(record.width));
-    rest = rest.subspan(record.width);
+  for (std::size_t position = 0; position < row.records_.size(); ++position) {
+    const auto& [class_name, quantity, width] = row.records_[position];
+    add_to_last_case(column(position, class_name, quantity), width, rest.first(width));
+    rest = rest.subspan(width);
   }
   for (const auto& [rule, uses] : row.tallies_) table_.tallies[rule] += uses;
 }
 
 void CaseTableBuilder::append(const CaseTable& table, std::size_t row) {
   table_.case_ids.push_back(table.case_ids[row]);
-  for (const Column& column : table.columns) {
-    if (column.cell(row).empty()) continue;
-    add_to_last_case(column.class_name, column.quantity, column.width, column.cell(row));
+  for (std::size_t position = 0; position < table.columns.size(); ++position) {
+    const Column& from = table.columns[position];
+    if (from.cell(row).empty()) continue;
+    add_to_last_case(column(position, from.class_name, from.quantity), from.width, from.cell(row));
   }
 }
 
-void CaseTableBuilder::add_to_last_case(const std::string& class_name, const std::string& quantity,
-                                        std::uint32_t width, std::span<const double> numbers) {
-  Column& column = by_quantity_and_class_[quantity][class_name];
+Column& CaseTableBuilder::column(std::size_t position, const std::string& class_name,
+                                 const std::string& quantity) {
+  if (recent_.size() <= position) recent_.resize(position + 1);
+  Column*& found = recent_[position];
+  if (found == nullptr || found->class_name != class_name || found->quantity != quantity) {
+    found = &by_quantity_and_class_[quantity][class_name];
+    found->class_name = class_name;
+    found->quantity = quantity;
+  }
+  return *found;
+}
+
+void CaseTableBuilder::add_to_last_case(Column& column, std::uint32_t width,
+                                        std::span<const double> numbers) const {
   column.width = width;
   column.offsets.resize(table_.case_ids.size(), column.numbers.size());
   column.numbers.insert(column.numbers.end(), numbers.begin(), numbers.end());
@@ -68,8 +81,6 @@ CaseTable CaseTableBuilder::finish() && {
   std::set<std::string> undeclared;
   for (auto& [quantity, by_class] : by_quantity_and_class_) {
     for (auto& [class_name, column] : by_class) {
-      column.quantity = quantity;
-      column.class_name = class_name;
       column.offsets.resize(table_.case_ids.size() + 1, column.numbers.size());
       table_.columns.push_back(std::move(column));
       undeclared.insert(class_name);

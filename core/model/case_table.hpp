@@ -78,6 +78,7 @@ class CaseTableBuilder {
  public:
   /// `classes` come first in the table. Others that rows mention follow, numbers before names.
   explicit CaseTableBuilder(std::vector<std::string> classes = {});
+  CaseTableBuilder(CaseTableBuilder&&) = default;
 
   /// Cases must come in ascending order of id.
   void append(std::string case_id, const CaseRow& row);
@@ -85,11 +86,13 @@ class CaseTableBuilder {
   CaseTable finish() &&;
 
  private:
-  void add_to_last_case(const std::string& class_name, const std::string& quantity,
-                        std::uint32_t width, std::span<const double> numbers);
+  Column& column(std::size_t position, const std::string& class_name, const std::string& quantity);
+  void add_to_last_case(Column& column, std::uint32_t width, std::span<const double> numbers) const;
 
   CaseTable table_;
   std::map<std::string, std::map<std::string, Column>> by_quantity_and_class_;
+  /// The columns of the last row in its order, which the next row usually repeats.
+  std::vector<Column*> recent_;
 };
 
 /// The rows of `case_ids`, which ascend and all occur in the table.

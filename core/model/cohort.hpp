@@ -17,4 +17,6 @@ struct Cohort {
   std::map<std::string, std::vector<std::string>, std::less<>> attributes{};
 };
 
+std::size_t patient_count(const Cohort& cohort);
+
 }  // namespace voxtally

@@ -95,6 +95,8 @@ struct Metric {
   /// A case with no value was correctly left empty, and takes the best value in a paired test.
   bool blank_is_best = false;
   EstimatorFactory prepare{};
+  /// A plain measurement, such as a volume: no value is better than another, and it ranks nobody.
+  bool descriptive = false;
 
   [[nodiscard]] double best() const { return better == Direction::kHigher ? highest : lowest; }
 };

@@ -30,8 +30,12 @@ using CaseFiles = std::map<std::string, std::vector<CaseFile>, std::less<>>;
 CaseFiles index_case_files(const Source& source, const StemOf& stem_of, Diagnostics& diagnostics,
                            const std::function<bool(const File&)>& is_part = {});
 
-/// Where the user named one file as the prediction and there is one reference case, they are the
-/// same case whatever their names.
+/// The nearest folder above the file that is not named `segmentations` or `predictions`. It may be
+/// the source's own folder.
+std::string case_folder(const File& file);
+
+/// Where the user named one file, or one case's folder, as the prediction and there is one
+/// reference case, they are the same case whatever their names.
 void adopt_only_case(CaseFiles& prediction, const Source& source, const Side& reference);
 
 /// Fills a side's name, case ids and inputs.
@@ -39,6 +43,12 @@ void describe_side(Side& side, const Source& source, const CaseFiles& files);
 
 /// The source's only table. Throws an Error where it has none or several.
 const File& only_table(const Source& source);
+
+/// The folders above a path, outermost first.
+std::vector<std::string_view> folders_of(std::string_view path);
+
+/// Files that tools leave beside predictions, and that no kind reads as a case.
+bool is_companion_file(std::string_view path);
 
 bool has_images(const Source& source);
 bool has_tables(const Source& source);

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "tasks/coverage.hpp"
 #include "tasks/task_kind.hpp"
 
 namespace voxtally {
@@ -27,9 +28,5 @@ std::vector<CaseTable> evaluate(const Reference& reference,
                                 std::span<const Side* const> predictions,
                                 const TaskContext& context, Shard shard = {},
                                 const CaseDone& case_done = {});
-
-/// Reports the expected cases that a prediction lacks, as the policy says, and its surplus ones.
-void check_coverage(std::span<const std::string> expected, std::span<const std::string> found,
-                    const std::string& prediction_name, const TaskContext& context);
 
 }  // namespace voxtally

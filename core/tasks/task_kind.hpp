@@ -105,6 +105,7 @@ struct Stratum {
 struct TaskKind {
   std::string id{};
   std::string title{};
+  /// Those that matter most come first: the terminal always shows three.
   std::vector<OptionSpec> options{};
   /// Every metric of the kind under these options.
   std::vector<Metric> (*metrics)(const TaskSpec& spec) = nullptr;

@@ -28,6 +28,10 @@ struct OptionSpec {
   double highest = 1e9;
 };
 
+/// An option's value as a person types it. Numbers in a list are set apart by commas or by `x`.
+/// Throws an Error that says what is allowed.
+OptionValue parse_option(const OptionSpec& option, std::string_view typed);
+
 /// A value for every option of the task's kind.
 struct Options {
   std::map<std::string, OptionValue, std::less<>> values{};
@@ -37,6 +41,9 @@ struct Options {
   [[nodiscard]] const std::string& word(std::string_view name) const;
   [[nodiscard]] const std::vector<double>& numbers(std::string_view name) const;
 };
+
+/// From "#rrggbb".
+std::optional<Label> parse_colour(std::string_view typed);
 
 struct ClassSpec {
   std::string name{};
@@ -57,6 +64,11 @@ enum class MissingPolicy : std::uint8_t {
   kWorst,  ///< The worst value of every metric.
   kEmpty,  ///< A missing mask is an empty one, as in UltraBench 2. Unreadable is still an error.
 };
+
+/// The policies' names, in the order of their values.
+const std::vector<std::string>& missing_policy_names();
+/// Throws an Error where there is no policy of this name.
+MissingPolicy missing_policy(std::string_view name);
 
 struct TaskSpec {
   std::string kind{};

@@ -19,6 +19,8 @@ export interface MetricInfo {
   /** Null where the metric has no bound. */
   lowest: number | null;
   highest: number | null;
+  /** A plain measurement, such as a volume: no value is better than another. */
+  descriptive: boolean;
 }
 
 export type OptionValue = boolean | number | string | number[];

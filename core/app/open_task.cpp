@@ -1,0 +1,66 @@
+#include "app/open_task.hpp"
+
+#include <utility>
+
+#include "app/metadata.hpp"
+#include "base/format.hpp"
+#include "base/sha256.hpp"
+#include "tasks/registry.hpp"
+
+namespace voxtally {
+namespace {
+
+/// A reference table may hold the metadata columns itself.
+std::optional<File> metadata_of(const TaskFiles& files, const Reference& reference) {
+  if (files.metadata) return files.metadata;
+  const bool one_table = reference.inputs.size() == 1 && reference.inputs.front().key == "table";
+  return one_table ? std::optional(reference.inputs.front().file) : std::nullopt;
+}
+
+}  // namespace
+
+TaskFiles find_task_files(const Source& data, const Task& task, const Split& split) {
+  const auto declared = task.data.find(split.id);
+  const TaskData paths = declared == task.data.end() ? TaskData{} : declared->second;
+  const std::string folder = text("{}/{}/", split.id, task.id);
+
+  TaskFiles files;
+  files.reference = data.at(paths.reference.empty() ? folder + "reference" : paths.reference);
+  if (files.reference.files.empty() && paths.reference.empty()) {
+    files.reference = data.at(folder + "reference.csv");
+  }
+  const File* metadata =
+      data.find(paths.metadata.empty() ? folder + "metadata.csv" : paths.metadata);
+  if (metadata != nullptr) files.metadata = *metadata;
+  return files;
+}
+
+InputHashes hash_inputs(const Side& side, ThreadPool& pool) {
+  InputHashes hashes;
+  hashes.files.resize(side.inputs.size());
+  pool.for_each(side.inputs.size(), [&](std::size_t index) {
+    hashes.files[index] = {side.inputs[index].key, hash_file(side.inputs[index].file)};
+  });
+  Sha256 list;
+  for (const auto& [key, hash] : hashes.files) list.update(text("{}  {}\n", hash, key));
+  hashes.sha256 = list.finish();
+  return hashes;
+}
+
+OpenTask::OpenTask(const Task& definition, const Split& split, TaskFiles task_files,
+                   Workbench& workbench)
+    : task(definition),
+      files(std::move(task_files)),
+      context{task.spec, workbench.pool, workbench.diagnostics, !split.is_private()},
+      reference(task_kind(task.spec.kind).open(files.reference, context)),
+      cohort(read_cohort(task, reference->case_ids, metadata_of(files, *reference),
+                         workbench.diagnostics, reference->frames)) {}
+
+TaskEvidence OpenTask::evidence() const {
+  return {.task = &task,
+          .cohort = cohort,
+          .reference = hash_inputs(*reference, context.pool),
+          .metadata_sha256 = files.metadata ? hash_file(*files.metadata) : ""};
+}
+
+}  // namespace voxtally

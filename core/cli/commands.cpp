@@ -1,0 +1,13 @@
+#include "cli/commands.hpp"
+
+namespace voxtally {
+
+std::vector<Command> all_commands() {
+  return {
+      compare_command(),
+      score_command(),
+      describe_command(),
+  };
+}
+
+}  // namespace voxtally

@@ -1,0 +1,96 @@
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "app/analysis/analysis.hpp"
+#include "app/scoring.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/results.hpp"
+#include "cli/terminal.hpp"
+#include "tasks/registry.hpp"
+
+namespace voxtally {
+namespace {
+
+struct CompareFlags {
+  std::string reference;
+  std::string prediction;
+  std::string surface;
+  std::string tolerance;
+  std::string shape;
+  std::string metrics;
+  std::vector<std::string> settings;
+  std::optional<int> bootstrap;
+  CompareOptions options;
+  ResultPaths results;
+};
+
+CompareOptions options_of(const CompareFlags& flags) {
+  CompareOptions options = flags.options;
+  options.bootstrap = flags.bootstrap.value_or(options.bootstrap);
+  if (!flags.surface.empty()) options.options["surface"] = flags.surface;
+  if (!flags.tolerance.empty()) options.options["tolerance_mm"] = flags.tolerance;
+  if (!flags.shape.empty()) options.options["shape"] = flags.shape;
+  for (const std::string& setting : flags.settings) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) {
+      throw UsageError(text("--set takes NAME=VALUE, not '{}'.", setting));
+    }
+    options.options[setting.substr(0, equals)] = setting.substr(equals + 1);
+  }
+  for (const std::string_view id : split(flags.metrics, ',')) {
+    if (!trim(id).empty()) options.metrics.emplace_back(trim(id));
+  }
+  return options;
+}
+
+void run_compare(const CompareFlags& flags, Diagnostics& diagnostics) {
+  const CompareOptions options = options_of(flags);
+  protect_inputs(flags.results, {flags.reference, flags.prediction, options.metadata});
+  ThreadPool pool(options.threads);
+  Workbench workbench{pool, diagnostics, progress_bar()};
+  const Evidence evidence =
+      gather(plan_comparison(flags.reference, flags.prediction, options, workbench), workbench);
+  write_results(flags.results, evidence, analyse(evidence, pool));
+}
+
+}  // namespace
+
+Command compare_command() {
+  const auto flags = std::make_shared<CompareFlags>();
+  CompareOptions& options = flags->options;
+  Command command{
+      .name = "compare",
+      .summary = "Score predictions against references, with no benchmark",
+      .examples = {"voxtally compare labels/ predictions/ --surface voxel --tolerance 1.5",
+                   "voxtally compare truth.csv masks.csv --shape 256x256 --cases cases.csv",
+                   "voxtally compare truth.csv scores.csv --metadata cases.csv --patient patient "
+                   "--by sex"},
+      .arguments = {{"REFERENCE", "", "A file, folder or zip", &flags->reference, true},
+                    {"PREDICTION", "", "A file, folder or zip", &flags->prediction, true},
+                    {"--kind", "KIND", "Inferred where the files settle it", &options.kind, false,
+                     task_kind_ids()},
+                    {"--surface", "NAME", "surfel (the default), voxel or pooled", &flags->surface},
+                    {"--tolerance", "MM", "For NSD; 2 by default. A distance equal to it counts",
+                     &flags->tolerance},
+                    {"--shape", "HxW", "The height and width of RLE masks", &flags->shape},
+                    {"--set", "NAME=VALUE", "Any option that `voxtally describe` lists; may repeat",
+                     &flags->settings},
+                    {"--metrics", "ID,ID", "Only these metrics", &flags->metrics},
+                    {"--missing", "POLICY", "What a case with no prediction gets", &options.missing,
+                     false, missing_policy_names()},
+                    {"--metadata", "CSV", "A table whose first column is the case id",
+                     &options.metadata},
+                    {"--patient", "COLUMN", "Intervals draw whole patients", &options.patient},
+                    by_argument(options.by),
+                    bootstrap_argument(flags->bootstrap),
+                    {"--dataset", "NAME", "Seeds the draws, as a benchmark's dataset does",
+                     &options.dataset},
+                    threads_argument(options.threads)},
+      .run = [flags](Diagnostics& diagnostics) { run_compare(*flags, diagnostics); }};
+  add_result_arguments(command, flags->results);
+  return command;
+}
+
+}  // namespace voxtally

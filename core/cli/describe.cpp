@@ -1,0 +1,19 @@
+#include "app/describe.hpp"
+
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+
+namespace voxtally {
+
+Command describe_command() {
+  return {.name = "describe",
+          .summary = "List each kind of task with its options and metrics, as JSON",
+          .examples = {"voxtally describe"},
+          .run = [](Diagnostics& /*diagnostics*/) {
+            std::fputs(dump_json(describe_kinds()).c_str(), stdout);
+          }};
+}
+
+}  // namespace voxtally

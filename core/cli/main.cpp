@@ -1,0 +1,133 @@
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdio>
+#include <new>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "base/version.hpp"
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+
+namespace voxtally {
+namespace {
+
+enum ExitStatus : std::uint8_t { kDone, kBadInput, kWrongUsage };
+
+/// Stores a typed value, and throws a UsageError where it is not what the argument takes.
+struct Store {
+  const Argument& argument;
+  const std::string& typed;
+
+  [[nodiscard]] double number(bool whole) const {
+    const std::optional<double> value = parse_real(typed);
+    if (value && *value >= argument.lowest && *value <= argument.highest &&
+        (!whole || parse_integer(typed))) {
+      return *value;
+    }
+    throw UsageError(text("{} takes a {} from {} to {}, not '{}'.", argument.name,
+                          whole ? "whole number" : "number", format_real(argument.lowest),
+                          format_real(argument.highest), typed));
+  }
+
+  void operator()(bool* target) const { *target = typed != "false"; }
+  void operator()(int* target) const { *target = static_cast<int>(number(true)); }
+  void operator()(std::optional<int>* target) const { *target = static_cast<int>(number(true)); }
+  void operator()(std::optional<double>* target) const { *target = number(false); }
+  void operator()(std::vector<std::string>* target) const { target->push_back(typed); }
+  void operator()(std::string* target) const {
+    if (!argument.choices.empty() && std::ranges::count(argument.choices, typed) == 0) {
+      throw UsageError(text("{} takes one of {}, not '{}'.", argument.name,
+                            join(argument.choices, ", "), typed));
+    }
+    *target = typed;
+  }
+};
+
+void declare(CLI::App& parser, const Argument& argument) {
+  if (std::holds_alternative<bool*>(argument.target)) {
+    parser.add_flag(argument.name)->description(argument.help);
+    return;
+  }
+  const std::string choices = argument.choices.empty() ? "" : ": " + join(argument.choices, ", ");
+  CLI::Option* option = parser.add_option(argument.name)->description(argument.help + choices);
+  option->type_name(argument.value_name)->required(argument.required);
+  if (std::holds_alternative<std::vector<std::string>*>(argument.target)) {
+    option->take_all()->allow_extra_args(option->get_positional());
+  }
+}
+
+void declare(CLI::App& program, const Command& command) {
+  CLI::App* parser = program.add_subcommand(command.name, command.summary);
+  for (const Argument& argument : command.arguments) declare(*parser, argument);
+  parser->footer(command.examples.empty() ? "" : "Examples:\n  " + join(command.examples, "\n  "));
+}
+
+bool is_usage_problem(const Problem& problem) {
+  return problem.code == "bad-option" || problem.code == "unknown-metric";
+}
+
+ExitStatus run(const Command& command, const CLI::App& parser) {
+  for (const Argument& argument : command.arguments) {
+    for (const std::string& typed : parser.get_option(argument.name)->results()) {
+      std::visit(Store{argument, typed}, argument.target);
+    }
+  }
+  Diagnostics diagnostics;
+  try {
+    diagnostics.attempt([&] { command.run(diagnostics); });
+  } catch (const std::bad_alloc&) {
+    diagnostics.add({.code = "out-of-memory",
+                     .message = "There is not enough memory for this input.",
+                     .remedy = "Use fewer --threads, or a machine with more memory."});
+  }
+  if (std::fflush(stdout) != 0) {
+    diagnostics.add({.code = "cannot-write",
+                     .message = "The results could not be written to standard output.",
+                     .remedy = "Check the space on the disk."});
+  }
+  const std::vector<Problem> problems = diagnostics.problems();
+  print_problems(problems);
+  if (!diagnostics.has_errors()) return kDone;
+  return is_usage_problem(problems.front()) ? kWrongUsage : kBadInput;
+}
+
+ExitStatus run_program(int argument_count, char** arguments) {
+  const std::vector<Command> commands = all_commands();
+  CLI::App program("Scores medical-imaging predictions and builds leaderboards.", "voxtally");
+  program.set_version_flag("--version", text("voxtally {}", version()));
+  program.require_subcommand(0, 1);
+  program.get_formatter()->enable_footer_formatting(false);
+  program.footer(
+      "Examples:\n  voxtally compare labels/ predictions/\n  voxtally compare --help\n\n"
+      "Exit status: 0 done, 1 the input has errors, 2 wrong usage.");
+  for (const Command& command : commands) declare(program, command);
+
+  std::string help_command = "voxtally --help";
+  try {
+    program.parse(argument_count, arguments);
+    for (const Command& command : commands) {
+      if (!program.got_subcommand(command.name)) continue;
+      help_command = text("voxtally {} --help", command.name);
+      return run(command, *program.get_subcommand(command.name));
+    }
+    std::fputs(program.help().c_str(), stderr);
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+    return kDone;
+  } catch (const std::exception& error) {
+    const bool usage = dynamic_cast<const CLI::ParseError*>(&error) != nullptr ||
+                       dynamic_cast<const UsageError*>(&error) != nullptr;
+    const std::string remedy = usage ? text("See `{}`.", help_command) : "";
+    print_problems(std::vector<Problem>{{.message = error.what(), .remedy = remedy}});
+    if (!usage) return kBadInput;
+  }
+  return kWrongUsage;
+}
+
+}  // namespace
+}  // namespace voxtally
+
+int main(int argument_count, char** arguments) {
+  return voxtally::run_program(argument_count, arguments);
+}

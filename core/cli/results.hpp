@@ -1,0 +1,27 @@
+// What `compare` and `score` do with their evidence: the table, and the files that flags ask for.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/evidence.hpp"
+#include "app/json.hpp"
+#include "cli/command.hpp"
+
+namespace voxtally {
+
+/// Empty for no file, and "-" for standard output in place of the table.
+struct ResultPaths {
+  std::string json{};
+  std::string cases{};
+  std::string summary{};
+};
+
+void add_result_arguments(Command& command, ResultPaths& paths);
+
+/// Throws a UsageError where a result would replace one of `inputs`, or another result.
+void protect_inputs(const ResultPaths& paths, std::vector<std::string> inputs);
+
+void write_results(const ResultPaths& paths, const Evidence& evidence, const Json& analysis);
+
+}  // namespace voxtally

@@ -1,0 +1,86 @@
+#include "cli/terminal.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <map>
+
+#include "base/format.hpp"
+#include "io/output.hpp"
+
+namespace voxtally {
+namespace {
+
+constexpr std::size_t kMostProblemsOfACode = 200;
+constexpr std::size_t kBarWidth = 30;
+constexpr std::chrono::milliseconds kRedrawInterval{100};
+
+std::size_t display_width(std::string_view cell) {
+  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
+  return std::ranges::count_if(cell, starts_character);
+}
+
+void write_line(std::FILE* stream, std::string_view line) {
+  std::fputs((terminal_text(line) + '\n').c_str(), stream);
+}
+
+}  // namespace
+
+void print_line(std::string_view line) { write_line(stdout, line); }
+
+void print_table(const std::vector<std::vector<std::string>>& rows, std::size_t text_columns) {
+  std::vector<std::size_t> widths;
+  for (const std::vector<std::string>& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max(widths[column], display_width(terminal_text(row[column])));
+    }
+  }
+  for (const std::vector<std::string>& row : rows) {
+    std::string line;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const std::string padding(widths[column] - display_width(terminal_text(row[column])), ' ');
+      line += (column < text_columns ? row[column] + padding : padding + row[column]) + "  ";
+    }
+    print_line(line.erase(line.find_last_not_of(' ') + 1));
+  }
+}
+
+std::string show_score(double value) {
+  if (std::isnan(value)) return "-";
+  return std::abs(value) < 10 ? text("{:.4f}", value) : text("{:.2f}", value);
+}
+
+void print_problems(std::span<const Problem> problems) {
+  std::map<std::string, std::size_t> counts;
+  for (const Problem& problem : problems) {
+    if (++counts[problem.code] > kMostProblemsOfACode) continue;
+    const std::string code = problem.code.empty() ? "" : text(" [{}]", problem.code);
+    write_line(stderr, text("{}: {}{}", severity_name(problem.severity), describe(problem), code));
+  }
+  for (const auto& [code, count] : counts) {
+    if (count <= kMostProblemsOfACode) continue;
+    write_line(stderr, text("and {} more of [{}]", count - kMostProblemsOfACode, code));
+  }
+}
+
+Progress progress_bar() {
+  if (isatty(STDERR_FILENO) == 0) return {};
+  using Clock = std::chrono::steady_clock;
+  return [drawn = Clock::time_point()](std::size_t done, std::size_t total,
+                                       const std::string& /*case_id*/) mutable {
+    if (done == total) {
+      std::fputs("\r\x1b[K", stderr);
+    } else if (Clock::now() - drawn >= kRedrawInterval) {
+      drawn = Clock::now();
+      std::string bar(kBarWidth * done / total, '#');
+      bar.resize(kBarWidth, '.');
+      std::fputs(text("\r[{}] {} of {} cases", bar, done, total).c_str(), stderr);
+    }
+  };
+}
+
+}  // namespace voxtally

@@ -1,0 +1,96 @@
+#include "tasks/coverage.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <set>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "io/images.hpp"
+
+namespace voxtally {
+namespace {
+
+std::string without_leading_zeros(std::string_view id) {
+  if (id.ends_with(".0")) id.remove_suffix(2);
+  return std::string(id.substr(std::min(id.find_first_not_of('0'), id.size())));
+}
+
+std::string without_extension(std::string_view id) {
+  return image_stem(id).value_or(std::string(id));
+}
+
+struct Mangling {
+  std::string (*undo)(std::string_view id);
+  const char* advice;
+};
+
+constexpr std::array kManglings{
+    Mangling{without_leading_zeros,
+             "Ids are text, and a spreadsheet may have dropped their leading zeros. Format the id "
+             "column as text, and save it as CSV again."},
+    Mangling{to_lower, "They differ in letter case. Spell the ids as the reference does."},
+    Mangling{without_extension,
+             "They differ by a file extension. Spell the ids as the reference does."}};
+
+std::vector<std::string> difference(std::span<const std::string> kept,
+                                    std::span<const std::string> removed) {
+  std::vector<std::string> rest;
+  std::ranges::set_difference(kept, removed, std::back_inserter(rest));
+  return rest;
+}
+
+}  // namespace
+
+std::string explain_unmatched(std::span<const std::string> wanted,
+                              std::span<const std::string> found) {
+  for (const auto& [undo, advice] : kManglings) {
+    std::map<std::string, const std::string*> by_plain_form;
+    for (const std::string& id : found) by_plain_form.emplace(undo(id), &id);
+    for (const std::string& id : wanted) {
+      const auto twin = by_plain_form.find(undo(id));
+      if (twin == by_plain_form.end()) continue;
+      return text("Found '{}' for '{}'. {}", *twin->second, id, advice);
+    }
+  }
+  return "";
+}
+
+void check_coverage(std::span<const std::string> expected, std::span<const std::string> found,
+                    const std::string& prediction_name, const TaskContext& context) {
+  const std::vector<std::string> missing = difference(expected, found);
+  const std::vector<std::string> surplus = difference(found, expected);
+  if (!surplus.empty()) {
+    context.diagnostics.warn(
+        {.code = "surplus-case",
+         .file = prediction_name,
+         .message = text("No reference for {}, left unscored: {}.", counted(surplus.size(), "case"),
+                         list_some(surplus, 50)),
+         .remedy = "Check these names against the reference's."});
+  }
+  if (missing.empty()) return;
+
+  // A lenient policy is for cases that a model failed on, not for ids that were spelt otherwise.
+  const std::string cause = explain_unmatched(missing, surplus);
+  const MissingPolicy policy = context.spec.missing;
+  if (policy == MissingPolicy::kError || !cause.empty() || missing.size() == expected.size()) {
+    for (const std::string& id : missing) {
+      context.diagnostics.add({.code = "missing-case",
+                               .file = prediction_name,
+                               .place = "case " + id,
+                               .message = "The prediction is missing.",
+                               .remedy = cause.empty() ? "Add one under this id." : cause});
+    }
+    return;
+  }
+  context.diagnostics.warn(
+      {.code = "missing-case",
+       .file = prediction_name,
+       .message = text("No prediction for {}, scored as {}: {}.", counted(missing.size(), "case"),
+                       policy == MissingPolicy::kWorst ? "the worst possible" : "empty",
+                       list_some(missing, 50)),
+       .remedy = "Add a prediction for each."});
+}
+
+}  // namespace voxtally

@@ -1,0 +1,84 @@
+#include "tasks/registry.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "tasks/segmentation/segmentation.hpp"
+
+namespace voxtally {
+
+std::span<const TaskKind> task_kinds() {
+  static const std::vector<TaskKind> kinds{
+      segmentation_kind(),
+  };
+  return kinds;
+}
+
+std::vector<std::string> task_kind_ids() {
+  std::vector<std::string> ids;
+  for (const TaskKind& kind : task_kinds()) ids.push_back(kind.id);
+  return ids;
+}
+
+const TaskKind& task_kind(std::string_view id) {
+  const auto found = std::ranges::find(task_kinds(), id, &TaskKind::id);
+  if (found != task_kinds().end()) return *found;
+  fail({.code = "unknown-kind",
+        .message = text("'{}' is not a kind of task.", id),
+        .remedy = text("Use one of {}.", join(task_kind_ids(), ", "))});
+}
+
+const TaskKind& infer_kind(const Source& reference, const Source& prediction) {
+  Fit best = Fit::kPossible;
+  std::vector<std::string> candidates;
+  for (const TaskKind& kind : task_kinds()) {
+    const Fit fit = kind.fits(reference, prediction);
+    if (fit > best) candidates.clear();
+    if (fit >= best) candidates.push_back(kind.id);
+    best = std::max(best, fit);
+  }
+  if (candidates.size() == 1) return task_kind(candidates.front());
+  std::vector<std::string> names;
+  for (const File& file : reference.files) names.push_back(file.path);
+  fail({.code = "unknown-kind",
+        .file = reference.name,
+        .message = names.empty() ? "There are no files here."
+                                 : text("The files do not settle the kind of task. Found {}.",
+                                        list_some(names)),
+        .remedy = text("Check the path, or give --kind: one of {}.",
+                       join(candidates.empty() ? task_kind_ids() : candidates, ", "))});
+}
+
+TaskSpec default_spec(const TaskKind& kind) {
+  TaskSpec spec{.kind = kind.id};
+  for (const OptionSpec& option : kind.options) {
+    spec.options.values[option.name] = option.default_value;
+  }
+  return spec;
+}
+
+std::vector<Metric> named_metrics(const TaskSpec& spec, std::span<const std::string> ids) {
+  const std::vector<Metric> offered = task_kind(spec.kind).metrics(spec);
+  std::vector<Metric> metrics;
+  for (const std::string& id : ids) {
+    const auto found = std::ranges::find(offered, id, &Metric::id);
+    if (found != offered.end()) {
+      metrics.push_back(*found);
+      continue;
+    }
+    std::vector<std::string> known;
+    for (const Metric& metric : offered) known.push_back(metric.id);
+    fail({.code = "unknown-metric",
+          .message = text("'{}' is not a metric of this {} task.", id, spec.kind),
+          .remedy = text("Use any of {}.", join(known, ", "))});
+  }
+  return metrics;
+}
+
+std::vector<Metric> reported_metrics(const TaskSpec& spec, const CaseTable& table) {
+  if (!spec.metrics.empty()) return named_metrics(spec, spec.metrics);
+  return named_metrics(spec, task_kind(spec.kind).usual_metrics(spec, table));
+}
+
+}  // namespace voxtally

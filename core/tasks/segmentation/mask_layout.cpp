@@ -1,0 +1,147 @@
+#include "tasks/segmentation/mask_layout.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "io/images.hpp"
+
+namespace voxtally {
+namespace {
+
+enum class Layout : std::uint8_t {
+  kFile,    ///< <case>.nii.gz
+  kFolder,  ///< <case>/<class>.nii.gz or <case>/segmentation.nii.gz
+  kFrame,   ///< <video>/<frame>.png, where the frame's name alone is not unique
+};
+
+constexpr std::string_view kAnatomyWords =
+    " aorta bladder bone brain colon esophagus gallbladder heart kidney lesion liver lung pancreas"
+    " postcava prostate spleen stomach tumor tumour ";
+constexpr std::string_view kLabelMapWords =
+    " gt instances label labels mask pred prediction seg segmentation ";
+constexpr std::string_view kScanWords = " ct image imaging img mr mri raw scan ";
+
+bool has_digit(std::string_view name) { return name.find_first_of("0123456789") != name.npos; }
+
+std::vector<std::string> words_of(std::string_view name) {
+  std::string plain = to_lower(name);
+  std::ranges::replace_if(plain, [](char at) { return at == '-' || at == ' '; }, '_');
+  const std::vector<std::string_view> words = split(plain, '_');
+  return {words.begin(), words.end()};
+}
+
+bool is_among(std::string_view list, const std::string& word) {
+  return list.find(text(" {} ", word)) != list.npos;
+}
+
+/// "kidney_left" is a class, and "liver_12" a case.
+bool names_class(const std::string& stem, const TaskSpec& spec) {
+  if (spec.find_class(stem) != nullptr) return !parse_integer(stem);
+  const auto is_anatomy = [](const std::string& word) { return is_among(kAnatomyWords, word); };
+  return !has_digit(stem) && std::ranges::any_of(words_of(stem), is_anatomy);
+}
+
+bool ends_in(std::string_view list, const std::string& stem, const TaskSpec& spec) {
+  return !stem.empty() && is_among(list, words_of(stem).back()) && !names_class(stem, spec);
+}
+
+std::optional<std::string> frame_id(std::string_view path) {
+  const std::optional<std::string> stem = image_stem(path);
+  if (!stem) return std::nullopt;
+  return text("{}/{}", case_folder({.path = std::string(path)}), *stem);
+}
+
+Layout guess_layout(const Source& source, const TaskSpec& spec) {
+  if (source.single_file) return Layout::kFile;
+  std::set<std::string> stems;
+  bool repeats = false;
+  bool all_in_folders = true;
+  bool all_numbered = true;
+  bool all_png = true;
+  for (const File& file : source.files) {
+    const std::optional<std::string> stem = image_stem(file.path);
+    if (!stem) continue;
+    const std::vector<std::string_view> folders = folders_of(file.path);
+    const bool bare_label_map = !folders.empty() && is_among(kLabelMapWords, to_lower(*stem));
+    if (names_class(*stem, spec) || bare_label_map) return Layout::kFolder;
+    const bool repeated = !stems.insert(*stem).second;
+    const bool png = to_lower(file.path).ends_with(".png");
+    const bool in_container = folders.size() > 1 && (folders.back() == "segmentations" ||
+                                                     folders.back() == "predictions");
+    if (in_container && !png && (repeated || !has_digit(*stem))) return Layout::kFolder;
+    repeats |= repeated;
+    all_in_folders &= !folders.empty();
+    all_numbered &= has_digit(*stem);
+    all_png &= png;
+  }
+  if (!repeats || !all_in_folders) return Layout::kFile;
+  if (!all_numbered) return Layout::kFolder;
+  return all_png ? Layout::kFrame : Layout::kFile;
+}
+
+std::optional<Layout> matching_layout(const Source& source, const Side& reference) {
+  std::map<Layout, std::set<std::string>> matches;
+  const auto note = [&](Layout layout, const std::string& id) {
+    if (std::ranges::binary_search(reference.case_ids, id)) matches[layout].insert(id);
+  };
+  for (const File& file : source.files) {
+    const std::optional<std::string> stem = image_stem(file.path);
+    if (!stem) continue;
+    note(Layout::kFile, *stem);
+    if (!source.single_file) note(Layout::kFolder, case_folder(file));
+    note(Layout::kFrame, frame_id(file.path).value_or(""));
+  }
+  if (matches.empty()) return std::nullopt;
+  return std::ranges::max_element(matches, {}, [](const auto& ids) { return ids.second.size(); })
+      ->first;
+}
+
+Layout choose_layout(const Source& source, const TaskSpec& spec, const Side* reference) {
+  if (reference != nullptr) {
+    if (const std::optional<Layout> layout = matching_layout(source, *reference)) return *layout;
+  }
+  const std::string& declared = spec.options.word("case");
+  if (declared == "auto") return guess_layout(source, spec);
+  return declared == "file"    ? Layout::kFile
+         : declared == "frame" ? Layout::kFrame
+                               : Layout::kFolder;
+}
+
+/// Drops the scan from a case's folder, and a combined label map where the classes have files.
+void keep_masks(const std::string& id, std::vector<CaseFile>& files, const TaskSpec& spec) {
+  const auto is_label_map = [&](const CaseFile& file) {
+    return file.part == id || ends_in(kLabelMapWords, file.part, spec);
+  };
+  std::erase_if(files, [&](const CaseFile& file) { return ends_in(kScanWords, file.part, spec); });
+  if (!std::ranges::all_of(files, is_label_map)) {
+    std::erase_if(files, is_label_map);
+  } else if (files.size() == 1) {
+    files.front().part.clear();
+  } else if (files.size() > 1) {
+    fail({.code = "duplicate-case",
+          .file = files[1].file.name,
+          .place = "case " + id,
+          .message = text("{} is also a label map of this case.", files[0].file.name),
+          .remedy = "Keep one of the two."});
+  }
+}
+
+}  // namespace
+
+CaseFiles index_mask_files(const Source& source, const TaskContext& context,
+                           const Side* reference) {
+  const Layout layout = choose_layout(source, context.spec, reference);
+  CaseFiles cases =
+      index_case_files(source, layout == Layout::kFrame ? frame_id : image_stem,
+                       context.diagnostics, [&](const File&) { return layout == Layout::kFolder; });
+  if (reference != nullptr) adopt_only_case(cases, source, *reference);
+  if (layout == Layout::kFolder) {
+    for (auto& [id, files] : cases) keep_masks(id, files, context.spec);
+    std::erase_if(cases, [](const auto& entry) { return entry.second.empty(); });
+  }
+  return cases;
+}
+
+}  // namespace voxtally

@@ -1,0 +1,195 @@
+#include "tasks/segmentation/mask_scores.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "measure/matching.hpp"
+#include "metrics/estimators.hpp"
+
+namespace voxtally {
+namespace {
+
+constexpr double kCubicMillimetresInMillilitre = 1000;
+
+struct ClassScores {
+  /// Voxels that were found, wrongly added and missed.
+  std::array<double, 3> confusion{};
+  SurfaceScores surfaces{};
+  double volume_error_voxels = 0;
+
+  [[nodiscard]] double reference() const {
+    return confusion[kTruePositive] + confusion[kFalseNegative];
+  }
+  [[nodiscard]] double prediction() const {
+    return confusion[kTruePositive] + confusion[kFalsePositive];
+  }
+};
+
+bool wants_any(const TaskSpec& spec, std::initializer_list<std::string_view> metrics) {
+  return std::ranges::any_of(metrics, [&](std::string_view id) { return spec.wants(id); });
+}
+
+SurfaceScores worst_surfaces(const Grid& grid) {
+  const double far = grid.diagonal_mm();
+  return {.nsd = 0, .hd_mm = far, .hd95_mm = far, .assd_mm = far, .masd_mm = far};
+}
+
+std::array<double, 3> confusion_of(const Region& reference, const Region& prediction) {
+  const auto shared = static_cast<double>(shared_voxel_count(reference, prediction));
+  return {shared, static_cast<double>(voxel_count(prediction)) - shared,
+          static_cast<double>(voxel_count(reference)) - shared};
+}
+
+ClassScores measure_class(const Grid& grid, const Region& reference, const Region& prediction,
+                          const std::string& name, const MaskRules& rules, ThreadPool& pool) {
+  ClassScores scores{confusion_of(reference, prediction), worst_surfaces(grid)};
+  scores.volume_error_voxels = std::abs(scores.prediction() - scores.reference());
+  if (rules.surfaces && !reference.empty() && !prediction.empty()) {
+    scores.surfaces = measure_surfaces(grid, reference, prediction, rules.convention,
+                                       rules.tolerance_mm(name), pool);
+  }
+  return scores;
+}
+
+// These keep EndoVis's own rules for empty masks, whatever the task's are.
+void add_endovis(CaseRow& row, const std::string& name, const ClassScores& scores) {
+  const double iou = jaccard_index(scores.confusion);
+  if (scores.reference() > 0) row.add(name, "iou_of_present", {iou});
+  if (scores.reference() + scores.prediction() > 0) row.add(name, "iou_of_either", {iou});
+}
+
+void add_class(CaseRow& row, const std::string& name, ClassScores scores, const Grid& grid,
+               const MaskRules& rules) {
+  if (rules.endovis) add_endovis(row, name, scores);
+  const bool present = scores.reference() > 0;
+  const bool both_empty = !present && scores.prediction() == 0;
+  if (!present && !both_empty) row.tally("empty_reference");
+  if (present && scores.prediction() == 0) row.tally("empty_prediction");
+  if (both_empty ? !rules.both_empty_is_best : !present && rules.skip_empty_reference) return;
+  if (both_empty) scores.surfaces = {.nsd = 1};
+
+  row.add(name, "dice", {both_empty ? 1 : f1_score(scores.confusion)});
+  row.add(name, "iou", {both_empty ? 1 : jaccard_index(scores.confusion)});
+  if (rules.counts) row.add(name, "voxels", scores.confusion);
+  if (present) row.add(name, "missed", {scores.confusion[kTruePositive] == 0 ? 1.0 : 0.0});
+  if (rules.surfaces) {
+    row.add(name, "nsd", {scores.surfaces.nsd});
+    row.add(name, "hd", {scores.surfaces.hd_mm});
+    row.add(name, "hd95", {scores.surfaces.hd95_mm});
+    row.add(name, "assd", {scores.surfaces.assd_mm});
+    row.add(name, "masd", {scores.surfaces.masd_mm});
+  }
+  if (rules.volumes && grid.dimensions == 3) {
+    const double voxel_ml = grid.voxel_volume_mm3() / kCubicMillimetresInMillilitre;
+    row.add(name, "reference_ml", {scores.reference() * voxel_ml});
+    row.add(name, "prediction_ml", {scores.prediction() * voxel_ml});
+    row.add(name, "volume_error_ml", {scores.volume_error_voxels * voxel_ml});
+  }
+}
+
+void add_instances(CaseRow& row, const std::string& name, std::size_t references,
+                   std::size_t predictions, std::array<double, 2> sums, const MaskRules& rules) {
+  const auto count = static_cast<double>(std::max(references, predictions));
+  if (count == 0 ? !rules.both_empty_is_best : references == 0 && rules.skip_empty_reference)
+    return;
+  row.add(name, "instance_dice", {count == 0 ? 1 : sums[0] / count});
+  row.add(name, "instance_nsd", {count == 0 ? 1 : sums[1] / count});
+}
+
+/// The sums of Dice and of NSD over the pairs that give the largest sum of Dice.
+std::array<double, 2> matched_sums(const ClassMasks& reference, const ClassMasks& prediction,
+                                   const std::string& name, const MaskRules& rules,
+                                   ThreadPool& pool) {
+  std::vector<Candidate> candidates;
+  for (std::size_t left = 0; left < reference.instances.size(); ++left) {
+    for (std::size_t right = 0; right < prediction.instances.size(); ++right) {
+      const Region& first = reference.instances[left];
+      const Region& second = prediction.instances[right];
+      if (first.back().row < second.front().row || second.back().row < first.front().row) continue;
+      const double dice = dice_of(first, second);
+      if (dice > 0) candidates.push_back({left, right, dice});
+    }
+  }
+  std::array<double, 2> sums{};
+  for (const auto& [left, right] : best_matching(candidates)) {
+    const Region& first = reference.instances[left];
+    const Region& second = prediction.instances[right];
+    sums[0] += dice_of(first, second);
+    sums[1] += measure_surfaces(reference.grid, first, second, rules.convention,
+                                rules.tolerance_mm(name), pool)
+                   .nsd;
+  }
+  return sums;
+}
+
+std::vector<std::string> classes_of(const ClassMasks& reference, const ClassMasks& prediction,
+                                    const MaskRules& rules) {
+  if (!rules.spec.classes.empty()) return rules.spec.class_names();
+  std::set<std::string> names;
+  for (const auto& [name, region] : reference.classes) names.insert(name);
+  for (const auto& [name, region] : prediction.classes) names.insert(name);
+  return {names.begin(), names.end()};
+}
+
+}  // namespace
+
+MaskRules::MaskRules(const TaskSpec& task)
+    : spec(task),
+      convention(task.options.word("surface") == "surfel"  ? SurfaceConvention::kSurfel
+                 : task.options.word("surface") == "voxel" ? SurfaceConvention::kVoxel
+                                                           : SurfaceConvention::kPooled),
+      surfaces(wants_any(task, {"nsd", "hd", "hd95", "assd", "masd"})),
+      counts(task.options.word("averaging") == "pooled"),
+      volumes(wants_any(task, {"reference_ml", "prediction_ml", "volume_error_ml"})),
+      endovis(wants_any(task, {"challenge_iou", "frame_iou", "class_iou"})),
+      instances(task.options.flag("instances")),
+      skip_empty_reference(task.options.word("empty_reference") == "skip"),
+      both_empty_is_best(task.options.word("both_empty") == "best" && !skip_empty_reference) {}
+
+double MaskRules::tolerance_mm(const std::string& class_name) const {
+  const ClassSpec* own = spec.find_class(class_name);
+  const double usual = spec.options.number("tolerance_mm");
+  return own != nullptr ? own->tolerance_mm.value_or(usual) : usual;
+}
+
+double dice_of(const Region& reference, const Region& prediction) {
+  if (reference.empty() && prediction.empty()) return 1;
+  return f1_score(confusion_of(reference, prediction));
+}
+
+CaseRow score_masks(const ClassMasks& reference, const ClassMasks& prediction,
+                    const MaskRules& rules, ThreadPool& pool) {
+  const std::vector<std::string> names = classes_of(reference, prediction, rules);
+  std::vector<ClassScores> scores(names.size());
+  pool.for_each(names.size(), [&](std::size_t index) {
+    const std::string& name = names[index];
+    scores[index] =
+        measure_class(reference.grid, reference.of(name), prediction.of(name), name, rules, pool);
+  });
+  CaseRow row;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    add_class(row, names[index], scores[index], reference.grid, rules);
+  }
+  if (rules.instances && !names.empty()) {
+    add_instances(row, names.front(), reference.instances.size(), prediction.instances.size(),
+                  matched_sums(reference, prediction, names.front(), rules, pool), rules);
+  }
+  return row;
+}
+
+CaseRow worst_mask_scores(const ClassMasks& reference, const MaskRules& rules) {
+  const auto scored =
+      static_cast<double>(reference.grid.voxel_count() - voxel_count(reference.ignored));
+  CaseRow row;
+  for (const std::string& name : rules.spec.class_names()) {
+    const auto inside = static_cast<double>(voxel_count(reference.of(name)));
+    const ClassScores complement{{0, scored - inside, inside},
+                                 worst_surfaces(reference.grid),
+                                 std::max(inside, scored - inside)};
+    add_class(row, name, complement, reference.grid, rules);
+    if (rules.instances) add_instances(row, name, reference.instances.size(), 1, {}, rules);
+  }
+  return row;
+}
+
+}  // namespace voxtally

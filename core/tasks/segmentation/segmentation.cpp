@@ -1,0 +1,152 @@
+#include "tasks/segmentation/segmentation.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/format.hpp"
+#include "metrics/estimators.hpp"
+#include "tasks/case_files.hpp"
+#include "tasks/segmentation/mask_reference.hpp"
+#include "tasks/segmentation/rle_table.hpp"
+
+namespace voxtally {
+namespace {
+
+using namespace std::string_literals;
+
+constexpr double kWorstShare = 0.05;
+
+std::vector<OptionSpec> segmentation_options() {
+  const std::vector<double> none;
+  return {
+      {"surface", "surfel"s, "The surface convention", {"surfel", "voxel", "pooled"}},
+      {"tolerance_mm", 2.0, "The largest distance that NSD accepts"},
+      {"averaging",
+       "class_first"s,
+       "Average each class over cases, each case over classes, or sum voxels for Dice and IoU",
+       {"class_first", "case_first", "pooled"}},
+      {"empty_reference",
+       "score"s,
+       "Whether a class counts in a case whose reference lacks it",
+       {"score", "skip"}},
+      {"both_empty", "skip"s, "What a class gets where both masks lack it", {"skip", "best"}},
+      {"dimensions", 0.0, "2 or 3; with 0, an image of one slice is 2D", {}, 0, 3},
+      {"ignore_labels", none, "Reference labels whose voxels are not scored", {}, -1e9, 1e9},
+      {"ignore_colours", ""s, "The same for colours, as #rrggbb with commas between"},
+      {"instances", false, "Each label, or each row of RLE, is an instance of one class"},
+      {"case",
+       "auto"s,
+       "Whether a case is a file, a folder, or a frame named folder/file",
+       {"auto", "file", "folder", "frame"}},
+      {"shape", none, "The height and width of RLE masks", {}, 1, 65535},
+      {"rle", "start_length"s, "The RLE dialect", {"start_length", "relative", "coco"}},
+      {"rle_order", "column"s, "Whether RLE walks down columns or along rows", {"column", "row"}},
+      {"rle_base", 1.0, "The number of the first pixel in start_length RLE", {}, 0, 1},
+  };
+}
+
+Metric share(std::string id, std::string title, EstimatorFactory estimator) {
+  return {.id = std::move(id),
+          .title = std::move(title),
+          .undefined_reason = "no case has this class",
+          .blank_is_best = true,
+          .prepare = std::move(estimator)};
+}
+
+Metric amount(const std::string& id, std::string title, std::string unit, Averaging averaging) {
+  Metric metric = share(id, std::move(title), mean_of(id, averaging));
+  metric.unit = std::move(unit);
+  metric.better = Direction::kLower;
+  metric.highest = std::numeric_limits<double>::infinity();
+  metric.descriptive = id == "reference_ml" || id == "prediction_ml";
+  return metric;
+}
+
+// docs/metrics.md defines each, with its source and its behaviour on empty masks.
+std::vector<Metric> segmentation_metrics(const TaskSpec& spec) {
+  const std::string& order = spec.options.word("averaging");
+  const Averaging averaging =
+      order == "case_first" ? Averaging::kCaseFirst : Averaging::kClassFirst;
+  const auto overlap = [&](const std::string& id, const CountFormula& formula) {
+    return order == "pooled" ? from_counts("voxels", formula) : mean_of(id, averaging);
+  };
+  Metric missed = share("missed", "Missed structures", mean_of("missed", averaging));
+  missed.better = Direction::kLower;
+  std::vector<Metric> metrics{
+      share("dice", "Dice", overlap("dice", f1_score)),
+      share("iou", "IoU", overlap("iou", jaccard_index)),
+      share("nsd", "Normalised surface Dice", mean_of("nsd", averaging)),
+      amount("hd", "Hausdorff distance", "mm", averaging),
+      amount("hd95", "95% Hausdorff distance", "mm", averaging),
+      amount("assd", "Average symmetric surface distance", "mm", averaging),
+      amount("masd", "Mean average surface distance", "mm", averaging),
+      missed,
+      share("dice_p5", "5th percentile of Dice", quantile_of("dice", kWorstShare)),
+      amount("volume_error_ml", "Absolute volume error", "ml", averaging),
+      amount("reference_ml", "Reference volume", "ml", averaging),
+      amount("prediction_ml", "Predicted volume", "ml", averaging),
+      share("challenge_iou", "Challenge IoU", mean_of("iou_of_present", Averaging::kCaseFirst)),
+      share("frame_iou", "IoU by frame", mean_of("iou_of_either", Averaging::kCaseFirst)),
+      share("class_iou", "Mean class IoU", mean_of("iou_of_either")),
+  };
+  if (spec.options.flag("instances")) {
+    metrics.push_back(share("instance_dice", "Instance Dice", mean_of("instance_dice")));
+    metrics.push_back(share("instance_nsd", "Instance NSD", mean_of("instance_nsd")));
+    metrics.push_back(share("instance_dice_p5", "5th percentile of instance Dice",
+                            quantile_of("instance_dice", kWorstShare)));
+  }
+  return metrics;
+}
+
+std::vector<std::string> usual_segmentation_metrics(const TaskSpec& spec, const CaseTable& table) {
+  std::vector<std::string> ids{"dice", "iou", "nsd", "hd", "hd95", "assd", "masd", "missed"};
+  if (spec.options.flag("instances")) ids.insert(ids.begin(), {"instance_dice", "instance_nsd"});
+  if (std::ranges::count(table.columns, "reference_ml", &Column::quantity) > 0) {
+    ids.insert(ids.end(), {"volume_error_ml", "reference_ml", "prediction_ml"});
+  }
+  return ids;
+}
+
+Fit segmentation_fits(const Source& reference, const Source& /*prediction*/) {
+  if (has_images(reference)) return Fit::kPossible;
+  bool encoded = false;
+  Diagnostics reported_later;
+  reported_later.attempt([&] {
+    const CsvTable table(only_table(reference));
+    const std::optional<std::size_t> column = find_rle_column(table);
+    // A finding called "mask" is a column of zeros and ones.
+    encoded = column && (table.row_count() == 0 || table.number(0, *column).value_or(-1) < 0 ||
+                         table.number(0, *column) > 1);
+  });
+  return encoded ? Fit::kLikely : Fit::kNo;
+}
+
+std::string segmentation_layout(const TaskSpec& spec, std::span<const std::string> case_ids) {
+  const bool encoded = !spec.options.numbers("shape").empty();
+  std::string layout = encoded ? "image_id,class_id,encoded_pixels\n" : "";
+  const std::vector<std::string> classes =
+      spec.classes.empty() ? std::vector<std::string>{"1"} : spec.class_names();
+  for (const std::string& id : case_ids) {
+    if (!encoded) layout += id + (spec.options.number("dimensions") == 2 ? ".png\n" : ".nii.gz\n");
+    for (std::size_t index = 0; encoded && index < classes.size(); ++index) {
+      layout += text("{},{},\n", csv_text(id), csv_text(classes[index]));
+    }
+  }
+  return layout;
+}
+
+}  // namespace
+
+TaskKind segmentation_kind() {
+  return {.id = "segmentation",
+          .title = "Segmentation",
+          .options = segmentation_options(),
+          .metrics = segmentation_metrics,
+          .usual_metrics = usual_segmentation_metrics,
+          .fits = segmentation_fits,
+          .open = open_mask_reference,
+          .check = check_masks,
+          .layout = segmentation_layout};
+}
+
+}  // namespace voxtally
