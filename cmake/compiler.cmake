@@ -27,8 +27,21 @@ endif()
 
 set(VOXTALLY_WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
 
-# Sets the optimisation of a target whose speed matters less than its compile time or size.
-# Only Release is touched, so a Debug build stays as it was asked for.
+# Weighs a target's speed against its compile time. Release takes `level`. Checked, the sanitizers'
+# build type, optimises only the loops over voxels. A Debug build stays as it was asked for.
 function(voxtally_optimise target level)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
+  if(target MATCHES "^voxtally_(io|measure)$")
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Checked>:-O1>)
+  endif()
+endfunction()
+
+# Precompiles the standard headers that most files include, and any others that are named.
+function(voxtally_precompile target)
+  if(VOXTALLY_PCH)
+    set(headers algorithm array cmath format functional map memory mutex numeric optional set span
+                string variant vector ${ARGN})
+    list(TRANSFORM headers REPLACE ".+" "<\\0>")
+    target_precompile_headers(${target} PRIVATE ${headers})
+  endif()
 endfunction()

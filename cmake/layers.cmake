@@ -27,7 +27,7 @@ endif()
 
 # A layer sees its own headers, those of the layers that it is ABOVE, and the libraries it USES.
 function(voxtally_layer name)
-  cmake_parse_arguments(arg "" "OPTIMISE" "ABOVE;USES" ${ARGN})
+  cmake_parse_arguments(arg "" "OPTIMISE" "ABOVE;USES;PRECOMPILE" ${ARGN})
   set(target voxtally_${name})
   voxtally_sources(sources ${PROJECT_SOURCE_DIR}/core/${name})
   add_library(${target} STATIC ${sources})
@@ -35,6 +35,7 @@ function(voxtally_layer name)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE ${VOXTALLY_WARNINGS})
   voxtally_optimise(${target} ${arg_OPTIMISE})
+  voxtally_precompile(${target} ${arg_PRECOMPILE})
 
   list(TRANSFORM arg_ABOVE PREPEND voxtally_)
   list(TRANSFORM arg_USES PREPEND voxtally_)

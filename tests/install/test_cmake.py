@@ -39,12 +39,7 @@ def fetched(run, example, tmp_path_factory):
     run(*git, "init", "--initial-branch=main")
     run(*git, "add", ".")
     run(*git, "commit", "--no-gpg-sign", "--message=Test")
-    # Unoptimised unity files with Clang are the quickest way through the sources.
-    quick = [
-        "-DCMAKE_CXX_COMPILER=clang++",
-        "-DCMAKE_UNITY_BUILD=ON",
-        "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
-    ]
+    quick = ["-DCMAKE_CXX_COMPILER=clang++", "-DVOXTALLY_PCH=ON"]
     folder = tmp_path_factory.mktemp("fetched")
     url = f"-DVOXTALLY_URL={origin.as_uri()}"
     return build_example(folder, run, example, "FetchContent", url, *quick)
