@@ -79,7 +79,10 @@ bool has_numbers(const Record& record) {
 // A title is one cell above a wider table. A line of several cells is a title only on good
 // evidence, because a real header taken for one would cost the table its first case.
 std::size_t count_titles(std::span<const Record> records) {
-  const auto is_wide = [](const Record& record) { return record.extent() > 1; };
+  // pandas heads a series with ",name": one cell, but the rows below fill the first column too.
+  const bool has_margin = std::ranges::all_of(
+      records, [](const Record& record) { return record.fields[0].text.empty(); });
+  const auto is_wide = [&](const Record& record) { return record.extent() > (has_margin ? 2 : 1); };
   const std::size_t width = agreement(records).width;
   std::size_t first = 0;
   if (std::ranges::any_of(records, is_wide)) {
@@ -195,6 +198,7 @@ bool RecordReader::next(Record& record) {
 }
 
 RecordReader find_table(std::string_view text, const std::string& file_name) {
+  if (text.size() > kRowLimit.most) enforce(kRowLimit, std::ranges::count(text, '\n'), file_name);
   RecordReader best(text, ',', file_name);
   std::vector<Record> records = first_records(best);
   // Commas lose a tie, because they also stand in names and in decimal numbers.

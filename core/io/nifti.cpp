@@ -206,13 +206,6 @@ Grid placed_grid(const Header& header, const std::string& file_name, Diagnostics
                         .remedy = "Other programs may choose otherwise, so make them agree."});
     }
   }
-  if (!grid.affine) {
-    diagnostics.warn({.code = "no-orientation",
-                      .file = file_name,
-                      .message = "It has neither an sform nor a qform, so its axes are taken to "
-                                 "lie as those of the image that it is compared with.",
-                      .remedy = "Save it with the affine of the scan that it was made from."});
-  }
   return grid;
 }
 
@@ -242,15 +235,15 @@ Volume read_nifti_header(const Source& source, const File& file, Diagnostics& di
   const double offset = header.is_version_2()
                             ? static_cast<double>(header.get<std::int64_t>(layout.vox_offset))
                             : header.get<float>(layout.vox_offset);
-  if (!(offset >= 0)) fail_header(file.name, "Its vox_offset is negative or not a number.");
+  if (std::isnan(offset)) fail_header(file.name, "Its vox_offset is not a number.");
   if (offset > kHeaderLimit.most) fail_limit(kHeaderLimit, file.name);
   // In a single file, four bytes that announce extensions always follow the header.
-  const std::int64_t least_offset = is_pair ? 0 : layout.size + 4;
+  const double least_offset = is_pair ? 0 : layout.size + 4;
   return {.grid = placed_grid(header, file.name, diagnostics),
           .type = voxel_type(header, file.name),
           .data = is_pair ? &image_of_pair(source, file) : &file,
           .encoding = Encoding::kRawOrGzip,
-          .skipped = std::max(static_cast<std::int64_t>(offset), least_offset)};
+          .skipped = static_cast<std::int64_t>(std::max(offset, least_offset))};
 }
 
 }  // namespace voxtally

@@ -88,7 +88,14 @@ void check_geometry(const Grid& grid, const std::string& file_name, Diagnostics&
     if (spacing_mm >= 1e-6 && spacing_mm <= 1e6) continue;
     fail_geometry(file_name, text("The header gives a voxel spacing of {:.6g} mm.", spacing_mm));
   }
-  if (!grid.affine) return;
+  if (!grid.affine) {
+    diagnostics.warn({.code = "no-orientation",
+                      .file = file_name,
+                      .message = "Its header gives no orientation, so its axes are taken to lie as "
+                                 "those of the image that it is compared with.",
+                      .remedy = "Save it with the affine of the scan that it was made from."});
+    return;
+  }
   const Affine& affine = *grid.affine;
   const auto lengths = spacing_of(affine);
   const auto cosine = [&](int left, int right) {

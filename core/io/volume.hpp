@@ -58,7 +58,8 @@ std::array<double, 3> spacing_of(const Affine& affine);
 /// Sets the third axis to the unit normal of the first two.
 void complete_plane(Affine& affine);
 
-/// Throws an Error on a spacing or an affine that measures nothing, and warns of sheared axes.
+/// Throws an Error on a spacing or an affine that measures nothing. Warns of sheared axes and of a
+/// missing orientation.
 void check_geometry(const Grid& grid, const std::string& file_name, Diagnostics& diagnostics);
 
 /// The file that `header` names as its data, which must lie in its folder or below.

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/format.hpp"
+#include "io/bytes.hpp"
 #include "io/limits.hpp"
 #include "io/paths.hpp"
 #include "io/source.hpp"
@@ -161,6 +162,22 @@ std::string decoded_name(std::string_view stored) {
   return name;
 }
 
+// WinZip and WinRAR keep the local code page, and add the name in UTF-8 as an extra field (section
+// 4.6.9). Its checksum of the stored name shows that no other tool has renamed the entry since.
+std::string_view best_name(std::string_view stored, std::string_view extra) {
+  constexpr std::uint16_t kUnicodePath = 0x7075;
+  while (extra.size() >= 4) {
+    const std::string_view field = extra.substr(4, load<std::uint16_t>(&extra[2]));
+    if (load<std::uint16_t>(extra.data()) == kUnicodePath && field.size() > 5 && field[0] == 1 &&
+        load<std::uint32_t>(&field[1]) ==
+            crc32(0, reinterpret_cast<const Bytef*>(stored.data()), stored.size())) {
+      return field.substr(5);
+    }
+    extra.remove_prefix(4 + field.size());
+  }
+  return stored;
+}
+
 void check_entry(const unz_file_info64& info, bool is_confined, const std::string& name) {
   constexpr uLong kFileTypeBits = 0170000;
   constexpr uLong kSymbolicLink = 0120000;
@@ -196,13 +213,15 @@ Source open_zip(const File& file) {
   std::vector<File> files;
   std::uint64_t inflated = 0;
   std::string stored_name(1 << 16, '\0');
+  std::string extra(1 << 16, '\0');
   Diagnostics diagnostics;
   for (std::uint64_t index = 0; index < directory.number_entry; ++index) {
     check(index == 0 ? unzGoToFirstFile(archive.handle()) : unzGoToNextFile(archive.handle()));
     unz_file_info64 info{};
     check(unzGetCurrentFileInfo64(archive.handle(), &info, stored_name.data(), stored_name.size(),
-                                  nullptr, 0, nullptr, 0));
-    const std::string name = decoded_name({stored_name.data(), info.size_filename});
+                                  extra.data(), extra.size(), nullptr, 0));
+    const std::string name = decoded_name(
+        best_name({stored_name.data(), info.size_filename}, {extra.data(), info.size_file_extra}));
     const auto path = confined_path(name);
     if (name.ends_with('/') || name.ends_with('\\') || (path && is_litter(*path))) continue;
     inflated += std::min<std::uint64_t>(info.uncompressed_size, kInflatedLimit.most + 1);
