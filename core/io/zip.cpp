@@ -34,7 +34,7 @@ class Archive {
     };
     calls.zclose_file = calls.zerror_file = [](void*, void*) { return 0; };
     handle_ = unzOpen2_64("", &calls);
-    check(handle_ != nullptr, name_, "It is not a zip, or its end is missing.");
+    check(handle_ != nullptr, name_, "It is not a zip, it is empty, or its end is missing.");
   }
   ~Archive() { unzClose(handle_); }
   Archive(const Archive&) = delete;

@@ -94,7 +94,7 @@ TEST_F(Disk, AFoldersOnlyZipIsOpened) {
   write_atomically(at("s/S.ZIP"),
                    zipped({{"s/"}, {"s/a.png"}, {"__MACOSX/s/._a.png"}, {"./s\\b"}}));
   EXPECT_EQ(paths(open_source(at("s"))), "s/a.png s/b ");
-  EXPECT_EQ(paths(zip_source({})), "");
+  EXPECT_REFUSAL(zip_source({}), "it is empty");
 }
 
 TEST_F(Disk, ZipNamesBecomeUtf8) {
