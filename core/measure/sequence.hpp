@@ -49,10 +49,10 @@ FrameAgreement compare_frames(std::span<const Phase> reference, std::span<const 
                               Boundaries boundaries, std::size_t window);
 
 /// One minus the Levenshtein distance between the orders of phases, over the longer's length
-/// (Lea et al. 2016). Not both sides may be empty.
+/// (as MS-TCN's eval.py). Not both sides may be empty.
 double edit_score(std::span<const Segment> reference, std::span<const Segment> prediction);
 
-/// The hits of segmental F1 (Lea et al. 2017): the true segments that some predicted segment of the
+/// The hits of segmental F1 (as MS-TCN's): the true segments that some predicted segment of the
 /// same phase overlaps best, with an IoU of at least `percent`. The earlier of equals is the best.
 std::size_t segment_hits(std::span<const Segment> reference, std::span<const Segment> prediction,
                          int percent);
