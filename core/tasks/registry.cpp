@@ -4,6 +4,9 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "tasks/detection/detection.hpp"
+#include "tasks/phase/phase.hpp"
+#include "tasks/restoration/restoration.hpp"
 #include "tasks/segmentation/segmentation.hpp"
 
 namespace voxtally {
@@ -11,6 +14,9 @@ namespace voxtally {
 std::span<const TaskKind> task_kinds() {
   static const std::vector<TaskKind> kinds{
       segmentation_kind(),
+      detection_kind(),
+      phase_kind(),
+      restoration_kind(),
   };
   return kinds;
 }
