@@ -22,10 +22,12 @@ std::string_view without_plus(std::string_view value) {
 }  // namespace
 
 std::string_view trim(std::string_view value) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  const std::size_t first = value.find_first_not_of(kSpace);
-  if (first == std::string_view::npos) return {};
-  return value.substr(first, value.find_last_not_of(kSpace) - first + 1);
+  const auto is_space = [](char letter) {
+    return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
+  };
+  while (!value.empty() && is_space(value.front())) value.remove_prefix(1);
+  while (!value.empty() && is_space(value.back())) value.remove_suffix(1);
+  return value;
 }
 
 std::string to_lower(std::string_view value) {

@@ -121,7 +121,7 @@ std::vector<std::string> ClassMap::classes_named(const std::string& name) const 
   return names;
 }
 
-void ClassMap::add_named(ClassMasks& masks, const std::string& name, const Region& region) const {
+void ClassMap::add_named(ClassMasks& masks, const std::string& name, Region region) const {
   const std::optional<Label> label = parse_integer(name);
   if (label && std::ranges::count(ignored_labels_, *label) > 0) {
     masks.ignored = unite(masks.ignored, region);
@@ -129,11 +129,15 @@ void ClassMap::add_named(ClassMasks& masks, const std::string& name, const Regio
   }
   const std::vector<std::string> names = classes_named(name);
   if (names.empty() && !region.empty()) masks.strays.insert(name);
+  if (instances_ && !region.empty()) masks.instances.push_back(region);
   for (const std::string& own : names) {
     Region& united = masks.classes[own];
-    united = united.empty() ? region : unite(united, region);
+    if (united.empty() && &own == &names.back()) {
+      united.swap(region);
+    } else {
+      united = unite(united, region);
+    }
   }
-  if (instances_ && !region.empty()) masks.instances.push_back(region);
 }
 
 }  // namespace voxtally

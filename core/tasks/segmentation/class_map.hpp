@@ -24,7 +24,7 @@ class ClassMap {
 
   /// The classes that a file name or a cell stands for: several where it is part of unions.
   [[nodiscard]] std::vector<std::string> classes_named(const std::string& name) const;
-  void add_named(ClassMasks& masks, const std::string& name, const Region& region) const;
+  void add_named(ClassMasks& masks, const std::string& name, Region region) const;
 
  private:
   [[nodiscard]] std::vector<Label> known_values(bool as_colours) const;

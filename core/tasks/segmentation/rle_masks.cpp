@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
@@ -106,6 +107,7 @@ class RleMasks : public MaskSet {
 
   void index_rows() {
     const std::size_t id_column = table_.id_column();
+    rows_.reserve(table_.row_count());
     std::set<std::string> names;
     Diagnostics problems;
     for (std::size_t row = 0; row < table_.row_count(); ++row) {
@@ -116,11 +118,14 @@ class RleMasks : public MaskSet {
                                          .message = "The mask has no id or no class.",
                                          .remedy = "Fill in both."}));
       }
-      rows_[std::string(id)].push_back(row);
+      rows_[id].push_back(row);
       if (!class_name.empty()) names.insert(class_name);
     }
     problems.throw_if_errors();
-    for (const auto& [id, rows] : rows_) case_ids.push_back(id);
+    std::vector<std::string_view> ids;
+    for (const auto& [id, rows] : rows_) ids.push_back(id);
+    std::ranges::sort(ids);
+    case_ids.assign(ids.begin(), ids.end());
     named_classes.assign(names.begin(), names.end());
     std::ranges::sort(named_classes, numbers_first);
   }
@@ -167,9 +172,9 @@ class RleMasks : public MaskSet {
     std::vector<Problem> problems;
     for (const std::size_t row : rows_.at(case_id)) {
       try {
-        const Region region = decode_row(row, onto, format);
+        Region region = decode_row(row, onto, format);
         if (const std::string own = class_of(row); !own.empty()) {
-          class_map_.add_named(masks, own, region);
+          class_map_.add_named(masks, own, std::move(region));
         }
       } catch (const Error& error) {
         for (const Problem& problem : error.problems()) {
@@ -189,7 +194,7 @@ class RleMasks : public MaskSet {
   std::optional<std::size_t> class_column_;
   std::optional<std::size_t> height_column_;
   std::optional<std::size_t> width_column_;
-  std::map<std::string, std::vector<std::size_t>> rows_;
+  std::unordered_map<std::string_view, std::vector<std::size_t>> rows_;
 };
 
 }  // namespace
