@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import zipfile
 import zlib
 from pathlib import Path
@@ -10,6 +11,7 @@ import nibabel
 import numpy as np
 from PIL import Image
 
+TEMPLATES = Path(__file__).resolve().parents[2] / "public-data/templates"
 LABELS = (np.arange(6 * 5 * 4).reshape(6, 5, 4) // 7 % 3).astype(np.uint8)
 VOXELS = LABELS.tobytes(order="F")
 
@@ -40,7 +42,9 @@ def archives():
 
 
 def nifti(kind, dtype, order):
-    image = kind(LABELS.astype(dtype), np.diag([1.0, -2, 3, 1]), kind.header_class(endianness=order))
+    image = kind(
+        LABELS.astype(dtype), np.diag([1.0, -2, 3, 1]), kind.header_class(endianness=order)
+    )
     image.set_data_dtype(dtype)
     image.set_qform(image.affine, code=1)
     return image.to_bytes()
@@ -86,9 +90,42 @@ def tables():
     return {f"{name}.csv": text.encode() for name, text in texts.items()}
 
 
+def phases():
+    return {
+        "cholec80.txt": b"Frame\tPhase\n0\tPreparation\n25\tClippingCutting\n",
+        "spaces.txt": b"0 1\r\n1 2\r\n",
+        "list.txt": b"a b\na b\nc\n",
+        "videos.csv": b"Title\nvideo;frame;phase\na;0;1,0\nb;1;2\nb;0;2\n",
+    }
+
+
+def benchmarks():
+    """Each template cut down to a few tasks and classes, without its prose."""
+    seeds = {}
+    for path in sorted(TEMPLATES.glob("*/benchmark.json")):
+        definition = json.loads(path.read_text())
+        definition["tasks"] = definition["tasks"][:4]
+        for task in definition["tasks"]:
+            task.pop("description", None)
+            del task.get("classes", [])[2:]
+        if "categories" in definition:
+            definition["categories"] = [{"id": "all", "tasks": [definition["tasks"][0]["id"]]}]
+        for prose in ("description", "rules", "how_to_submit", "licence", "$schema"):
+            definition.pop(prose, None)
+        seeds[f"{path.parent.name}.txt"] = json.dumps(definition, separators=(",", ":")).encode()
+    return seeds
+
+
 if __name__ == "__main__":
-    for target, seeds in {"archive": archives(), "image": images(), "table": tables()}.items():
+    makers = {
+        "archive": archives,
+        "benchmark": benchmarks,
+        "image": images,
+        "phase": phases,
+        "table": tables,
+    }
+    for target, make in makers.items():
         folder = Path(__file__).parent / "corpus" / target
         folder.mkdir(parents=True, exist_ok=True)
-        for name, content in seeds.items():
+        for name, content in make().items():
             (folder / name).write_bytes(content)
