@@ -104,7 +104,11 @@ void describe_side(Side& side, const Source& source, const CaseFiles& files) {
   for (const auto& [id, parts] : files) {
     side.case_ids.push_back(id);
     for (const auto& [part, file] : parts) {
-      side.inputs.push_back({part.empty() ? id : text("{}/{}", id, part), file});
+      const std::string key = part.empty() ? id : text("{}/{}", id, part);
+      side.inputs.push_back({key, file});
+      if (const File* const data = detached_data(source, file)) {
+        side.inputs.push_back({key + " (voxels)", *data});
+      }
     }
   }
   std::ranges::stable_sort(side.inputs, {}, &Input::key);
