@@ -15,10 +15,25 @@
 namespace voxtally {
 namespace {
 
+// On each opening minizip searches backwards through the file's last 64 KiB, in small steps. That
+// end is read once for all entries, because every read is slow in a browser.
+struct ZipFile {
+  explicit ZipFile(File archive) : file(std::move(archive)) {
+    constexpr std::uint64_t kSearchedBytes = 1 << 16;
+    tail_start = file.size - std::min(file.size, kSearchedBytes);
+    tail.resize(file.size - tail_start);
+    tail.resize(file.open()->read(tail_start, tail));
+  }
+
+  File file;
+  std::uint64_t tail_start;
+  std::vector<std::uint8_t> tail;
+};
+
 // An open archive. minizip reads headers a byte at a time, so its reads pass through a buffer.
 class Archive {
  public:
-  explicit Archive(const File& file) : name_(file.name), size_(file.size), reader_(file.open()) {
+  explicit Archive(std::shared_ptr<const ZipFile> zip) : zip_(std::move(zip)) {
     zlib_filefunc64_def calls{};
     calls.opaque = this;
     calls.zopen64_file = [](void* self, const void*, int) { return self; };
@@ -34,7 +49,8 @@ class Archive {
     };
     calls.zclose_file = calls.zerror_file = [](void*, void*) { return 0; };
     handle_ = unzOpen2_64("", &calls);
-    check(handle_ != nullptr, name_, "It is not a zip, it is empty, or its end is missing.");
+    check(handle_ != nullptr, zip_->file.name,
+          "It is not a zip, it is empty, or its end is missing.");
   }
   ~Archive() { unzClose(handle_); }
   Archive(const Archive&) = delete;
@@ -54,33 +70,41 @@ class Archive {
  private:
   void seek(std::uint64_t offset, int origin) {
     if (origin == ZLIB_FILEFUNC_SEEK_SET) position_ = 0;
-    if (origin == ZLIB_FILEFUNC_SEEK_END) position_ = size_;
+    if (origin == ZLIB_FILEFUNC_SEEK_END) position_ = zip_->file.size;
     position_ += offset;
+  }
+
+  // The bytes from the position on: `wanted` or more, unless the file ends first.
+  Bytes fetch(std::size_t wanted) {
+    constexpr std::size_t kBufferBytes = 1 << 16;
+    if (position_ >= zip_->tail_start + zip_->tail.size()) return {};
+    if (position_ >= zip_->tail_start)
+      return Bytes(zip_->tail).subspan(position_ - zip_->tail_start);
+    if (position_ < buffer_start_ || position_ + wanted > buffer_start_ + buffer_.size()) {
+      if (!reader_) reader_ = zip_->file.open();
+      buffer_start_ = position_;
+      buffer_.resize(std::max(kBufferBytes, wanted));
+      buffer_.resize(reader_->read(position_, buffer_));
+    }
+    return Bytes(buffer_).subspan(position_ - buffer_start_);
   }
 
   // An exception must not pass through minizip's C frames, so it waits for `check`.
   std::size_t read(std::span<std::uint8_t> bytes) noexcept {
-    constexpr std::size_t kBufferBytes = 1 << 16;
-    if (position_ >= size_) return 0;
-    if (position_ < buffer_start_ || position_ + bytes.size() > buffer_start_ + buffer_.size()) {
-      try {
-        buffer_start_ = position_;
-        buffer_.resize(std::max(kBufferBytes, bytes.size()));
-        buffer_.resize(reader_->read(position_, buffer_));
-      } catch (...) {
-        read_error_ = std::current_exception();
-        buffer_.clear();
-      }
+    try {
+      const Bytes held = fetch(bytes.size());
+      const std::size_t count = std::min(held.size(), bytes.size());
+      std::copy_n(held.begin(), count, bytes.begin());
+      position_ += count;
+      return count;
+    } catch (...) {
+      read_error_ = std::current_exception();
+      buffer_.clear();
+      return 0;
     }
-    const auto held = std::span(buffer_).subspan(position_ - buffer_start_);
-    const std::size_t count = std::min(held.size(), bytes.size());
-    std::copy_n(held.begin(), count, bytes.begin());
-    position_ += count;
-    return count;
   }
 
-  std::string name_;
-  std::uint64_t size_;
+  std::shared_ptr<const ZipFile> zip_;
   std::unique_ptr<Reader> reader_;
   std::uint64_t position_ = 0;
   std::uint64_t buffer_start_ = 0;
@@ -97,7 +121,8 @@ struct Entry {
 
 class EntryReader final : public Reader {
  public:
-  EntryReader(const File& archive, Entry entry) : archive_(archive), entry_(std::move(entry)) {
+  EntryReader(std::shared_ptr<const ZipFile> zip, Entry entry)
+      : archive_(std::move(zip)), entry_(std::move(entry)) {
     rewind();
   }
 
@@ -201,7 +226,8 @@ void check_entry(const unz_file_info64& info, bool is_confined, const std::strin
 }  // namespace
 
 Source open_zip(const File& file) {
-  const Archive archive(file);
+  const auto zip = std::make_shared<const ZipFile>(file);
+  const Archive archive(zip);
   const auto check = [&](int status) {
     archive.check(status == UNZ_OK, file.name, "The zip's directory is damaged.");
   };
@@ -209,7 +235,6 @@ Source open_zip(const File& file) {
   check(unzGetGlobalInfo64(archive.handle(), &directory));
   enforce(kEntryLimit, directory.number_entry, file.name);
 
-  const auto shared = std::make_shared<const File>(file);
   std::vector<File> files;
   std::uint64_t inflated = 0;
   std::string stored_name(1 << 16, '\0');
@@ -230,10 +255,9 @@ Source open_zip(const File& file) {
     Entry entry{text("{}/{}", file.name, path.value_or(name)), info.uncompressed_size, {}};
     check(unzGetFilePos64(archive.handle(), &entry.place));
     if (!diagnostics.attempt([&] { check_entry(info, path.has_value(), entry.name); })) continue;
-    files.push_back(
-        {.path = *path, .name = entry.name, .size = entry.size, .open = [shared, entry] {
-           return std::make_unique<EntryReader>(*shared, entry);
-         }});
+    files.push_back({.path = *path, .name = entry.name, .size = entry.size, .open = [zip, entry] {
+                       return std::make_unique<EntryReader>(zip, entry);
+                     }});
   }
   diagnostics.throw_if_errors();
   return make_source(file.name, std::move(files));

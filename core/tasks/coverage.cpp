@@ -21,6 +21,20 @@ std::string without_extension(std::string_view id) {
   return image_stem(id).value_or(std::string(id));
 }
 
+// An accented Latin letter becomes "?", whether it is one character or a letter and its marks.
+std::string without_accents(std::string_view id) {
+  std::string plain;
+  for (std::size_t at = 0; at < id.size(); ++at) {
+    const auto lead = static_cast<unsigned char>(id[at]);
+    const bool is_mark = lead == 0xCC && !plain.empty();
+    const bool is_accented = is_mark || (lead >= 0xC3 && lead <= 0xC5);
+    if (is_mark) plain.pop_back();
+    plain += is_accented ? '?' : id[at];
+    if (is_accented) ++at;
+  }
+  return plain;
+}
+
 struct Mangling {
   std::string (*undo)(std::string_view id);
   const char* advice;
@@ -31,6 +45,9 @@ constexpr std::array kManglings{
              "Ids are text, and a spreadsheet may have dropped their leading zeros. Format the id "
              "column as text, and save it as CSV again."},
     Mangling{to_lower, "They differ in letter case. Spell the ids as the reference does."},
+    Mangling{without_accents,
+             "Their accents differ, or are stored apart from the letters, as macOS stores them in "
+             "file names. Copy the ids from the reference, or convert them to Unicode NFC."},
     Mangling{without_extension,
              "They differ by a file extension. Spell the ids as the reference does."}};
 

@@ -114,6 +114,7 @@ def test_zips(tmp_path, clean, monkeypatch, method, zip64):
         for litter in ("__MACOSX/x/._é1.nii", "x/.DS_Store", "x/y/plans.json", "x/notes.docx"):
             archive.writestr(litter, "litter")
         archive.writestr("x/y/é1.nii", image().to_bytes())
+        archive.writestr("x/y/dataset.json", np.random.default_rng(1).bytes(100_000))
     results = compare(tmp_path / "reference", tmp_path / "s.zip")
     assert by_case(results) == {"é1": clean}
     assert "notes.docx" in results.stderr
@@ -123,6 +124,11 @@ def test_zips(tmp_path, clean, monkeypatch, method, zip64):
 def test_a_case_in_two_files_is_an_error(tmp_path, clean):
     shutil.copy(tmp_path / "prediction/é1.nii.gz", tmp_path / "prediction/é1.nii")
     assert "duplicate" in refusal("compare", tmp_path / "reference", tmp_path / "prediction")
+
+
+def test_accents_as_macos_stores_them_are_named(tmp_path, clean):
+    (tmp_path / "prediction/é1.nii.gz").rename(tmp_path / "prediction/e\u03011.nii.gz")
+    assert "macOS" in refusal("compare", tmp_path / "reference", tmp_path / "prediction")
 
 
 @pytest.mark.parametrize("mode", ["1", "L", "P", "LA", "RGB", "RGBA", "I;16"])
