@@ -23,13 +23,14 @@ struct ModelFiles {
 };
 
 struct ImportOptions {
-  /// Only its id, dataset, metadata columns, subgroups and listed metrics are read. The first
-  /// metric ranks; with none listed, Dice does where there is one.
+  /// Only its id, dataset, metadata columns, subgroups and listed metrics are read. With none
+  /// listed, every table is.
   Task task{};
   std::optional<File> metadata{};
-  /// Directions for the metrics whose names do not tell.
+  /// Where the task lists no metrics. If it is empty, Dice ranks where there is one.
+  std::string ranking_metric{};
+  /// For metrics whose names do not tell. Otherwise higher is better.
   std::vector<std::string> lower_is_better{};
-  std::vector<std::string> higher_is_better{};
 };
 
 struct ImportedModel {
@@ -38,6 +39,8 @@ struct ImportedModel {
   CaseTable table{};
   /// The rows that its own files have.
   std::vector<std::uint32_t> rows{};
+
+  [[nodiscard]] bool has(const std::string& metric) const;
 };
 
 struct ImportedScores {
@@ -51,6 +54,11 @@ struct ImportedScores {
   std::vector<std::uint32_t> common_rows{};
 };
 
+/// For each common row, whether all the models that have the metric have a value in the class.
+/// They are ranked on these cells alone, so that none gains by leaving a hard case blank.
+std::vector<bool> shared_cells(const ImportedScores& scores, const std::string& class_name,
+                               const std::string& metric);
+
 /// The models in a folder of `<model>/<metric>.csv`, by name.
 std::vector<ModelFiles> find_models(const Source& folder);
 
@@ -58,8 +66,11 @@ std::vector<ModelFiles> find_models(const Source& folder);
 ImportedScores import_scores(std::span<const ModelFiles> models, const ImportOptions& options,
                              Diagnostics& diagnostics);
 
-/// A `TaskRanking` on the common cases, with each model's coverage.
-Json rank_imported(const ImportedScores& scores, const StatisticsSpec& settings, ThreadPool& pool);
+/// A `TaskRanking` on the common cases, with each model's coverage. A cell that is blank for one
+/// model is left out for all. As on any board, subgroups have their classes only where these are
+/// few, unless `every_class` is set.
+Json rank_imported(const ImportedScores& scores, const StatisticsSpec& settings, ThreadPool& pool,
+                   bool every_class = false);
 
 /// metric,class,better,worse,pairs,p,p_holm. Each test reads all the cases that its two models
 /// have.

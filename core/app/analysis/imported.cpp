@@ -1,0 +1,302 @@
+#include "app/analysis/imported.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <map>
+#include <set>
+
+#include "app/analysis/score_sheet.hpp"
+#include "app/analysis/study.hpp"
+#include "app/metadata.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "io/csv.hpp"
+#include "io/paths.hpp"
+#include "metrics/estimators.hpp"
+#include "tasks/coverage.hpp"
+
+namespace voxtally {
+namespace {
+
+using stats::ScoreSheet;
+
+// One model's tables by metric, whose id is the file's name in lower case.
+using Sheets = std::map<std::string, ScoreSheet>;
+
+bool lists(const std::vector<std::string>& names, std::string_view name) {
+  return std::ranges::any_of(names, [&](const auto& one) { return equal_ignoring_case(one, name); });
+}
+
+Sheets read_sheets(const ModelFiles& model, const std::vector<std::string>& wanted,
+                   Diagnostics& problems) {
+  Sheets sheets;
+  std::set<std::string> seen;
+  for (const File& file : model.files.files) {
+    if (!is_table_file(file.path)) continue;
+    const std::string_view name = base_name(file.path);
+    const std::string metric = to_lower(name.substr(0, name.rfind('.')));
+    if (!wanted.empty() && !lists(wanted, metric)) continue;
+    if (seen.insert(metric).second) {
+      problems.attempt([&] { sheets.try_emplace(metric, file, problems); });
+    } else {
+      problems.add({.code = "repeated-metric",
+                    .file = file.name,
+                    .message = text("{} has another table of {}.", model.id, metric),
+                    .remedy = "Keep one table for each model and metric."});
+    }
+  }
+  if (seen.empty()) {
+    problems.add({.code = "no-scores",
+                  .file = model.files.name,
+                  .message = text("{} has no table of {}.", model.id,
+                                  wanted.empty() ? "scores" : join(wanted, " or ")),
+                  .remedy = "Name each table after its metric, as in <model>/dice.csv."});
+  }
+  return sheets;
+}
+
+// The ranking metric first: the first that is wanted, else Dice, else the first that all have.
+std::vector<std::string> metric_ids(std::span<const ModelFiles> models,
+                                    std::span<const Sheets> sheets, std::string_view ranking,
+                                    Diagnostics& problems) {
+  std::map<std::string, std::vector<std::string>> lacking;
+  if (!ranking.empty()) lacking[to_lower(ranking)];
+  for (const Sheets& own : sheets) {
+    for (const auto& [id, sheet] : own) lacking[id];
+  }
+  std::vector<std::string> ids;
+  for (auto& [id, without] : lacking) {
+    ids.push_back(id);
+    for (std::size_t model = 0; model < models.size(); ++model) {
+      if (!sheets[model].contains(id)) without.push_back(models[model].id);
+    }
+  }
+  std::ranges::stable_sort(ids, {}, [&](const std::string& id) {
+    return std::tuple(!equal_ignoring_case(id, ranking), !lacking[id].empty(),
+                      id != "dice" && id != "dsc");
+  });
+  for (const std::string& id : ids) {
+    if (lacking[id].empty()) continue;
+    problems.add({.code = "missing-metric",
+                  .message = text("There is no {}.csv for {}.", id, list_some(lacking[id])),
+                  .remedy = id == ids[0] ? "Add it, or rank by a metric that every model has."
+                                         : "Add it to have that score for every model.",
+                  .severity = id == ids[0] ? Severity::kError : Severity::kWarning});
+  }
+  return ids;
+}
+
+// A table in percent would beat every table in fractions. True where all are in percent.
+bool in_percent(const std::string& id, std::span<const Sheets> sheets, Diagnostics& problems) {
+  std::vector<std::string> percent;
+  std::vector<std::string> fractions;
+  for (const Sheets& own : sheets) {
+    if (!own.contains(id)) continue;
+    double largest = 0;
+    for (const auto& [case_id, values] : own.at(id).cases) {
+      for (const double value : values) largest = std::max(largest, value);
+    }
+    if (largest > 0) (largest > 1.001 ? percent : fractions).push_back(own.at(id).file_name);
+  }
+  if (percent.empty() || fractions.empty()) return !percent.empty();
+  problems.add({.code = "mixed-units",
+                .file = percent[0],
+                .message = text("{} exceeds 1 here, but not in {}.", id, list_some(fractions, 3)),
+                .remedy = "Write all the tables of a metric as fractions, or all in percent."});
+  return true;
+}
+
+Metric describe_metric(const std::string& id, const ImportOptions& options,
+                       std::span<const Sheets> sheets, Diagnostics& problems) {
+  constexpr double kUnbounded = std::numeric_limits<double>::infinity();
+  const std::optional<Metric> known = stats::known_metric(id);
+  Metric metric = known.value_or(Metric{.title = id, .lowest = -kUnbounded, .highest = kUnbounded});
+  if (lists(options.lower_is_better, id)) {
+    metric.better = Direction::kLower;
+  } else if (!known) {
+    problems.warn({.code = "unknown-metric",
+                   .message = text("{} is not a metric that voxtally knows, so higher is taken to "
+                                   "be better.", id),
+                   .remedy = text("If it is not, give --lower-is-better {}.", id)});
+  }
+  if (metric.highest == 1 && in_percent(id, sheets, problems)) {
+    metric.lowest *= 100;
+    metric.highest = 100;
+    metric.unit = "%";
+  }
+  metric.id = id;
+  metric.undefined_reason = "No case has a value from every model.";
+  // Another tool's blank may as well be a failure as a structure rightly left out.
+  metric.blank_is_best = false;
+  metric.prepare = mean_of(id);
+  return metric;
+}
+
+ImportedModel tabulate(const std::string& id, const Sheets& sheets,
+                       const std::vector<std::string>& classes,
+                       const std::vector<std::string>& case_ids) {
+  std::vector<Column> columns;
+  std::vector<std::size_t> sheets_with_row(case_ids.size());
+  for (const auto& [metric, sheet] : sheets) {
+    std::vector by_class(sheet.classes.size(), std::vector<double>(case_ids.size(), kUndefined));
+    std::size_t row = 0;
+    for (const auto& [case_id, values] : sheet.cases) {
+      while (case_ids[row] != case_id) ++row;
+      ++sheets_with_row[row];
+      for (std::size_t at = 0; at < values.size(); ++at) by_class[at][row] = values[at];
+    }
+    for (std::size_t at = 0; at < by_class.size(); ++at) {
+      columns.push_back(stats::value_column(sheet.classes[at], metric, by_class[at]));
+    }
+  }
+  ImportedModel model{id, stats::value_table(classes, std::move(columns))};
+  for (std::uint32_t row = 0; row < case_ids.size(); ++row) {
+    if (sheets_with_row[row] == sheets.size()) model.rows.push_back(row);
+  }
+  return model;
+}
+
+stats::Rows common_rows(std::span<const ImportedModel> models,
+                        const std::vector<std::string>& case_ids) {
+  const auto ids_of = [&](stats::RowSpan rows) {
+    std::vector<std::string> ids;
+    for (const std::uint32_t row : rows) ids.push_back(case_ids[row]);
+    return ids;
+  };
+  stats::Rows common = stats::all_rows(case_ids.size());
+  for (const ImportedModel& model : models) {
+    const stats::Rows lost = stats::rows_without(common, model.rows);
+    if (lost.size() == common.size()) {
+      const std::string cause = explain_unmatched(ids_of(common), ids_of(model.rows));
+      fail({.code = "no-common-cases",
+            .message = text("{} has none of the cases that the other tables share, such as {}.",
+                            model.id, case_ids[common[0]]),
+            .remedy = cause.empty() ? "Use the same case ids in all tables." : cause});
+    }
+    common = stats::rows_without(common, lost);
+  }
+  return common;
+}
+
+std::vector<bool> filled_cells(const ImportedScores& scores, const ImportedModel& model,
+                               const std::string& class_name, const std::string& metric) {
+  const Column* column = model.table.find(class_name, metric);
+  std::vector<bool> filled;
+  for (const std::uint32_t row : scores.common_rows) {
+    filled.push_back(column != nullptr && !column->cell(row).empty());
+  }
+  return filled;
+}
+
+void warn_of_blanks(const ImportedScores& scores, Diagnostics& diagnostics) {
+  for (const Metric& metric : scores.metrics) {
+    std::size_t dropped = 0;
+    std::set<std::string> culprits;
+    for (const std::string& name : scores.models[0].table.classes) {
+      std::vector<bool> any(scores.common_rows.size());
+      std::vector<std::vector<bool>> filled;
+      for (const ImportedModel& model : scores.models) {
+        filled.push_back(filled_cells(scores, model, name, metric.id));
+        std::transform(any.begin(), any.end(), filled.back().begin(), any.begin(), std::logical_or());
+      }
+      for (std::size_t model = 0; model < filled.size(); ++model) {
+        const ImportedModel& own = scores.models[model];
+        if (own.has(metric.id) && filled[model] != any) culprits.insert(own.id);
+      }
+      dropped += std::count(any.begin(), any.end(), true);
+      const std::vector<bool> shared = shared_cells(scores, name, metric.id);
+      dropped -= std::count(shared.begin(), shared.end(), true);
+    }
+    if (dropped == 0) continue;
+    diagnostics.warn({.code = "uneven-blanks",
+                      .message = text("{} has no value in {} where other models have one, so the "
+                                      "ranking leaves these out for all. The blanks are in {}.",
+                                      metric.id, counted(dropped, "cell"),
+                                      list_some(std::vector(culprits.begin(), culprits.end()))),
+                      .remedy = "If a blank stands for a failure, write the worst score there."});
+  }
+}
+
+}  // namespace
+
+bool ImportedModel::has(const std::string& metric) const {
+  return std::ranges::binary_search(table.columns, metric, {}, &Column::quantity);
+}
+
+std::vector<bool> shared_cells(const ImportedScores& scores, const std::string& class_name,
+                               const std::string& metric) {
+  std::vector<bool> shared(scores.common_rows.size(), true);
+  for (const ImportedModel& model : scores.models) {
+    if (!model.has(metric)) continue;
+    const std::vector<bool> filled = filled_cells(scores, model, class_name, metric);
+    std::transform(shared.begin(), shared.end(), filled.begin(), shared.begin(), std::logical_and());
+  }
+  return shared;
+}
+
+std::vector<ModelFiles> find_models(const Source& folder) {
+  std::set<std::string> paths;
+  for (const File& file : folder.files) {
+    const std::size_t slash = file.path.rfind('/');
+    if (is_table_file(file.path) && slash != std::string::npos) paths.insert(file.path.substr(0, slash));
+  }
+  if (paths.empty()) {
+    fail({.code = "no-scores",
+          .file = folder.name,
+          .message = "There are no tables in subfolders here.",
+          .remedy = "Lay the scores out as FOLDER/<model>/<metric>.csv, and give FOLDER."});
+  }
+  // The folders that wrap all models, as in a zip, are no part of their names.
+  std::size_t wrapper = 0;
+  for (std::size_t slash = 0; (slash = paths.begin()->find('/', slash)) != std::string::npos;) {
+    const std::string prefix = paths.begin()->substr(0, ++slash);
+    if (paths.rbegin()->starts_with(prefix)) wrapper = slash;
+  }
+  std::vector<ModelFiles> models;
+  for (const std::string& path : paths) {
+    Source files = folder.at(path);
+    std::erase_if(files.files, [](const File& file) { return base_name(file.path) != file.path; });
+    models.push_back({path.substr(wrapper), std::move(files)});
+  }
+  return models;
+}
+
+ImportedScores import_scores(std::span<const ModelFiles> models, const ImportOptions& options,
+                             Diagnostics& diagnostics) {
+  const std::vector<std::string>& wanted = options.task.spec.metrics;
+  Diagnostics problems;
+  std::vector<Sheets> sheets;
+  for (const ModelFiles& model : models) sheets.push_back(read_sheets(model, wanted, problems));
+  problems.throw_if_errors();
+
+  ImportedScores scores{.task = options.task};
+  const std::string ranking = wanted.empty() ? options.ranking_metric : wanted[0];
+  for (const std::string& id : metric_ids(models, sheets, ranking, problems)) {
+    scores.metrics.push_back(describe_metric(id, options, sheets, problems));
+  }
+  problems.throw_if_errors();
+  for (const Problem& warning : problems.problems()) diagnostics.add(warning);
+
+  std::set<std::string_view> all_cases;
+  std::vector<std::string> classes;
+  for (const Sheets& own : sheets) {
+    for (const auto& [metric, sheet] : own) {
+      for (const auto& [case_id, values] : sheet.cases) all_cases.insert(case_id);
+      for (const std::string& name : sheet.classes) {
+        if (name != kAllClasses && std::ranges::count(classes, name) == 0) classes.push_back(name);
+      }
+    }
+  }
+  const std::vector<std::string> case_ids(all_cases.begin(), all_cases.end());
+  for (std::size_t model = 0; model < models.size(); ++model) {
+    scores.models.push_back(tabulate(models[model].id, sheets[model], classes, case_ids));
+  }
+  scores.common_rows = common_rows(scores.models, case_ids);
+  scores.cohort = read_cohort(options.task, case_ids, options.metadata, diagnostics);
+  warn_of_blanks(scores, diagnostics);
+  return scores;
+}
+
+}  // namespace voxtally

@@ -1,0 +1,107 @@
+#include "app/analysis/score_sheet.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "io/csv.hpp"
+#include "io/images.hpp"
+#include "io/utf8.hpp"
+#include "tasks/registry.hpp"
+
+namespace voxtally::stats {
+namespace {
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(words, [&](auto other) { return equal_ignoring_case(word, other); });
+}
+
+// Counted as one more class or case, a mean would be averaged in a second time.
+bool names_a_summary(std::string_view name) {
+  return is_one_of(name, {"mean", "average", "avg", "median", "std", "overall", "all"});
+}
+
+double read_value(const CsvTable& table, std::size_t row, std::size_t column,
+                  Diagnostics& problems) {
+  if (const std::optional<double> number = table.number(row, column)) return *number;
+  const std::string_view cell = table.cell(row, column);
+  if (is_one_of(cell, {"", "nan", "na", "n/a", "#n/a", "none", "null"})) return kUndefined;
+  const bool infinite = is_one_of(cell, {"inf", "+inf", "-inf", "infinity", "-infinity"});
+  problems.add(table.at_row(
+      row, {.code = "not-a-number",
+            .message = text("{} is {}, and a finite number was expected.", table.header()[column],
+                            excerpt(cell)),
+            .remedy = infinite ? "Give a missed structure a finite penalty, such as the image "
+                                 "diagonal. Left blank, the miss would cost nothing."
+                               : "Write a number, or leave the cell blank where there is no score."}));
+  return kUndefined;
+}
+
+}  // namespace
+
+ScoreSheet::ScoreSheet(const File& file, Diagnostics& diagnostics) : file_name(file.name) {
+  const CsvTable table(file);
+  const auto leave_out = [&](std::string_view what, std::string_view name) {
+    diagnostics.warn({.code = "summary-in-scores",
+                      .file = file.name,
+                      .message = text("The {} '{}' looks like a summary, and is left out.", what, name),
+                      .remedy = "Remove it, or rename it if it holds scores of its own."});
+  };
+  const std::size_t id_column = table.id_column();
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < table.header().size(); ++column) {
+    const std::string& name = table.header()[column];
+    if (column == id_column) continue;
+    if (names_a_summary(name) && table.header().size() > 2) {
+      leave_out("column", name);
+      continue;
+    }
+    columns.push_back(column);
+    classes.push_back(name);
+  }
+
+  Diagnostics problems;
+  for (std::size_t row = 0; row < table.row_count(); ++row) {
+    const std::string_view cell = table.cell(row, id_column);
+    if (names_a_summary(cell)) {
+      leave_out("row", cell);
+      continue;
+    }
+    std::vector<double> values;
+    for (const std::size_t column : columns) values.push_back(read_value(table, row, column, problems));
+    // One tool lists file names where another lists cases.
+    const std::string id(image_stem(cell).value_or(std::string(cell)));
+    if (!id.empty() && cases.try_emplace(id, std::move(values)).second) continue;
+    problems.add(table.at_row(
+        row, {.code = id.empty() ? "blank-id" : "repeated-case",
+              .message = id.empty() ? "The case id is blank."
+                                    : text("The case {} has an earlier row.", excerpt(id)),
+              .remedy = "Give each case one row, with its id."}));
+  }
+  if (classes.empty() || cases.empty()) {
+    problems.add({.code = "no-scores",
+                  .file = file.name,
+                  .message = "The table has no scores.",
+                  .remedy = "Give it a column of case ids, a column a class and a row a case."});
+  }
+  problems.throw_if_errors();
+}
+
+std::optional<Metric> known_metric(std::string_view name) {
+  std::string id = to_lower(name);
+  std::ranges::replace(id, '-', '_');
+  if (id == "dsc") id = "dice";
+  if (id == "surface_dice") id = "nsd";
+  if (id == "hausdorff") id = "hd";
+  if (is_one_of(id, {"hausdorff95", "hd_95", "95hd"})) id = "hd95";
+  if (is_one_of(id, {"asd", "msd"})) id = "assd";
+  for (const TaskKind& kind : task_kinds()) {
+    for (Metric& metric : kind.metrics(default_spec(kind))) {
+      if (metric.id == id) return std::move(metric);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace voxtally::stats

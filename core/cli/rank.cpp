@@ -1,0 +1,101 @@
+#include <algorithm>
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "app/analysis/imported.hpp"
+#include "app/plan.hpp"
+#include "base/version.hpp"
+#include "cli/commands.hpp"
+#include "cli/rank_table.hpp"
+#include "cli/results.hpp"
+
+namespace voxtally {
+namespace {
+
+struct RankFlags {
+  std::string folder;
+  std::string metadata;
+  std::vector<std::string> by;
+  std::optional<int> bootstrap;
+  int threads = 0;
+  ImportOptions options{.task = {.id = "scores"}};
+  StatisticsSpec settings;
+  std::string json;
+  std::string summary;
+  std::string pairs;
+};
+
+ImportOptions options_of(const RankFlags& flags) {
+  ImportOptions options = flags.options;
+  for (const std::string& typed : flags.by) options.task.subgroups.push_back(parse_subgroup(typed));
+  if (flags.metadata.empty()) return options;
+  const Source source = open_source(flags.metadata);
+  if (source.files.size() != 1) throw UsageError("--metadata takes one table, not a folder.");
+  options.metadata = source.files[0];
+  return options;
+}
+
+std::string ranking_file(Json ranking, const StatisticsSpec& settings) {
+  Json file{{"format", "voxtally-ranking"},
+            {"version", 1},
+            {"evaluator", version()},
+            {"bootstrap", {{"draws", settings.draws}, {"seed", settings.seed}}}};
+  for (const auto& item : ranking.items()) file[item.key()] = std::move(item.value());
+  return dump_json(file);
+}
+
+void run_rank(const RankFlags& flags, Diagnostics& diagnostics) {
+  StatisticsSpec settings = flags.settings;
+  settings.draws = flags.bootstrap.value_or(settings.draws);
+  const std::vector<ModelFiles> models = find_models(open_source(flags.folder));
+  std::vector<std::string> inputs{flags.folder, flags.metadata};
+  for (const ModelFiles& model : models) {
+    for (const File& file : model.files.files) inputs.push_back(file.name);
+  }
+  const std::vector<std::string> results{flags.json, flags.summary, flags.pairs};
+  protect_files(results, std::move(inputs));
+
+  const ImportedScores scores = import_scores(models, options_of(flags), diagnostics);
+  ThreadPool pool(flags.threads);
+  const bool every_class = !flags.summary.empty() || !flags.json.empty();
+  Json ranking = rank_imported(scores, settings, pool, every_class);
+  if (!flags.summary.empty()) write_result(flags.summary, ranking_summary_csv(ranking));
+  if (!flags.pairs.empty()) write_result(flags.pairs, pairs_csv(scores, pool));
+  if (!flags.json.empty()) write_result(flags.json, ranking_file(ranking, settings));
+  if (std::ranges::count(results, kStandardOutput) == 0) print_ranking(ranking);
+}
+
+}  // namespace
+
+Command rank_command() {
+  const auto flags = std::make_shared<RankFlags>();
+  ImportOptions& options = flags->options;
+  return {
+      .name = "rank",
+      .summary = "Rank models from per-case scores that any tool has made",
+      .examples = {"voxtally rank scores/ --summary summary.csv --pairs pairs.csv",
+                   "voxtally rank scores/ --metric nsd --metadata cases.csv --site hospital --by sex"},
+      .arguments =
+          {{"FOLDER", "", "Holds <model>/<metric>.csv, a row a case and a column a class",
+            &flags->folder, true},
+           {"--metric", "NAME", "The table that ranks; Dice by default", &options.ranking_metric},
+           {"--ranking", "METHOD", "What to rank by; mean by default", &flags->settings.ranking,
+            false, {"mean", "median", "mean_rank", "wins"}},
+           {"--lower-is-better", "NAME", "For a metric that voxtally does not know; may repeat",
+            &options.lower_is_better},
+           {"--metadata", "CSV", "A table whose first column is the case id", &flags->metadata},
+           {"--patient", "COLUMN", "Intervals and tests take whole patients", &options.task.patient},
+           {"--site", "COLUMN", "Rank again with each site left out", &options.task.site},
+           by_argument(flags->by),
+           {"--subgroup-test", "NAME", "auto by default, or a benchmark's own recipe",
+            &flags->settings.subgroup_test, false, {"auto", "fisher", "touchstone"}},
+           bootstrap_argument(flags->bootstrap),
+           threads_argument(flags->threads),
+           {"--json", "FILE", "Write the full ranking; - for standard output", &flags->json},
+           {"--summary", "FILE", "Write CSV: model,subgroup,class,metric,value,low,high,n",
+            &flags->summary},
+           {"--pairs", "FILE", "Write CSV: metric,class,better,worse,pairs,p,p_holm", &flags->pairs}},
+      .run = [flags](Diagnostics& diagnostics) { run_rank(*flags, diagnostics); }};
+}
+
+}  // namespace voxtally
