@@ -1,0 +1,208 @@
+"""Intervals, runs, subgroups and shift against NumPy, SciPy and scikit-learn."""
+
+import json
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from harness import compare, read_csv, refusal, results, voxtally, write, write_benchmark
+from pytest import approx
+from scipy import stats
+from sklearn.metrics import roc_auc_score
+from statistics_oracle import (
+    case_ids,
+    draw_weights,
+    ends,
+    holm,
+    interval,
+    score_of,
+    weighted_means,
+    write_table,
+)
+
+CASES = 120
+
+
+@pytest.fixture
+def study(tmp_path):
+    """A classifier that is worse at site z, on patients with several cases."""
+    random = np.random.default_rng(4)
+    cases = pd.DataFrame({"patient": random.integers(0, 50, CASES)})
+    cases["site"] = random.choice(list("xyz"), 50)[cases["patient"]]
+    cases["age"] = random.integers(20, 80, 50)[cases["patient"]]
+    cases["truth"] = random.integers(0, 2, CASES)
+    signal = np.where(cases["site"] == "z", 0, 0.3) * cases["truth"]
+    cases["score"] = (random.uniform(0, 0.7, CASES) + signal).round(2)
+    write_table(tmp_path / "truth.csv", finding=cases["truth"])
+    write_table(tmp_path / "scores.csv", finding=cases["score"])
+    write_table(tmp_path / "cases.csv", **cases[["patient", "site", "age"]])
+    return cases
+
+
+def analysed(folder, *flags, draws=200):
+    files = folder / "truth.csv", folder / "scores.csv", "--metadata", folder / "cases.csv"
+    chosen = "--metrics", "auc,sensitivity,brier", "--bootstrap", draws
+    return compare(*files, *chosen, *flags).report["tasks"][0]
+
+
+def auc_draws(truth, score, weights):
+    return np.array([roc_auc_score(truth, score, sample_weight=row) for row in weights])
+
+
+def test_intervals_and_gaps_come_from_numpys_patient_draws(tmp_path, study):
+    task = analysed(tmp_path, "--patient", "patient", "--by", "site", "--dataset", "näme")
+    weights = draw_weights(study["patient"], "näme", 200)
+    inside = (study["site"] == "z").to_numpy()
+    errors = ((study["truth"] - study["score"]) ** 2).to_numpy()
+    for metric, draws in {
+        "auc": lambda weights: auc_draws(study["truth"], study["score"], weights),
+        "brier": lambda weights: weighted_means(weights, errors),
+    }.items():
+        assert ends(score_of(task, metric)) == approx(interval(draws(weights)))
+        group = score_of(task, metric, subgroup="site=z")
+        own, rest = draws(weights * inside), draws(weights * ~inside)
+        assert ends(group) == approx(interval(own))
+        assert group["se"] == approx(own.std(ddof=1))
+        assert ends(group["gap"]) == approx(interval(own - rest))
+        assert group["gap"]["test"] == "bootstrap"
+        assert (group["n"], group["patients"]) == (inside.sum(), study["patient"][inside].nunique())
+    positives = study["patient"][inside & (study["truth"] == 1)].nunique()
+    assert score_of(task, "auc", subgroup="site=z")["positives"] == positives
+    assert "interval" not in score_of(task, "sensitivity")
+    assert task["worst_groups"][0]["subgroup"] == "site=z"
+    assert task["worst_groups"][0]["p_holm"] < 0.05
+
+
+def test_shares_of_independent_cases_get_wilson_and_fisher(tmp_path, study):
+    task = analysed(tmp_path, "--by", "site")
+    positives = study[study["truth"] == 1]
+    counts = pd.crosstab(positives["site"], positives["score"] >= 0.5)
+    p_values = [
+        stats.fisher_exact([row, counts.sum() - row]).pvalue for _, row in counts.iterrows()
+    ]
+    for (site, row), p_holm in zip(counts.iterrows(), holm(p_values), strict=True):
+        group = score_of(task, "sensitivity", subgroup=f"site={site}")
+        wilson = stats.binomtest(row[True], row.sum()).proportion_ci(method="wilson")
+        assert ends(group) == approx(list(wilson))
+        assert (group["gap"]["test"], group["gap"]["p_holm"]) == ("fisher", approx(p_holm))
+
+
+def test_all_crossings_are_one_family(tmp_path, study):
+    flags = "--by", "age:50", "--by", "site*age", "--by", "age*site"
+    task = analysed(tmp_path, *flags)
+    gaps = [
+        s["gap"]
+        for s in task["scores"]
+        if "&" in s["subgroup"] and (s["metric"], s["class"]) == ("brier", "all")
+    ]
+    assert len(gaps) == 12
+    assert [gap["p_holm"] for gap in gaps] == approx(list(holm([gap["p"] for gap in gaps])))
+    young = (study["site"] == "x") & (study["age"] < 50)
+    assert score_of(task, "brier", subgroup="site=x & age=<50")["n"] == young.sum()
+
+
+def test_undefined_draws_are_counted(tmp_path):
+    truth = write_table(tmp_path / "truth.csv", finding=[1] + [0] * 9)
+    scores = write_table(tmp_path / "scores.csv", finding=np.linspace(0.5, 0.1, 10))
+    task = compare(truth, scores, "--bootstrap", 2000).report["tasks"][0]
+    without_positive = (draw_weights(case_ids(10))[:, 0] == 0).sum()
+    assert score_of(task, "auc")["undefined_draws"] == without_positive
+
+
+def test_threads_do_not_change_the_report(tmp_path, study):
+    flags = "--patient", "patient", "--by", "site"
+    one, many = (analysed(tmp_path, *flags, "--threads", n, draws=2000) for n in (1, 7))
+    assert one == many
+
+
+def test_text_in_a_binned_column_is_refused(tmp_path, study):
+    files = tmp_path / "truth.csv", tmp_path / "scores.csv", "--metadata", tmp_path / "cases.csv"
+    assert "'site' is binned, but holds 'x'" in refusal("compare", *files, "--by", "site:1,2")
+
+
+def test_a_board_tests_auc_by_paired_draws_and_shows_shift(tmp_path, study):
+    blurred = (study["score"] + np.random.default_rng(5).uniform(0, 1, CASES)) / 2
+    models = {"sharp": study["score"], "blurred": blurred}
+    sizes = {"dev": CASES, "outside": 60}
+    for split, size in sizes.items():
+        write_table(tmp_path / split / "task/reference.csv", finding=study["truth"][:size])
+        for model, scores in models.items():
+            folder = tmp_path / "submissions" / model
+            write_table(folder / split / "task/scores.csv", finding=scores[:size])
+            manifest = {
+                "format": "voxtally-submission",
+                "version": 1,
+                "team": model,
+                "model": model,
+            }
+            write(folder / "submission.json", json.dumps(manifest))
+    task = {"id": "task", "kind": "classification", "metrics": ["auc"]}
+    splits = [{"id": "dev"}, {"id": "outside", "role": "outside"}]
+    voxtally(
+        "leaderboard", write_benchmark(tmp_path, task, splits=splits, statistics={"draws": 200})
+    )
+    board = json.loads((tmp_path / "leaderboard.json").read_text())
+
+    def draws(model, size=CASES):
+        weights = draw_weights(case_ids(size), "test", 200)
+        return auc_draws(study["truth"][:size], models[model][:size], weights)
+
+    ranking = board["splits"][0]["boards"][0]["tasks"][0]
+    assert [model["id"] for model in ranking["models"]] == list(models)
+    lead = np.subtract(*(roc_auc_score(study["truth"], scores) for scores in models.values()))
+    se = (draws("sharp") - draws("blurred")).std(ddof=1) * np.sqrt(CASES / (CASES - 1))
+    assert ranking["pairs"]["p_holm"][1] == approx(2 * stats.t.sf(lead / se, CASES - 1), rel=1e-4)
+
+    (shift,) = (model for model in board["shifts"][0]["models"] if model["id"] == "sharp")
+    change = draws("sharp", 60)[::-1] - draws("sharp")
+    assert ends(shift["classes"][-1]["change"]) == approx(interval(change))
+
+
+def test_slices_reproduce_ultrabenchs_error_bars(tmp_path, data):
+    folder = data / "slices"
+    shared = {"dataset": "slices", "patient": "patient"}
+    tasks = [
+        {
+            "id": "segmentation",
+            "kind": "segmentation",
+            "metrics": ["dice"],
+            "missing": "empty",
+            "options": {"shape": [256, 256], "averaging": "case_first"},
+        }
+        | shared,
+        {"id": "classification", "kind": "classification", "metrics": ["f1"]} | shared,
+    ]
+    for task in ("segmentation", "classification"):
+        write(tmp_path / "dev" / task / "metadata.csv", (folder / "patients.csv").read_bytes())
+        shutil.copy(folder / f"reference/{task}.csv", tmp_path / "dev" / task / "reference.csv")
+    both = {"id": "both", "tasks": ["segmentation", "classification"]}
+    fields = {"splits": [{"id": "dev"}], "categories": [both], "overall": True}
+    write_benchmark(tmp_path, *tasks, **fields, statistics={"runs": 5, "numeric_ids": True})
+    report = results("score", tmp_path, folder / "submission").report
+    found = {task["id"]: score_of(task, task["metrics"][0]["id"]) for task in report["tasks"]}
+    found["both"] = report["categories"][0]
+    assert report["overall"]["runs"] == found["both"]["runs"]
+
+    expected = pd.read_csv(folder / "expected.csv", index_col="score")
+    assert set(expected.index) == set(found)
+    for name, row in expected.iterrows():
+        score, runs = found[name], found[name]["runs"]
+        columns = [score["value"], runs["sd"], score["se"], runs["se"], *runs["values"]]
+        assert columns == approx(list(row), abs=1e-7)
+        student = stats.t.interval(0.95, 4, row["mean"], row["sigma_run"] / np.sqrt(5))
+        assert ends(runs) == approx(list(student), abs=1e-7)
+
+
+def test_chexnet_subgroups(data):
+    folder = data / "chexnet"
+    flags = "--patient", "Patient ID", "--by", "Patient Gender", "--by", "View Position"
+    files = folder / "reference.csv", folder / "prediction.csv"
+    found = compare(*files, "--metadata", folder / "metadata.csv", *flags, "--bootstrap", 100)
+    expected = read_csv(folder / "expected.csv")
+    assert len(expected) == 30
+    for row in expected:
+        own = found.row(row["metric"], subgroup=row["subgroup"])
+        assert float(own["value"]) == approx(float(row["value"]), abs=1e-9)
+        assert float(own["low"]) < float(own["value"]) < float(own["high"])
+        assert own["n"] == row["cases"]
