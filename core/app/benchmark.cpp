@@ -64,7 +64,7 @@ StatisticsSpec read_statistics(const Fields& fields) {
   spec.runs = static_cast<int>(fields.integer("runs", 0, 1000).value_or(spec.runs));
   spec.ranking = fields.choice("ranking", {"mean", "median", "mean_rank", "wins"});
   spec.numeric_ids = fields.flag("numeric_ids");
-  spec.subgroup_test = fields.choice("subgroup_test", {"auto", "touchstone"});
+  spec.subgroup_test = fields.choice("subgroup_test", {"auto", "fisher", "touchstone"});
   spec.min_group =
       static_cast<int>(fields.integer("min_group", 1, 1'000'000).value_or(spec.min_group));
   return spec;

@@ -6,6 +6,7 @@ std::vector<Command> all_commands() {
   return {
       compare_command(),
       score_command(),
+      rank_command(),
       describe_command(),
   };
 }

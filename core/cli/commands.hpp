@@ -9,6 +9,7 @@ namespace voxtally {
 
 Command compare_command();
 Command score_command();
+Command rank_command();
 Command describe_command();
 
 /// In the order of `--help`.

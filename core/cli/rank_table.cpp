@@ -67,7 +67,8 @@ void print_standings(const Json& ranking) {
     }
     if (own_statistic) add({score(model.at("statistic"))});
     add({whole(model.at("wins"))});
-    if (coverage_differs(ranking)) add({whole(coverage.at("cases")), score(coverage.at("own_score"))});
+    if (coverage_differs(ranking))
+      add({whole(coverage.at("cases")), score(coverage.at("own_score"))});
   }
   print_table(rows, 2);
   print_line("* Not significantly worse than the leader (Wilcoxon, Holm-corrected, at 0.05).");
@@ -101,7 +102,8 @@ void print_sensitivity(const Json& ranking) {
   if (ranking.at("winner_depends_on_method") == true) {
     print_line("The winner changes with the ranking method:");
     for (const Json& winner : ranking.at("winners")) {
-      print_line(text("  by {}: {}", method_name(winner.at("method")), listed(winner.at("models"))));
+      print_line(
+          text("  by {}: {}", method_name(winner.at("method")), listed(winner.at("models"))));
     }
   } else {
     print_line("The winner is the same by mean, median, mean rank and significant wins.");
@@ -129,9 +131,9 @@ void print_weaknesses(const Json& ranking) {
   if (grouped) rows[0].insert(rows[0].end(), {"worst group", "score", "gap", "corrected p"});
   for (const Json& model : ranking.at("models")) {
     const Json& failure = model.at("failures").back();
-    Names& row = rows.emplace_back(Names{
-        word(model.at("id")), score(failure.at("worst_5_percent").at("value")),
-        failure.contains("missed") ? percent(failure.at("missed").at("value")) : "-"});
+    Names& row = rows.emplace_back(
+        Names{word(model.at("id")), score(failure.at("worst_5_percent").at("value")),
+              failure.contains("missed") ? percent(failure.at("missed").at("value")) : "-"});
     if (model.at("worst_groups").empty()) continue;
     const Json& worst = model.at("worst_groups")[0];
     const double p = number_or_undefined(worst.at("p_holm"));

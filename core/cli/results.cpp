@@ -12,11 +12,11 @@
 namespace voxtally {
 namespace {
 
-constexpr std::string_view kStandardOutput = "-";
-
 std::vector<std::string> listed(const ResultPaths& paths) {
   return {paths.json, paths.cases, paths.summary};
 }
+
+}  // namespace
 
 void write_result(const std::string& path, const std::string& bytes) {
   if (path == kStandardOutput) {
@@ -25,8 +25,6 @@ void write_result(const std::string& path, const std::string& bytes) {
     write_atomically(path, bytes);
   }
 }
-
-}  // namespace
 
 void add_result_arguments(Command& command, ResultPaths& paths) {
   command.arguments.insert(
@@ -37,7 +35,11 @@ void add_result_arguments(Command& command, ResultPaths& paths) {
 }
 
 void protect_inputs(const ResultPaths& paths, std::vector<std::string> inputs) {
-  for (const std::string& result : listed(paths)) {
+  protect_files(listed(paths), std::move(inputs));
+}
+
+void protect_files(const std::vector<std::string>& results, std::vector<std::string> inputs) {
+  for (const std::string& result : results) {
     if (result.empty()) continue;
     for (const std::string& other : inputs) {
       std::error_code absent;

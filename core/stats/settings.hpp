@@ -21,7 +21,8 @@ struct StatisticsSpec {
   std::string ranking = "mean";
   /// Orders the draws as if wholly numeric ids had lost their leading zeros, as UltraBench 2 does.
   bool numeric_ids = false;
-  /// "auto", or "touchstone" for Kruskal–Wallis and Mann–Whitney even where patients repeat.
+  /// "auto", or a recipe that is followed even where patients repeat: "fisher" for proportions, or
+  /// "touchstone" for that, Kruskal–Wallis and Mann–Whitney.
   std::string subgroup_test = "auto";
   /// A subgroup with fewer patients is marked as too small to judge.
   int min_group = 5;

@@ -26,7 +26,8 @@ using stats::ScoreSheet;
 using Sheets = std::map<std::string, ScoreSheet>;
 
 bool lists(const std::vector<std::string>& names, std::string_view name) {
-  return std::ranges::any_of(names, [&](const auto& one) { return equal_ignoring_case(one, name); });
+  return std::ranges::any_of(names,
+                             [&](const auto& one) { return equal_ignoring_case(one, name); });
 }
 
 Sheets read_sheets(const ModelFiles& model, const std::vector<std::string>& wanted,
@@ -118,7 +119,8 @@ Metric describe_metric(const std::string& id, const ImportOptions& options,
   } else if (!known) {
     problems.warn({.code = "unknown-metric",
                    .message = text("{} is not a metric that voxtally knows, so higher is taken to "
-                                   "be better.", id),
+                                   "be better.",
+                                   id),
                    .remedy = text("If it is not, give --lower-is-better {}.", id)});
   }
   if (metric.highest == 1 && in_percent(id, sheets, problems)) {
@@ -199,7 +201,8 @@ void warn_of_blanks(const ImportedScores& scores, Diagnostics& diagnostics) {
       std::vector<std::vector<bool>> filled;
       for (const ImportedModel& model : scores.models) {
         filled.push_back(filled_cells(scores, model, name, metric.id));
-        std::transform(any.begin(), any.end(), filled.back().begin(), any.begin(), std::logical_or());
+        std::transform(any.begin(), any.end(), filled.back().begin(), any.begin(),
+                       std::logical_or());
       }
       for (std::size_t model = 0; model < filled.size(); ++model) {
         const ImportedModel& own = scores.models[model];
@@ -231,7 +234,8 @@ std::vector<bool> shared_cells(const ImportedScores& scores, const std::string& 
   for (const ImportedModel& model : scores.models) {
     if (!model.has(metric)) continue;
     const std::vector<bool> filled = filled_cells(scores, model, class_name, metric);
-    std::transform(shared.begin(), shared.end(), filled.begin(), shared.begin(), std::logical_and());
+    std::transform(shared.begin(), shared.end(), filled.begin(), shared.begin(),
+                   std::logical_and());
   }
   return shared;
 }
@@ -240,7 +244,8 @@ std::vector<ModelFiles> find_models(const Source& folder) {
   std::set<std::string> paths;
   for (const File& file : folder.files) {
     const std::size_t slash = file.path.rfind('/');
-    if (is_table_file(file.path) && slash != std::string::npos) paths.insert(file.path.substr(0, slash));
+    if (is_table_file(file.path) && slash != std::string::npos)
+      paths.insert(file.path.substr(0, slash));
   }
   if (paths.empty()) {
     fail({.code = "no-scores",

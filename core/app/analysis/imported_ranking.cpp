@@ -29,7 +29,8 @@ std::vector<std::string> pick(const std::vector<std::string>& values, RowSpan ro
 
 Cohort select_rows(const Cohort& cohort, RowSpan rows) {
   Cohort selected{pick(cohort.case_ids, rows), pick(cohort.patients, rows)};
-  for (const auto& [name, values] : cohort.attributes) selected.attributes[name] = pick(values, rows);
+  for (const auto& [name, values] : cohort.attributes)
+    selected.attributes[name] = pick(values, rows);
   return selected;
 }
 

@@ -29,12 +29,13 @@ double read_value(const CsvTable& table, std::size_t row, std::size_t column,
   if (is_one_of(cell, {"", "nan", "na", "n/a", "#n/a", "none", "null"})) return kUndefined;
   const bool infinite = is_one_of(cell, {"inf", "+inf", "-inf", "infinity", "-infinity"});
   problems.add(table.at_row(
-      row, {.code = "not-a-number",
-            .message = text("{} is {}, and a finite number was expected.", table.header()[column],
-                            excerpt(cell)),
-            .remedy = infinite ? "Give a missed structure a finite penalty, such as the image "
-                                 "diagonal. Left blank, the miss would cost nothing."
-                               : "Write a number, or leave the cell blank where there is no score."}));
+      row,
+      {.code = "not-a-number",
+       .message = text("{} is {}, and a finite number was expected.", table.header()[column],
+                       excerpt(cell)),
+       .remedy = infinite ? "Give a missed structure a finite penalty, such as the image "
+                            "diagonal. Left blank, the miss would cost nothing."
+                          : "Write a number, or leave the cell blank where there is no score."}));
   return kUndefined;
 }
 
@@ -43,10 +44,11 @@ double read_value(const CsvTable& table, std::size_t row, std::size_t column,
 ScoreSheet::ScoreSheet(const File& file, Diagnostics& diagnostics) : file_name(file.name) {
   const CsvTable table(file);
   const auto leave_out = [&](std::string_view what, std::string_view name) {
-    diagnostics.warn({.code = "summary-in-scores",
-                      .file = file.name,
-                      .message = text("The {} '{}' looks like a summary, and is left out.", what, name),
-                      .remedy = "Remove it, or rename it if it holds scores of its own."});
+    diagnostics.warn(
+        {.code = "summary-in-scores",
+         .file = file.name,
+         .message = text("The {} '{}' looks like a summary, and is left out.", what, name),
+         .remedy = "Remove it, or rename it if it holds scores of its own."});
   };
   const std::size_t id_column = table.id_column();
   std::vector<std::size_t> columns;
@@ -69,7 +71,8 @@ ScoreSheet::ScoreSheet(const File& file, Diagnostics& diagnostics) : file_name(f
       continue;
     }
     std::vector<double> values;
-    for (const std::size_t column : columns) values.push_back(read_value(table, row, column, problems));
+    for (const std::size_t column : columns)
+      values.push_back(read_value(table, row, column, problems));
     // One tool lists file names where another lists cases.
     const std::string id(image_stem(cell).value_or(std::string(cell)));
     if (!id.empty() && cases.try_emplace(id, std::move(values)).second) continue;
