@@ -6,13 +6,12 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "io/csv.hpp"
+#include "io/paths.hpp"
 #include "tasks/case_files.hpp"
 #include "tasks/registry.hpp"
 
 namespace voxtally {
 namespace {
-
-std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 std::string_view without_extension(std::string_view path) {
   return path.substr(0, path.rfind('.'));

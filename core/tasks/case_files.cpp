@@ -1,12 +1,12 @@
 #include "tasks/case_files.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "io/csv.hpp"
 #include "io/images.hpp"
+#include "io/paths.hpp"
 
 namespace voxtally {
 namespace {
@@ -52,9 +52,7 @@ std::string case_folder(const File& file) {
 
 bool is_companion_file(std::string_view path) {
   // nnU-Net's records, manifests, and the voxels of detached headers.
-  constexpr std::array kEndings{".json", ".raw", ".raw.gz", ".zraw", ".img", ".img.gz"};
-  const std::string lower = to_lower(path);
-  return std::ranges::any_of(kEndings, [&](const char* ending) { return lower.ends_with(ending); });
+  return has_extension(path, {".json", ".raw", ".raw.gz", ".zraw", ".img", ".img.gz"});
 }
 
 CaseFiles index_case_files(const Source& source, const StemOf& stem_of, Diagnostics& diagnostics,

@@ -4,6 +4,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "tasks/classification/classification.hpp"
 #include "tasks/detection/detection.hpp"
 #include "tasks/phase/phase.hpp"
 #include "tasks/restoration/restoration.hpp"
@@ -13,10 +14,8 @@ namespace voxtally {
 
 std::span<const TaskKind> task_kinds() {
   static const std::vector<TaskKind> kinds{
-      segmentation_kind(),
-      detection_kind(),
-      phase_kind(),
-      restoration_kind(),
+      segmentation_kind(), classification_kind(), detection_kind(),
+      phase_kind(),        restoration_kind(),
   };
   return kinds;
 }

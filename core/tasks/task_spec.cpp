@@ -95,6 +95,10 @@ const ClassSpec* TaskSpec::find_class(std::string_view name) const {
   return found == classes.end() ? nullptr : &*found;
 }
 
+bool TaskSpec::wants_any(std::initializer_list<std::string_view> ids) const {
+  return std::ranges::any_of(ids, [&](std::string_view id) { return wants(id); });
+}
+
 bool TaskSpec::wants(std::string_view metric) const {
   return metrics.empty() || std::ranges::find(metrics, metric) != metrics.end();
 }

@@ -84,6 +84,7 @@ struct TaskSpec {
   [[nodiscard]] const ClassSpec* find_class(std::string_view name) const;
   /// Whether `metric` is listed, or no metric is.
   [[nodiscard]] bool wants(std::string_view metric) const;
+  [[nodiscard]] bool wants_any(std::initializer_list<std::string_view> ids) const;
 };
 
 }  // namespace voxtally

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "io/align.hpp"
 #include "io/images.hpp"
+#include "io/paths.hpp"
 #include "tasks/segmentation/class_map.hpp"
 #include "tasks/segmentation/mask_layout.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 
 constexpr std::size_t kProbedMasks = 8;
 
-bool is_png(const File& file) { return to_lower(file.path).ends_with(".png"); }
+bool is_png(const File& file) { return has_extension(file.path, ".png"); }
 
 class ImageMasks : public MaskSet {
  public:

@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "io/images.hpp"
+#include "io/paths.hpp"
 
 namespace voxtally {
 namespace {
@@ -67,7 +68,7 @@ Layout guess_layout(const Source& source, const TaskSpec& spec) {
     const bool bare_label_map = !folders.empty() && is_among(kLabelMapWords, to_lower(*stem));
     if (names_class(*stem, spec) || bare_label_map) return Layout::kFolder;
     const bool repeated = !stems.insert(*stem).second;
-    const bool png = to_lower(file.path).ends_with(".png");
+    const bool png = has_extension(file.path, ".png");
     const bool in_container = folders.size() > 1 && (folders.back() == "segmentations" ||
                                                      folders.back() == "predictions");
     if (in_container && !png && (repeated || !has_digit(*stem))) return Layout::kFolder;

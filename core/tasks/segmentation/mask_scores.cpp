@@ -25,10 +25,6 @@ struct ClassScores {
   }
 };
 
-bool wants_any(const TaskSpec& spec, std::initializer_list<std::string_view> metrics) {
-  return std::ranges::any_of(metrics, [&](std::string_view id) { return spec.wants(id); });
-}
-
 SurfaceScores worst_surfaces(const Grid& grid) {
   const double far = grid.diagonal_mm();
   return {.nsd = 0, .hd_mm = far, .hd95_mm = far, .assd_mm = far, .masd_mm = far};
@@ -138,10 +134,10 @@ MaskRules::MaskRules(const TaskSpec& task)
       convention(task.options.word("surface") == "surfel"  ? SurfaceConvention::kSurfel
                  : task.options.word("surface") == "voxel" ? SurfaceConvention::kVoxel
                                                            : SurfaceConvention::kPooled),
-      surfaces(wants_any(task, {"nsd", "hd", "hd95", "assd", "masd"})),
+      surfaces(task.wants_any({"nsd", "hd", "hd95", "assd", "masd"})),
       counts(task.options.word("averaging") == "pooled"),
-      volumes(wants_any(task, {"reference_ml", "prediction_ml", "volume_error_ml"})),
-      endovis(wants_any(task, {"challenge_iou", "frame_iou", "class_iou"})),
+      volumes(task.wants_any({"reference_ml", "prediction_ml", "volume_error_ml"})),
+      endovis(task.wants_any({"challenge_iou", "frame_iou", "class_iou"})),
       instances(task.options.flag("instances")),
       skip_empty_reference(task.options.word("empty_reference") == "skip"),
       both_empty_is_best(task.options.word("both_empty") == "best" && !skip_empty_reference) {}

@@ -1,0 +1,126 @@
+#include "tasks/classification/class_reference.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "tasks/case_files.hpp"
+#include "tasks/classification/class_hints.hpp"
+#include "tasks/classification/class_scores.hpp"
+#include "tasks/classification/label_table.hpp"
+
+namespace voxtally {
+namespace {
+
+std::size_t index_of(const std::vector<std::string>& ascending, const std::string& id) {
+  return std::ranges::lower_bound(ascending, id) - ascending.begin();
+}
+
+class ClassCase : public ReferenceCase {
+ public:
+  ClassCase(const Truth& truth, const ClassScorer& scorer, const TaskSpec& spec, std::size_t index)
+      : truth_(truth), scorer_(scorer), spec_(spec), index_(index) {}
+
+  [[nodiscard]] CaseRow score(const Side& prediction) const override {
+    const auto& predictions = static_cast<const Predictions&>(prediction);
+    const std::size_t own = index_of(predictions.case_ids, truth_.case_ids[index_]);
+    const std::size_t absent = predictions.absent_frames[own];
+    if (absent > 0 && !spec_.options.flag("partial_sequences")) {
+      fail({.code = "missing-case",
+            .file = prediction.name,
+            .message = text("There is no row for {} of this sequence.", counted(absent, "frame")),
+            .remedy = "Add a row for each frame."});
+    }
+    CaseRow row = scorer_.score(index_, predictions, own);
+    row.tally("missing_frame", absent);
+    return row;
+  }
+
+  [[nodiscard]] CaseRow score_missing(MissingPolicy /*policy*/) const override {
+    return scorer_.worst(index_);
+  }
+
+ private:
+  const Truth& truth_;
+  const ClassScorer& scorer_;
+  const TaskSpec& spec_;
+  std::size_t index_;
+};
+
+void check_spec(const TaskSpec& spec, const Truth& truth) {
+  const auto reject = [](std::string message, std::string remedy) {
+    fail({.code = "bad-option", .message = std::move(message), .remedy = std::move(remedy)});
+  };
+  if (spec.missing == MissingPolicy::kEmpty) {
+    reject("A classification cannot be empty.", "Use the policy 'error' or 'worst'.");
+  }
+  if (spec.missing == MissingPolicy::kWorst && spec.classes.empty() && !truth.labels.empty()) {
+    reject("The policy 'worst' scores every class, and none are declared.",
+           "List the classes in a benchmark.");
+  }
+  if (std::ranges::count(spec.metrics, "top1") > 0 && truth.labels.empty() &&
+      truth.primary.empty()) {
+    reject("The metric top1 needs each case's primary diagnosis.",
+           "Add a column primary to the reference, or set the option primary_column.");
+  }
+}
+
+class ClassReference : public Reference {
+ public:
+  ClassReference(const File& file, const TaskContext& context)
+      : context_(context), truth_(read_truth(file, context.spec)), scorer_(truth_, context.spec) {
+    check_spec(context.spec, truth_);
+    name = file.name;
+    inputs = {{"table", file}};
+    case_ids = truth_.case_ids;
+    frames = truth_.frames;
+    // With a label column, each prediction decides whether the findings are scored at all.
+    classes = truth_.labels.empty() ? truth_.findings : context.spec.class_names();
+  }
+
+  [[nodiscard]] std::unique_ptr<Side> open_prediction(const Source& source) const override {
+    return read_predictions(only_table(source), truth_, context_);
+  }
+
+  [[nodiscard]] std::unique_ptr<ReferenceCase> load(const std::string& case_id) const override {
+    return std::make_unique<ClassCase>(truth_, scorer_, context_.spec, index_of(case_ids, case_id));
+  }
+
+  void diagnose(const Side& prediction, const CaseTable& /*table*/) const override {
+    add_class_hints(truth_, static_cast<const Predictions&>(prediction), context_.diagnostics);
+  }
+
+ private:
+  const TaskContext& context_;
+  Truth truth_;
+  ClassScorer scorer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reference> open_class_reference(const Source& source, const TaskContext& context) {
+  return std::make_unique<ClassReference>(only_table(source), context);
+}
+
+std::vector<std::string> check_classes(const Source& prediction, const TaskContext& context) {
+  const File& file = only_table(prediction);
+  const CsvTable table(file);
+  const TaskSpec& spec = context.spec;
+  if (spec.classes.empty()) {
+    std::vector<std::string> ids;
+    for (const RowOfId& own : rows_by_id(table, context.diagnostics)) ids.emplace_back(own.id);
+    return ids;
+  }
+  // Without the reference, only a declared label column tells exclusive classes from findings.
+  Truth classes_alone;
+  const std::string& declared = spec.options.word("label_column");
+  if (!declared.empty() || table.find("label") ||
+      (spec.classes.size() == 2 && table.header().size() == 2)) {
+    classes_alone.label_column = declared.empty() ? "label" : declared;
+    classes_alone.label_classes = spec.class_names();
+  } else {
+    classes_alone.findings = spec.class_names();
+  }
+  return read_predictions(file, classes_alone, context)->case_ids;
+}
+
+}  // namespace voxtally

@@ -1,0 +1,181 @@
+#include "tasks/classification/classification.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/format.hpp"
+#include "io/csv.hpp"
+#include "metrics/estimators.hpp"
+#include "tasks/case_files.hpp"
+#include "tasks/classification/class_reference.hpp"
+
+namespace voxtally {
+namespace {
+
+using namespace std::string_literals;
+
+std::vector<OptionSpec> classification_options() {
+  return {
+      {"threshold", 0.5, "The least probability at which a finding is called present", {}, 0, 1},
+      {"clip", 1e-15, "Log loss keeps probabilities this far from 0 and 1", {}, 1e-300, 0.5},
+      {"calibration_bins", 10.0, "The equal bins of the calibration error", {}, 1, 100},
+      {"sum_tolerance",
+       0.02,
+       "How far from 1 the probabilities of exclusive classes may sum",
+       {},
+       0,
+       1},
+      {"label_column", ""s, "The column with one class a case; by default label, if there is one"},
+      {"primary_column", ""s,
+       "The column of primary diagnoses; by default primary, if there is one"},
+      {"pool_by", ""s, "The column that pools frames; by default sequence_id, if there is one"},
+      {"partial_sequences", false, "Whether a sequence may lack predictions for some frames"},
+  };
+}
+
+/// Whether every case has the quantity, for some class or other.
+bool covers_all_cases(const CaseTable& table, std::string_view quantity) {
+  std::size_t records = 0;
+  for (const Column& column : table.columns) {
+    if (column.quantity != quantity) continue;
+    const std::size_t own = column.numbers.size() / column.width;
+    records = quantity == "recall" ? records + own : std::max(records, own);
+  }
+  return records >= table.case_ids.size();
+}
+
+/// `first` where the table has the quantity throughout, and `second` otherwise.
+EstimatorFactory either(const std::string& quantity, const EstimatorFactory& first,
+                        const EstimatorFactory& second) {
+  return [=](const CaseTable& table, std::span<const std::uint32_t> rows) {
+    return (covers_all_cases(table, quantity) ? first : second)(table, rows);
+  };
+}
+
+double balanced_accuracy(std::span<const double> sums) {
+  const double positives = sums[kTruePositive] + sums[kFalseNegative];
+  const double negatives = sums[kTrueNegative] + sums[kFalsePositive];
+  return (sums[kTruePositive] / positives + sums[kTrueNegative] / negatives) / 2;
+}
+
+Metric gain(std::string id, std::string title, std::string undefined, EstimatorFactory estimator) {
+  return {.id = std::move(id),
+          .title = std::move(title),
+          .undefined_reason = std::move(undefined),
+          .prepare = std::move(estimator)};
+}
+
+Metric loss(std::string id, std::string title, double highest, EstimatorFactory estimator) {
+  Metric metric = gain(std::move(id), std::move(title), "there is no case", std::move(estimator));
+  metric.better = Direction::kLower;
+  metric.highest = highest;
+  return metric;
+}
+
+// docs/metrics.md defines each, with its source and its behaviour on empty input and ties.
+std::vector<Metric> classification_metrics(const TaskSpec& /*spec*/) {
+  const std::string one_outcome = "no case is positive, or none is negative";
+  const std::string no_positive = "no case is positive";
+  const std::string unseen = "the class is neither present nor predicted";
+  return {
+      gain("auc", "AUC", one_outcome, auc_of("ranked")),
+      gain("ap", "Average precision", no_positive, average_precision_of("ranked")),
+      loss("log_loss", "Log loss", std::numeric_limits<double>::infinity(), mean_of("log_loss")),
+      loss("brier", "Brier score", 2, mean_of("brier")),
+      gain("f1", "Macro F1", unseen, from_counts("confusion", f1_score)),
+      gain("micro_f1", "Micro F1", unseen, from_counts("confusion", f1_score, Pooling::kMicro)),
+      gain("accuracy", "Accuracy", "there is no case",
+           either("label_right", share_of("label_right", 0, 1), share_of("all_right", 0, 1))),
+      gain("top1", "Top-1 accuracy", "no case has a primary diagnosis", share_of("top1", 0, 1)),
+      gain("sensitivity", "Sensitivity", no_positive,
+           share_of("confusion", kTruePositive, kFalseNegative)),
+      gain("specificity", "Specificity", "no case is negative",
+           share_of("confusion", kTrueNegative, kFalsePositive)),
+      gain("balanced_accuracy", "Balanced accuracy", one_outcome,
+           either("recall", aggregate_only(share_of("recall", 0, 1)),
+                  from_counts("confusion", balanced_accuracy))),
+      loss("ece", "Expected calibration error", 1, calibration_error_of("calibration")),
+  };
+}
+
+std::vector<std::string> usual_classification_metrics(const TaskSpec& /*spec*/,
+                                                      const CaseTable& table) {
+  std::vector<std::string> ids{"f1",          "micro_f1",    "accuracy",
+                               "sensitivity", "specificity", "balanced_accuracy"};
+  if (!covers_all_cases(table, "ranked")) return ids;
+  ids.insert(ids.begin(), {"auc", "ap", "log_loss", "brier"});
+  if (table.find(kAllClasses, "top1") != nullptr) ids.emplace_back("top1");
+  ids.emplace_back("ece");
+  return ids;
+}
+
+/// Records (reference class, predicted class, count), from the cases with exactly one prediction.
+Column predicted_pairs(const CaseTable& table) {
+  std::vector<const Column*> confusions;
+  for (const std::string& name : table.classes) confusions.push_back(table.find(name, "confusion"));
+  Column pairs{.width = 3};
+  for (std::size_t row = 0; row < table.case_ids.size(); ++row) {
+    double truth = 0;
+    std::vector<double> predicted;
+    for (std::size_t index = 0; index < confusions.size(); ++index) {
+      if (confusions[index] == nullptr) continue;
+      const std::span<const double> cell = confusions[index]->cell(row);
+      if (cell[kTruePositive] + cell[kFalseNegative] > 0) truth = static_cast<double>(index);
+      if (cell[kTruePositive] + cell[kFalsePositive] > 0)
+        predicted.push_back(static_cast<double>(index));
+    }
+    if (predicted.size() == 1) pairs.numbers.insert(pairs.numbers.end(), {truth, predicted[0], 1});
+    pairs.offsets.push_back(pairs.numbers.size());
+  }
+  return pairs;
+}
+
+Figures classification_figures(const TaskSpec& spec, const CaseTable& table) {
+  Figures figures;
+  if (covers_all_cases(table, "recall")) {
+    figures.confusion = confusion_matrix(predicted_pairs(table), table.classes.size());
+  }
+  if (!covers_all_cases(table, "ranked")) return figures;
+  const int bins = static_cast<int>(spec.options.number("calibration_bins"));
+  for (const std::string& name : table.classes) {
+    const Column* ranked = table.find(name, "ranked");
+    if (ranked == nullptr) continue;
+    figures.curves.insert(
+        figures.curves.end(),
+        {{"roc", name, "False positive rate", "Sensitivity", roc_curve(*ranked)},
+         {"precision_recall", name, "Recall", "Precision", precision_recall_curve(*ranked)},
+         {"reliability", name, "Mean probability", "Share of positives",
+          reliability_curve(*ranked, bins)}});
+  }
+  std::erase_if(figures.curves, [](const Curve& curve) { return curve.points.empty(); });
+  return figures;
+}
+
+Fit classification_fits(const Source& reference, const Source& /*prediction*/) {
+  return has_tables(reference) && !has_images(reference) ? Fit::kPossible : Fit::kNo;
+}
+
+std::string classification_layout(const TaskSpec& spec, std::span<const std::string> case_ids) {
+  std::string layout = spec.classes.empty() ? "case_id,label" : "case_id";
+  for (const ClassSpec& own : spec.classes) layout += "," + csv_text("prob_" + own.name);
+  const std::string blanks(std::max<std::size_t>(spec.classes.size(), 1), ',');
+  for (const std::string& id : case_ids) layout += text("\n{}{}", csv_text(id), blanks);
+  return layout + "\n";
+}
+
+}  // namespace
+
+TaskKind classification_kind() {
+  return {.id = "classification",
+          .title = "Classification",
+          .options = classification_options(),
+          .metrics = classification_metrics,
+          .usual_metrics = usual_classification_metrics,
+          .fits = classification_fits,
+          .open = open_class_reference,
+          .check = check_classes,
+          .layout = classification_layout,
+          .figures = classification_figures};
+}
+
+}  // namespace voxtally
