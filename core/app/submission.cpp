@@ -141,6 +141,10 @@ std::vector<SubmittedTask> find_tasks(const Benchmark& benchmark, const Split& s
   return tasks;
 }
 
+const Split* split_named_by(const Benchmark& benchmark, const File& file) {
+  return named_by(file, benchmark.splits);
+}
+
 const File* find_manifest(const Source& submission) {
   const File* nearest = nullptr;
   for (const File& file : submission.files) {

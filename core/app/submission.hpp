@@ -36,6 +36,9 @@ std::vector<SubmittedTask> find_tasks(const Benchmark& benchmark, const Split& s
                                       const Source& submission, Diagnostics& diagnostics,
                                       std::string_view lone_task = "");
 
+/// The split that a folder above the file, or a table's own name, names. Null if none.
+const Split* split_named_by(const Benchmark& benchmark, const File& file);
+
 /// The manifest nearest the top, or null.
 const File* find_manifest(const Source& submission);
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "app/hosting/receipt.hpp"
 #include "app/report.hpp"
 #include "base/format.hpp"
 #include "cli/score_table.hpp"
@@ -13,7 +14,7 @@ namespace voxtally {
 namespace {
 
 std::vector<std::string> listed(const ResultPaths& paths) {
-  return {paths.json, paths.cases, paths.summary};
+  return {paths.json, paths.cases, paths.summary, paths.receipt};
 }
 
 }  // namespace
@@ -54,6 +55,8 @@ void write_results(const ResultPaths& paths, const Evidence& evidence, const Jso
   if (!paths.json.empty()) write_result(paths.json, dump_json(report_json(evidence, analysis)));
   if (!paths.cases.empty()) write_result(paths.cases, cases_csv(evidence));
   if (!paths.summary.empty()) write_result(paths.summary, summary_csv(evidence, analysis));
+  if (!paths.receipt.empty())
+    write_result(paths.receipt, dump_json(receipt_json(evidence, analysis)));
   if (std::ranges::count(listed(paths), kStandardOutput) == 0) print_scores(evidence, analysis);
 }
 

@@ -17,6 +17,9 @@ struct ResultPaths {
   std::string json{};
   std::string cases{};
   std::string summary{};
+  std::string receipt{};
+
+  bool operator==(const ResultPaths&) const = default;
 };
 
 void add_result_arguments(Command& command, ResultPaths& paths);

@@ -1,54 +1,81 @@
+#include "cli/score.hpp"
+
 #include <memory>
 #include <nlohmann/json.hpp>
 
 #include "app/analysis/analysis.hpp"
+#include "app/hosting/shards.hpp"
 #include "app/scoring.hpp"
+#include "base/format.hpp"
 #include "cli/commands.hpp"
-#include "cli/results.hpp"
+#include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
+#include "io/output.hpp"
 
 namespace voxtally {
 namespace {
 
-struct ScoreFlags {
-  std::string benchmark;
-  std::string submission;
-  ScoreOptions options;
-  ResultPaths results;
+struct ShardedScoreFlags : ScoreFlags {
+  std::string cache;
+  std::string shard;
+  std::string tables;
 };
 
-void run_score(const ScoreFlags& flags, Diagnostics& diagnostics) {
-  protect_inputs(flags.results, {flags.benchmark, flags.submission});
+void run_score(const ShardedScoreFlags& flags, Diagnostics& diagnostics) {
+  const std::optional<Shard> shard = parse_shard(flags.shard);
+  if (shard.has_value() == flags.tables.empty())
+    throw UsageError("--shard and --tables go together.");
+  if (shard && (flags.results != ResultPaths{} || !flags.cache.empty())) {
+    throw UsageError(
+        "A shard writes only --tables, and uses no --cache. `merge` gives the results.");
+  }
+  protect_inputs(shard ? ResultPaths{flags.tables} : flags.results,
+                 {flags.benchmark, flags.submission});
   ThreadPool pool(flags.options.threads);
   Workbench workbench{pool, diagnostics, progress_bar()};
+  const Plan plan = plan_scoring(flags.benchmark, flags.submission, flags.options, workbench);
+  if (shard) {
+    write_atomically(flags.tables, score_shard(plan, *shard, workbench));
+    print_line(text("Wrote shard {} to {}.", flags.shard, flags.tables));
+    return;
+  }
   const Evidence evidence =
-      gather(plan_scoring(flags.benchmark, flags.submission, flags.options, workbench), workbench);
+      flags.cache.empty() ? gather(plan, workbench) : gather_cached(plan, flags.cache, workbench);
   write_results(flags.results, evidence, analyse(evidence, pool));
 }
 
 }  // namespace
 
+void add_score_arguments(Command& command, ScoreFlags& flags) {
+  ScoreOptions& options = flags.options;
+  command.arguments = {
+      benchmark_argument(flags.benchmark),
+      {"SUBMISSION", "", "A file, folder or zip", &flags.submission, true},
+      {"--split", "ID", "The first public split by default", &options.split},
+      {"--task", "ID", "The task of files that no folder assigns to one", &options.task},
+      {"--references", "FOLDER", "Where the split is, if not in the benchmark's folder",
+       &options.references},
+      by_argument(options.by),
+      bootstrap_argument(options.bootstrap),
+      threads_argument(options.threads)};
+  add_result_arguments(command, flags.results);
+  command.arguments.push_back(
+      {"--receipt", "FILE", "Write a receipt, which `verify` recomputes", &flags.results.receipt});
+}
+
 Command score_command() {
-  const auto flags = std::make_shared<ScoreFlags>();
-  ScoreOptions& options = flags->options;
-  Command command{
-      .name = "score",
-      .summary = "Score a submission on a benchmark",
-      .examples = {"voxtally score my-benchmark/ predictions.zip --json report.json",
-                   "voxtally score my-benchmark/ liver.csv --task liver --split dev"},
-      .arguments = {{"BENCHMARK", "", "The folder that holds benchmark.json", &flags->benchmark,
-                     true},
-                    {"SUBMISSION", "", "A file, folder or zip", &flags->submission, true},
-                    {"--split", "ID", "The first public split by default", &options.split},
-                    {"--task", "ID", "The task of files that no folder assigns to one",
-                     &options.task},
-                    {"--references", "FOLDER",
-                     "Where the split is, if not in the benchmark's folder", &options.references},
-                    by_argument(options.by),
-                    bootstrap_argument(options.bootstrap),
-                    threads_argument(options.threads)},
-      .run = [flags](Diagnostics& diagnostics) { run_score(*flags, diagnostics); }};
-  add_result_arguments(command, flags->results);
+  const auto flags = std::make_shared<ShardedScoreFlags>();
+  Command command{.name = "score",
+                  .summary = "Score a submission on a benchmark",
+                  .examples = {"voxtally score my-benchmark/ predictions.zip --json report.json",
+                               "voxtally score my-benchmark/ liver.csv --task liver --split dev"},
+                  .run = [flags](Diagnostics& diagnostics) { run_score(*flags, diagnostics); }};
+  add_score_arguments(command, *flags);
+  command.arguments.insert(
+      command.arguments.end(),
+      {cache_argument(flags->cache),
+       {"--shard", "I/N", "Score only this share of the cases; I runs from 1 to N", &flags->shard},
+       {"--tables", "FILE", "Where a shard stores its case tables, for `merge`", &flags->tables}});
   return command;
 }
 

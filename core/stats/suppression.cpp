@@ -28,11 +28,13 @@ std::optional<std::size_t> next_to_hide(const Partition& partition, const std::v
 
 std::vector<bool> protect_hidden_cells(std::vector<bool> hidden,
                                        std::span<const std::size_t> patients,
-                                       std::span<const Partition> partitions,
-                                       std::size_t least_patients) {
+                                       const CellRelations& relations, std::size_t least_patients) {
   for (bool changed = true; changed;) {
     changed = false;
-    for (const Partition& partition : partitions) {
+    for (const auto& [whole, part] : relations.nested) {
+      if (hidden[whole] && !hidden[part]) hidden[part] = changed = true;
+    }
+    for (const Partition& partition : relations.partitions) {
       while (const auto cell = next_to_hide(partition, hidden, patients, least_patients)) {
         hidden[*cell] = true;
         changed = true;

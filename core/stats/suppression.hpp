@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace voxtally::stats {
@@ -11,12 +12,19 @@ namespace voxtally::stats {
 /// of a crossing.
 using Partition = std::vector<std::size_t>;
 
-/// Extends `hidden` until nothing in it follows from the totals by subtraction: in each partition,
-/// the hidden cells are none, or at least two with `least_patients` between them, or all. The
-/// smallest cells go first, and the earlier of two equal ones. Empty cells protect nothing.
+/// How the cells of a table follow from one another.
+struct CellRelations {
+  std::vector<Partition> partitions{};
+  /// (whole, part): a group, and a cell of a crossing that lies within it.
+  std::vector<std::pair<std::size_t, std::size_t>> nested{};
+};
+
+/// Extends `hidden` until no cell in it follows from one sum or difference. In each partition, the
+/// hidden cells are none, or at least two with `least_patients` between them, or all; and the parts
+/// of a hidden whole are hidden. The smallest cells go first, and the earlier of two equal ones.
+/// Empty cells protect nothing.
 std::vector<bool> protect_hidden_cells(std::vector<bool> hidden,
                                        std::span<const std::size_t> patients,
-                                       std::span<const Partition> partitions,
-                                       std::size_t least_patients);
+                                       const CellRelations& relations, std::size_t least_patients);
 
 }  // namespace voxtally::stats

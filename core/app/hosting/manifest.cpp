@@ -4,6 +4,7 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
+#include "app/hosting/json_items.hpp"
 #include "app/submission.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
@@ -62,8 +63,6 @@ template <class Value>
 Json value_or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
 }
-
-Json text_or_null(std::string_view value) { return trim(value).empty() ? Json() : Json(value); }
 
 std::string read_text(const Fields& fields, std::string_view key) {
   std::string value = fields.string(key);

@@ -13,6 +13,9 @@ namespace voxtally {
 /// On a private split it has rounded aggregates only, and no hashes of single files.
 Json receipt_json(const Evidence& evidence, const Json& analysis);
 
+/// The receipt's `tasks` without their scores. The evidence needs no tables.
+Json receipt_inputs(const Evidence& evidence);
+
 /// Throws an Error where the file is no receipt, or does not match its own hash.
 Json read_receipt(const File& file);
 

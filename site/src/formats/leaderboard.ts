@@ -1,6 +1,6 @@
 // What `voxtally leaderboard` and `voxtally site` write. A `url` is relative to the site's root.
 
-import type { PairedScore, Score, Subgroup } from "./analysis.ts";
+import type { Interval, PairedScore, Score, Subgroup } from "./analysis.ts";
 import type { CombinedRanking, Shift, TaskRanking, TaskStanding } from "./ranking.ts";
 import type { Conventions } from "./report.ts";
 
@@ -249,10 +249,22 @@ export interface BenchmarkFiles {
   format: "voxtally-files";
   version: 1;
   definition: ServedFile;
-  /** The public splits that have references. */
-  splits: { id: string; files: ServedFile[] }[];
+  /** The public splits that have references. `images` are the scans in SPLIT/TASK/images/. */
+  splits: { id: string; files: ServedFile[]; images: ServedFile[] }[];
   /** The submissions of a synthetic benchmark, for one split each. */
   samples: { id: string; title: string; split: string; files: ServedFile[] }[];
+}
+
+export interface Leader extends Interval {
+  split: string;
+  split_title: string;
+  task: string;
+  model: string;
+  metric: string;
+  metric_title: string;
+  unit: string;
+  /** How many other models cannot be told from it. */
+  tied: number;
 }
 
 export interface BenchmarkSummary
@@ -260,11 +272,11 @@ export interface BenchmarkSummary
     BenchmarkInfo,
     "id" | "title" | "description" | "licence" | "synthetic" | "release" | "imported"
   > {
-  tasks: Pick<TaskInfo, "id" | "title" | "kind">[];
+  tasks: Pick<TaskInfo, "id" | "title" | "kind" | "dataset">[];
   /** The entries with a published score. */
   models: number;
   /** For each task, on the first board of the test split or, with none, of the first split. */
-  leaders: { split: string; task: string; model: string; metric: string; value: number | null }[];
+  leaders: Leader[];
   /** A `Leaderboard`. The receipt of a private result is beside it, at receipts/SPLIT/ENTRY.json. */
   leaderboard_url: string;
   /** A `BenchmarkFiles`. */

@@ -1,0 +1,33 @@
+// From scored splits to what is published of them. site/src/formats/leaderboard.ts has the JSON.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "app/hosting/scored_split.hpp"
+#include "app/json.hpp"
+
+namespace voxtally {
+
+/// Contents by path within the benchmark's folder.
+using Receipts = std::map<std::string, std::string>;
+
+std::string receipt_path(std::string_view split, std::string_view entry);
+
+/// A `SplitResults` with nothing in its lists.
+Json empty_split_json(const Benchmark& benchmark, const Split& split);
+
+/// A `SplitResults`. A private split's results also get receipts. Suspect references are warnings.
+Json split_json(const Benchmark& benchmark, const ScoredSplit& scored, Receipts& receipts,
+                Workbench& workbench);
+
+/// The same where the attempts hold per-case scores from another tool.
+Json imported_split_json(const BenchmarkFolder& folder, const ScoredSplit& scored,
+                         Workbench& workbench);
+
+/// A `TaskShift` for each task that a model has entered on both splits. `published` holds the
+/// `SplitResults` of both, whose suppression the shifts follow.
+Json shifts_json(const Benchmark& benchmark, const ScoredSplit& inside, const ScoredSplit& outside,
+                 const Json& published, ThreadPool& pool);
+
+}  // namespace voxtally

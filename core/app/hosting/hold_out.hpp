@@ -1,0 +1,35 @@
+// Moving a seeded, balanced share of the development patients to the test split.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "app/hosting/folder.hpp"
+#include "app/open_task.hpp"
+
+namespace voxtally {
+
+struct HoldOutOptions {
+  double share = 0.5;
+  std::uint64_t seed = 0;
+  /// Empty for `hosting.audit.balance` or, without it, the tasks' site columns.
+  std::vector<std::string> balance{};
+};
+
+/// The cases of one task, or of one value of a balanced column, on each side.
+struct SplitCount {
+  std::string task{};
+  std::string group{};
+  std::size_t kept = 0;
+  std::size_t held_out = 0;
+};
+
+/// A patient goes to the same side in every task, and so does a value of a `disjoint` column. A
+/// benchmark with no test split gains a private one. Throws an Error, having changed nothing, where
+/// the test split has references already. The test side is written before anything is removed.
+std::vector<SplitCount> hold_out(const BenchmarkFolder& folder, const HoldOutOptions& options,
+                                 Workbench& workbench);
+
+}  // namespace voxtally

@@ -1,0 +1,335 @@
+#include "app/hosting/leaderboard.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "app/hosting/catalogue.hpp"
+#include "app/hosting/json_items.hpp"
+#include "app/hosting/references.hpp"
+#include "app/hosting/release.hpp"
+#include "base/format.hpp"
+#include "base/version.hpp"
+#include "io/output.hpp"
+
+namespace voxtally {
+namespace {
+
+void warn_of(std::span<const Problem> problems, Diagnostics& diagnostics) {
+  for (Problem problem : problems) {
+    problem.severity = std::max(problem.severity, Severity::kWarning);
+    diagnostics.add(std::move(problem));
+  }
+}
+
+struct Roster {
+  std::vector<Submission> submissions;
+  /// The benchmark's, and what teams have asked for.
+  Embargo embargo;
+};
+
+/// A misspelt id would publish what was meant to be withheld.
+void require_known(const Embargo& embargo, const BenchmarkFolder& folder) {
+  for (const std::string& id : embargo.splits) static_cast<void>(folder.benchmark.split(id));
+  const std::vector<std::string> ids = submission_ids(folder);
+  for (const std::string& id : embargo.submissions) {
+    if (!std::ranges::binary_search(ids, id)) open_submission(folder, id);
+  }
+}
+
+Roster read_roster(const BenchmarkFolder& folder, Diagnostics& diagnostics) {
+  Roster roster{.embargo = folder.benchmark.hosting.embargo};
+  require_known(roster.embargo, folder);
+  for (const std::string& id : submission_ids(folder)) {
+    if (std::ranges::count(roster.embargo.submissions, id) > 0) continue;
+    try {
+      Submission submission = open_submission(folder, id);
+      if (submission.manifest.embargo) {
+        roster.embargo.submissions.push_back(id);
+      } else {
+        roster.submissions.push_back(std::move(submission));
+      }
+    } catch (const Error& error) {
+      warn_of(error.problems(), diagnostics);
+      diagnostics.warn({.code = "not-scored",
+                        .message = text("The submission {} is left out.", id),
+                        .remedy = "`voxtally check` lists its problems."});
+    }
+  }
+  return roster;
+}
+
+/// The split that outside ones are compared with: the test split or, with none, the first other.
+const ScoredSplit* inside_split(const Benchmark& benchmark, std::span<const ScoredSplit> scored) {
+  for (const char* role : {"test", "development"}) {
+    const auto split = std::ranges::find(benchmark.splits, role, &Split::role);
+    if (split == benchmark.splits.end()) continue;
+    const auto found = std::ranges::find(scored, &*split, &ScoredSplit::split);
+    return found == scored.end() ? nullptr : &*found;
+  }
+  return nullptr;
+}
+
+class Builder {
+ public:
+  Builder(const BenchmarkFolder& folder, Rebuild& rebuild, Workbench& workbench)
+      : folder_(folder),
+        benchmark_(folder.benchmark),
+        rebuild_(rebuild),
+        workbench_(workbench),
+        releases_(read_releases(folder)),
+        earlier_(folder.published()),
+        roster_(read_roster(folder, workbench.diagnostics)) {
+    require_released_rules(folder, releases_);
+  }
+
+  Json build() {
+    Json splits = Json::array();
+    for (const Split& split : benchmark_.splits) splits.push_back(results_of(split));
+    if (rebuild_.cache.shard) return nullptr;
+    Json leaderboard{{"format", "voxtally-leaderboard"},
+                     {"version", 1},
+                     {"evaluator", version()},
+                     {"benchmark", benchmark_json(benchmark_)},
+                     {"releases", Json::array()},
+                     {"entries", Json::array()},
+                     {"splits", nullptr},
+                     {"shifts", shifts(splits)}};
+    leaderboard["splits"] = std::move(splits);
+    for (const Release& release : releases_) {
+      leaderboard["releases"].push_back(
+          {{"release", release.name}, {"date", release.date}, {"note", release.note}});
+    }
+    for (const Submission& submission : roster_.submissions) {
+      leaderboard["entries"].push_back(entry_json(benchmark_, submission));
+    }
+    Json log = experiment_log(leaderboard, earlier_["log"], roster_.embargo);
+    leaderboard["log"] = std::move(log);
+    leaderboard["ledger"] = ledger_summary(folder_.ledger);
+    return leaderboard;
+  }
+
+ private:
+  Json results_of(const Split& split) {
+    Json empty = empty_split_json(benchmark_, split);
+    if (empty["embargoed"]) return empty;
+    if (split.is_private() && !folder_.has_labels(split)) return carried_over(split, empty);
+    ScoredSplit& scored = scored_.emplace_back(&split);
+    scored.attempts = find_attempts(folder_, split, roster_.submissions);
+    if (benchmark_.hosting.imported && !split.is_private()) {
+      report_attempts(scored, workbench_.diagnostics);
+      return imported_split_json(folder_, scored, workbench_);
+    }
+    if (!scored.attempts.empty()) require_labels(folder_, split);
+    require_recorded(scored);
+    return scored_results(scored);
+  }
+
+  Json scored_results(ScoredSplit& scored) {
+    const Split& split = *scored.split;
+    Diagnostics problems;
+    Workbench inner{workbench_.pool, problems};
+    OpenTasks tasks;
+    guarded(split, problems, [&] {
+      tasks = open_references(folder_, split, inner);
+      scored.tasks = reference_evidence(tasks);
+    });
+    require_released_data(folder_, releases_, split, scored.tasks);
+    require_enough_patients(scored);
+    Json results;
+    guarded(split, problems, [&] {
+      score_attempts(benchmark_, tasks, scored, rebuild_.cache);
+      tasks.clear();
+      report_attempts(scored, problems);
+      if (!rebuild_.cache.shard) results = split_json(benchmark_, scored, rebuild_.receipts, inner);
+    });
+    pass_on(split, problems);
+    return results;
+  }
+
+  /// Runs an action that reads a split's labels. Its errors end the build.
+  void guarded(const Split& split, Diagnostics& problems, const std::function<void()>& action) {
+    if (problems.attempt(action) && !problems.has_errors()) return;
+    if (!split.is_private()) problems.throw_if_errors();
+    pass_on(split, problems);
+    fail({.code = "private-problem",
+          .message = text("The private split {} could not be scored.", split.id),
+          .remedy = text("The causes are in {} in the private folder.", kPrivateProblemsFile)});
+  }
+
+  void pass_on(const Split& split, const Diagnostics& problems) {
+    for (Problem& problem : problems.problems()) {
+      if (split.is_private()) {
+        rebuild_.private_problems += terminal_text(describe(problem)) + '\n';
+      } else {
+        workbench_.diagnostics.add(std::move(problem));
+      }
+    }
+  }
+
+  void report_attempts(const ScoredSplit& scored, Diagnostics& problems) {
+    const std::string failed_remedy =
+        scored.split->is_private()
+            ? text("The causes are in {} in the private folder.", kPrivateProblemsFile)
+            : "`voxtally check` lists its problems.";
+    for (const Attempt& attempt : scored.attempts) {
+      warn_of(attempt.problems, problems);
+      if (attempt.is_scored()) continue;
+      const bool waits = attempt.status == "waiting";
+      workbench_.diagnostics.warn(
+          {.code = "not-scored",
+           .message = text("The submission {} {} the split {}.", attempt.submission->id,
+                           waits ? "has no access to" : "failed on", scored.split->id),
+           .remedy = waits ? "Admit it with `voxtally ledger record`." : failed_remedy});
+    }
+  }
+
+  void require_recorded(const ScoredSplit& scored) const {
+    if (!scored.split->is_private() || !folder_.ledger) return;
+    const auto is_recorded = [&](const LedgerEntry& entry) {
+      return entry.split == scored.split->id && entry.release == benchmark_.release;
+    };
+    if (std::ranges::none_of(scored.attempts, &Attempt::is_scored)) return;
+    if (std::ranges::any_of(folder_.ledger->entries, is_recorded)) return;
+    fail({.code = "access-refused",
+          .file = folder_.path_of(kLedgerFile),
+          .message = text("No use of the split {} is recorded for release {}.", scored.split->id,
+                          benchmark_.release),
+          .remedy = "Record the rebuild first, with `voxtally ledger record`."});
+  }
+
+  void require_enough_patients(const ScoredSplit& scored) const {
+    const std::size_t least = benchmark_.hosting.privacy.min_patients;
+    for (const TaskEvidence& task : scored.tasks) {
+      if (!scored.split->is_private() || patient_count(task.cohort) >= least) continue;
+      fail({.code = "too-few-patients",
+            .place = text("split {}, task {}", scored.split->id, task.task->id),
+            .message = text("It has under {} patients, so no figure can be published.", least),
+            .remedy = "Hold out more, or lower hosting.privacy.min_patients."});
+    }
+  }
+
+  [[nodiscard]] bool is_listed(const Json& result) const {
+    const auto now =
+        std::ranges::find(roster_.submissions, result.value("entry", ""), &Submission::id);
+    const Json* before = find_item(earlier_.at("entries"), "id", result.at("entry"));
+    return now != roster_.submissions.end() && before != nullptr &&
+           before->at("track") == now->manifest.track;
+  }
+
+  [[nodiscard]] bool still_holds(const Json& results, const Json& empty) const {
+    const Json& before = earlier_.at("benchmark");
+    const bool same_rules = releases_.empty() ? before.at("sha256") == benchmark_.sha256
+                                              : before.at("release") == benchmark_.release;
+    const Json& list = results.at("results");
+    return same_rules && results.at("privacy") == empty.at("privacy") &&
+           std::all_of(list.begin(), list.end(), [&](const Json& one) { return is_listed(one); });
+  }
+
+  Json carried_over(const Split& split, Json empty) {
+    const Json* found = find_item(earlier_["splits"], "id", split.id);
+    if (found == nullptr) return empty;
+    Json results = *found;
+    remove_items(results.at("results"), [&](const Json& result) {
+      return result.at("status") != "scored" && !is_listed(result);
+    });
+    if (still_holds(results, empty)) {
+      carried_.push_back(split.id);
+      empty.update(fields_of(results, {"data", "results", "boards", "track_changes"}));
+    } else if (!results.at("boards").empty()) {
+      workbench_.diagnostics.warn(
+          {.code = "not-scored",
+           .message = text("The boards of the private split {} are out of date, and are left out.",
+                           split.id),
+           .remedy = "Rebuild them with its labels at hand."});
+    }
+    return empty;
+  }
+
+  Json shifts(const Json& splits) {
+    Json all = Json::array();
+    const ScoredSplit* inside = inside_split(benchmark_, scored_);
+    for (const ScoredSplit& outside : scored_) {
+      if (inside == nullptr || outside.split->role != "outside") continue;
+      const Json found = shifts_json(benchmark_, *inside, outside, splits, workbench_.pool);
+      all.insert(all.end(), found.begin(), found.end());
+    }
+    for (const Json& shift : earlier_["shifts"]) {
+      const std::array ids{shift.value("inside", ""), shift.value("outside", "")};
+      const auto has_boards = [&](const std::string& id) {
+        const Json* split = find_item(splits, "id", id);
+        return split != nullptr && !split->at("boards").empty();
+      };
+      const bool needs_labels = std::ranges::find_first_of(ids, carried_) != ids.end();
+      if (needs_labels && std::ranges::all_of(ids, has_boards)) all.push_back(shift);
+    }
+    return all;
+  }
+
+  const BenchmarkFolder& folder_;
+  const Benchmark& benchmark_;
+  Rebuild& rebuild_;
+  Workbench& workbench_;
+  std::vector<Release> releases_;
+  Json earlier_;
+  Roster roster_;
+  std::vector<ScoredSplit> scored_;
+  std::vector<std::string> carried_;
+};
+
+void write_private_problems(const BenchmarkFolder& folder, const Rebuild& rebuild) {
+  if (rebuild.private_problems.empty() && !folder.private_files.find(kPrivateProblemsFile)) return;
+  write_atomically(text("{}/{}", folder.private_path, kPrivateProblemsFile),
+                   rebuild.private_problems);
+}
+
+}  // namespace
+
+Json build_leaderboard(const BenchmarkFolder& folder, Rebuild& rebuild, Workbench& workbench) {
+  return Builder(folder, rebuild, workbench).build();
+}
+
+Json write_leaderboard(const BenchmarkFolder& folder, Cache& cache, Workbench& workbench) {
+  Rebuild rebuild{cache};
+  Json leaderboard;
+  workbench.diagnostics.attempt(
+      [&] { leaderboard = build_leaderboard(folder, rebuild, workbench); });
+  write_private_problems(folder, rebuild);
+  workbench.diagnostics.throw_if_errors();
+  cache = rebuild.cache;
+  if (cache.shard) return leaderboard;
+  for (const auto& [path, receipt] : rebuild.receipts)
+    write_atomically(folder.path_of(path), receipt);
+  write_atomically(folder.path_of(kLeaderboardFile), dump_json(leaderboard));
+  return leaderboard;
+}
+
+Json current_leaderboard(const BenchmarkFolder& folder, Receipts& receipts, Workbench& workbench) {
+  Json leaderboard = folder.published();
+  if (leaderboard.is_null()) {
+    Rebuild rebuild;
+    leaderboard = build_leaderboard(folder, rebuild, workbench);
+    receipts = std::move(rebuild.receipts);
+    return leaderboard;
+  }
+  const Embargo embargo = read_roster(folder, workbench.diagnostics).embargo;
+  const bool shows_embargoed = std::ranges::any_of(embargo.submissions, [&](const std::string& id) {
+    return find_item(leaderboard.at("entries"), "id", id) != nullptr;
+  });
+  if (shows_embargoed || leaderboard.at("benchmark").at("sha256") != folder.benchmark.sha256) {
+    fail({.code = "stale-leaderboard",
+          .file = folder.path_of(kLeaderboardFile),
+          .message = "The definition or an embargo has changed since this was built.",
+          .remedy = "Run `voxtally leaderboard` again."});
+  }
+  for (const Json& split : leaderboard.at("splits")) {
+    for (const Json& result : split.at("results")) {
+      const std::string path = receipt_path(split.value("id", ""), result.value("entry", ""));
+      const File* file = result.at("receipt_sha256").is_null() ? nullptr : folder.files.find(path);
+      if (file != nullptr) receipts[path] = read_whole(*file, file->size);
+    }
+  }
+  leaderboard["ledger"] = ledger_summary(folder.ledger);
+  return leaderboard;
+}
+
+}  // namespace voxtally

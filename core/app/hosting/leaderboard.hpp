@@ -1,0 +1,33 @@
+// leaderboard.json, from a benchmark's references and submissions.
+#pragma once
+
+#include "app/hosting/boards.hpp"
+#include "app/hosting/cache.hpp"
+#include "app/hosting/folder.hpp"
+#include "app/json.hpp"
+
+namespace voxtally {
+
+/// Where the problems of private splits go, in the private folder, in place of any log.
+inline constexpr std::string_view kPrivateProblemsFile = "problems.txt";
+
+struct Rebuild {
+  Cache cache{};
+  Receipts receipts{};
+  /// A line a problem. They may tell of the private labels.
+  std::string private_problems{};
+};
+
+/// A `Leaderboard`; null where the cache has a shard, which only fills it. A private split whose
+/// labels are not at hand keeps its published results while these still hold. A submission that
+/// cannot be scored is a warning. No problem that is thrown or recorded tells of private labels.
+Json build_leaderboard(const BenchmarkFolder& folder, Rebuild& rebuild, Workbench& workbench);
+
+/// Builds the leaderboard and writes it, its receipts and the private problems.
+Json write_leaderboard(const BenchmarkFolder& folder, Cache& cache, Workbench& workbench);
+
+/// The published leaderboard or, with none, a fresh one. Throws an Error where the published one
+/// is of another definition, or shows what is under an embargo.
+Json current_leaderboard(const BenchmarkFolder& folder, Receipts& receipts, Workbench& workbench);
+
+}  // namespace voxtally

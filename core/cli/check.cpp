@@ -1,0 +1,49 @@
+#include "app/hosting/check.hpp"
+
+#include <memory>
+
+#include "base/format.hpp"
+#include "cli/commands.hpp"
+#include "cli/hosting_arguments.hpp"
+#include "cli/terminal.hpp"
+
+namespace voxtally {
+namespace {
+
+struct CheckFlags {
+  std::string benchmark;
+  std::string submission;
+  std::string split;
+  int threads = 0;
+};
+
+void run_check(const CheckFlags& flags, Diagnostics& diagnostics) {
+  ThreadPool pool(flags.threads);
+  Workbench workbench{pool, diagnostics};
+  const BenchmarkFolder folder(flags.benchmark);
+  for (const CheckedTask& checked :
+       check_submission(folder, flags.submission, flags.split, workbench)) {
+    print_line(checked.task.empty()
+                   ? text("{}: encrypted, so its cases were not checked", checked.split)
+                   : text("{}/{}: {}, {}", checked.split, checked.task,
+                          counted(checked.cases, "case"), counted(checked.runs, "run")));
+  }
+  print_line("The submission is valid.");
+}
+
+}  // namespace
+
+Command check_command() {
+  const auto flags = std::make_shared<CheckFlags>();
+  return {.name = "check",
+          .summary = "Validate a submission, with no private labels",
+          .examples = {"voxtally check my-benchmark my-submission/"},
+          .arguments = {benchmark_argument(flags->benchmark),
+                        {"SUBMISSION", "", "A file, folder or zip", &flags->submission, true},
+                        {"--split", "ID", "Only this split, and the files that name none",
+                         &flags->split},
+                        threads_argument(flags->threads)},
+          .run = [flags](Diagnostics& diagnostics) { run_check(*flags, diagnostics); }};
+}
+
+}  // namespace voxtally

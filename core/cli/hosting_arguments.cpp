@@ -1,0 +1,57 @@
+#include "cli/hosting_arguments.hpp"
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+
+namespace voxtally {
+
+Argument benchmark_argument(std::string& folder) {
+  return {"BENCHMARK", "", "The folder that holds benchmark.json", &folder, true};
+}
+
+Argument private_argument(std::string& folder) {
+  return {"--private", "FOLDER", "The private splits and predictions; BENCHMARK/private by default",
+          &folder};
+}
+
+Argument cache_argument(std::string& folder) {
+  return {"--cache", "FOLDER", "Keep and reuse case tables here; they reveal private labels",
+          &folder};
+}
+
+Argument date_argument(std::string& date) {
+  return {"--date", "YYYY-MM-DD", "Today in UTC by default", &date};
+}
+
+std::optional<Shard> parse_shard(const std::string& typed) {
+  constexpr std::int64_t kMostShards = 1'000'000;
+  if (typed.empty()) return std::nullopt;
+  const std::vector<std::string_view> parts = split(typed, '/');
+  const std::int64_t number = parse_integer(parts.front()).value_or(0);
+  const std::int64_t count = parse_integer(parts.back()).value_or(0);
+  if (parts.size() != 2 || number < 1 || number > count || count > kMostShards) {
+    throw UsageError(text("--shard takes I/N, with I from 1 to N, not '{}'.", typed));
+  }
+  return Shard{static_cast<std::size_t>(number - 1), static_cast<std::size_t>(count)};
+}
+
+File open_file(const std::string& path) {
+  Source source = open_source(path);
+  if (source.single_file) return std::move(source.files.front());
+  fail({.code = "wrong-format",
+        .file = path,
+        .message = "This is a folder or a zip.",
+        .remedy = "Name one file."});
+}
+
+std::string resource_path(const std::string& name) {
+  if (const char* folder = std::getenv("VOXTALLY_RESOURCES")) return text("{}/{}", folder, name);
+  std::error_code ignored;
+  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", ignored);
+  return (program.parent_path().parent_path() / "share/voxtally" / name).string();
+}
+
+}  // namespace voxtally

@@ -1,0 +1,68 @@
+#include "app/hosting/init.hpp"
+
+#include <memory>
+
+#include "app/hosting/folder.hpp"
+#include "base/format.hpp"
+#include "cli/commands.hpp"
+#include "cli/hosting_arguments.hpp"
+#include "cli/terminal.hpp"
+
+namespace voxtally {
+namespace {
+
+struct InitFlags {
+  std::string folder;
+  InitOptions options;
+  int threads = 0;
+};
+
+void run_init(InitFlags flags, Diagnostics& diagnostics) {
+  const InitOptions& options = flags.options;
+  if (options.references.empty() && (options.template_name.empty() || !options.metadata.empty())) {
+    throw UsageError("Give --template, --references or both. --metadata needs --references.");
+  }
+  if (!options.template_name.empty() &&
+      !(options.kind.empty() && options.patient.empty() && options.by.empty())) {
+    throw UsageError(
+        "A template sets --kind, --patient and --by itself; edit benchmark.json instead.");
+  }
+  flags.options.templates = resource_path("templates");
+  ThreadPool pool(flags.threads);
+  Workbench workbench{pool, diagnostics};
+  const Benchmark benchmark = init_benchmark(flags.folder, options, workbench);
+  print_line(text("Started {} in {}, with {}.", benchmark.id, flags.folder,
+                  counted(benchmark.tasks.size(), "task")));
+  if (options.references.empty()) {
+    print_line(text("Put each task's labels at {}/TASK/reference.", usual_split(benchmark).id));
+  }
+  print_line("Edit benchmark.json and .github/evaluator.env, then run split, audit and release.");
+  print_line("Commit nothing before the split: until then all labels are in the public folder.");
+}
+
+}  // namespace
+
+Command init_command() {
+  const auto flags = std::make_shared<InitFlags>();
+  InitOptions& options = flags->options;
+  return {
+      .name = "init",
+      .summary = "Start a benchmark, with its workflows",
+      .examples = {"voxtally init my-benchmark --references labels/ --metadata cases.csv --by site",
+                   "voxtally init my-benchmark --template ct-abdomen"},
+      .arguments =
+          {{"FOLDER", "", "Where to start it", &flags->folder, true},
+           {"--template", "NAME", "touchstone, ultrabench2, benchx, ct-abdomen or surgical-video",
+            &options.template_name},
+           {"--references", "PATH", "The labels of one task, to copy", &options.references},
+           {"--metadata", "CSV", "A row a case, with its id first", &options.metadata},
+           {"--task", "ID", "The task of these labels", &options.task},
+           {"--kind", "KIND", "Inferred where the files settle it", &options.kind},
+           {"--patient", "COLUMN", "The patient or video of a case", &options.patient},
+           {"--by", "COLUMN", "A subgroup, as in compare; may repeat", &options.by},
+           {"--public-key", "KEY", "The age recipient for test predictions", &options.public_key},
+           threads_argument(flags->threads)},
+      .run = [flags](Diagnostics& diagnostics) { run_init(*flags, diagnostics); }};
+}
+
+}  // namespace voxtally

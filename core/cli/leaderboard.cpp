@@ -1,0 +1,84 @@
+#include "app/hosting/leaderboard.hpp"
+
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "base/format.hpp"
+#include "cli/commands.hpp"
+#include "cli/hosting_arguments.hpp"
+#include "cli/terminal.hpp"
+
+namespace voxtally {
+namespace {
+
+struct LeaderboardFlags {
+  std::string benchmark;
+  std::string private_folder;
+  std::string cache;
+  std::string shard;
+  int threads = 0;
+};
+
+std::string show(const Json& score, const Json& privacy) {
+  if (score.is_null()) return show_score(kUndefined);
+  if (privacy.is_null()) return show_score(score.get<double>());
+  return text("{:.{}f}", score.get<double>(), privacy.value("decimals", 0));
+}
+
+void print_ranking(const Json& split, const Json& board, const Json& ranking) {
+  const std::string track = board.at("track");
+  print_line(text("Split {}, task {}{}", split.value("id", ""), ranking.value("id", ""),
+                  track.empty() ? "" : ", track " + track));
+  std::vector<std::vector<std::string>> rows{
+      {"rank", "submission", ranking.at("metric"), "low", "high"}};
+  for (const Json& model : ranking.at("models")) {
+    rows.push_back({model.at("rank").is_null() ? "" : model.at("rank").dump(), model.at("id")});
+    for (const char* key : {"value", "low", "high"}) {
+      rows.back().push_back(show(model.at("score").at(key), split.at("privacy")));
+    }
+  }
+  print_table(rows, 2);
+  print_line();
+}
+
+void print_boards(const Json& leaderboard) {
+  for (const Json& split : leaderboard.at("splits")) {
+    for (const Json& board : split.at("boards")) {
+      for (const Json& ranking : board.at("tasks")) print_ranking(split, board, ranking);
+    }
+  }
+}
+
+void run_leaderboard(const LeaderboardFlags& flags, Diagnostics& diagnostics) {
+  Cache cache{flags.cache, parse_shard(flags.shard)};
+  if (cache.shard && cache.folder.empty()) throw UsageError("--shard needs --cache.");
+  ThreadPool pool(flags.threads);
+  Workbench workbench{pool, diagnostics};
+  const BenchmarkFolder folder(flags.benchmark, flags.private_folder);
+  const Json leaderboard = write_leaderboard(folder, cache, workbench);
+  if (!cache.shard) {
+    print_boards(leaderboard);
+    print_line(text("Wrote {}.", folder.path_of(kLeaderboardFile)));
+  }
+  if (!cache.folder.empty())
+    print_line(text("Cases scored: {}. From the cache: {}.", cache.scored, cache.reused));
+}
+
+}  // namespace
+
+Command leaderboard_command() {
+  const auto flags = std::make_shared<LeaderboardFlags>();
+  return {.name = "leaderboard",
+          .summary = "Score all submissions and write leaderboard.json",
+          .examples = {"voxtally leaderboard my-benchmark",
+                       "voxtally leaderboard my-benchmark --cache my-benchmark/private/cache"},
+          .arguments = {benchmark_argument(flags->benchmark),
+                        private_argument(flags->private_folder),
+                        cache_argument(flags->cache),
+                        {"--shard", "I/N", "Only fill this share of the cache; I runs from 1 to N",
+                         &flags->shard},
+                        threads_argument(flags->threads)},
+          .run = [flags](Diagnostics& diagnostics) { run_leaderboard(*flags, diagnostics); }};
+}
+
+}  // namespace voxtally

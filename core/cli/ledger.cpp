@@ -1,0 +1,72 @@
+#include <memory>
+
+#include "app/hosting/access.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/hosting_arguments.hpp"
+#include "cli/terminal.hpp"
+
+namespace voxtally {
+namespace {
+
+struct LedgerFlags {
+  std::string action;
+  std::string benchmark;
+  std::vector<std::string> submissions;
+  std::string approver;
+  std::string date;
+  std::string private_folder;
+  std::string head;
+};
+
+void print_entries(std::span<const LedgerEntry> entries) {
+  std::vector<std::vector<std::string>> rows{
+      {"date", "type", "release", "split", "submission", "team", "reproducer", "approver"}};
+  for (const LedgerEntry& entry : entries) {
+    rows.push_back({entry.date, entry.type, entry.release, entry.split, entry.submission,
+                    entry.team, entry.reproducer, entry.approver});
+  }
+  if (!entries.empty()) print_table(rows, rows.front().size());
+}
+
+void record(const LedgerFlags& flags) {
+  if (trim(flags.approver).empty()) throw UsageError("`ledger record` needs --approver.");
+  const std::vector<LedgerEntry> added = record_accesses(
+      flags.benchmark, flags.private_folder, flags.submissions, flags.approver, flags.date);
+  print_entries(added);
+  if (added.empty())
+    print_line("The benchmark has no private split, so there is nothing to record.");
+}
+
+void verify(const LedgerFlags& flags) {
+  if (!flags.submissions.empty()) throw UsageError("`ledger verify` takes no submission.");
+  const Ledger ledger = verify_ledger(BenchmarkFolder(flags.benchmark), flags.head);
+  print_entries(ledger.entries);
+  print_line(text("The chain is whole. Accesses: {}. Rebuilds: {}.", ledger.count(kAccess),
+                  ledger.count(kRebuild)));
+  print_line("Head: " + ledger.head());
+}
+
+}  // namespace
+
+Command ledger_command() {
+  const auto flags = std::make_shared<LedgerFlags>();
+  return {.name = "ledger",
+          .summary = "Record a use of the private labels, or verify the record",
+          .examples = {"voxtally ledger record my-benchmark team-a --approver maintainer",
+                       "voxtally ledger verify my-benchmark"},
+          .arguments = {{"ACTION", "", "What to do", &flags->action, true, {"record", "verify"}},
+                        benchmark_argument(flags->benchmark),
+                        {"SUBMISSION", "", "record: the ids to admit; with none, a rebuild",
+                         &flags->submissions},
+                        {"--approver", "NAME", "record: who allowed it", &flags->approver},
+                        date_argument(flags->date),
+                        private_argument(flags->private_folder),
+                        {"--head", "SHA256", "verify: a head that you saw earlier", &flags->head}},
+          .run = [flags](Diagnostics&) {
+            flags->action == "record" ? record(*flags) : verify(*flags);
+          }};
+}
+
+}  // namespace voxtally

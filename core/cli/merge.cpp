@@ -1,0 +1,44 @@
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "app/analysis/analysis.hpp"
+#include "app/hosting/shards.hpp"
+#include "cli/commands.hpp"
+#include "cli/hosting_arguments.hpp"
+#include "cli/score.hpp"
+
+namespace voxtally {
+namespace {
+
+struct MergeFlags : ScoreFlags {
+  std::vector<std::string> tables;
+};
+
+void run_merge(const MergeFlags& flags, Diagnostics& diagnostics) {
+  std::vector<std::string> inputs = flags.tables;
+  inputs.insert(inputs.end(), {flags.benchmark, flags.submission});
+  protect_inputs(flags.results, inputs);
+  ThreadPool pool(flags.options.threads);
+  Workbench workbench{pool, diagnostics};
+  std::vector<File> files;
+  for (const std::string& path : flags.tables) files.push_back(open_file(path));
+  const Plan plan = plan_scoring(flags.benchmark, flags.submission, flags.options, workbench);
+  const Evidence evidence = merge_shards(plan, files, workbench);
+  write_results(flags.results, evidence, analyse(evidence, pool));
+}
+
+}  // namespace
+
+Command merge_command() {
+  const auto flags = std::make_shared<MergeFlags>();
+  Command command{
+      .name = "merge",
+      .summary = "Join the shards of `score`, and give its results",
+      .examples = {"voxtally merge my-benchmark/ predictions/ *.tables --json report.json"},
+      .run = [flags](Diagnostics& diagnostics) { run_merge(*flags, diagnostics); }};
+  add_score_arguments(command, *flags);
+  command.arguments.push_back({"TABLES", "", "The files of all shards", &flags->tables, true});
+  return command;
+}
+
+}  // namespace voxtally

@@ -1,0 +1,45 @@
+#include "app/hosting/site.hpp"
+
+#include <memory>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/hosting_arguments.hpp"
+#include "cli/terminal.hpp"
+
+namespace voxtally {
+namespace {
+
+struct SiteFlags {
+  std::vector<std::string> benchmarks;
+  std::string out = "site";
+  std::string app;
+  int threads = 0;
+};
+
+void run_site(const SiteFlags& flags, Diagnostics& diagnostics) {
+  ThreadPool pool(flags.threads);
+  Workbench workbench{pool, diagnostics};
+  const std::string app = flags.app.empty() ? resource_path("site") : flags.app;
+  const std::vector<std::string> ids = write_site(flags.benchmarks, app, flags.out, workbench);
+  print_line(text("Wrote {} with {}.", flags.out, join(ids, ", ")));
+}
+
+}  // namespace
+
+Command site_command() {
+  const auto flags = std::make_shared<SiteFlags>();
+  return {.name = "site",
+          .summary = "Write the static site for one or more benchmarks",
+          .examples = {"voxtally site my-benchmark --out site"},
+          .arguments = {{"BENCHMARK", "", "A benchmark's folder, or a folder of them",
+                         &flags->benchmarks, true},
+                        {"--out", "FOLDER", "Where to write it; site by default", &flags->out},
+                        {"--app", "FOLDER", "The built app, in place of the installed one",
+                         &flags->app},
+                        threads_argument(flags->threads)},
+          .run = [flags](Diagnostics& diagnostics) { run_site(*flags, diagnostics); }};
+}
+
+}  // namespace voxtally

@@ -1,0 +1,54 @@
+#include <memory>
+
+#include "app/hosting/hold_out.hpp"
+#include "base/format.hpp"
+#include "cli/commands.hpp"
+#include "cli/hosting_arguments.hpp"
+#include "cli/terminal.hpp"
+
+namespace voxtally {
+namespace {
+
+struct SplitFlags {
+  std::string benchmark;
+  std::string private_folder;
+  std::optional<double> share;
+  int seed = 0;
+  std::vector<std::string> balance;
+};
+
+void run_split(const SplitFlags& flags, Diagnostics& diagnostics) {
+  ThreadPool pool;
+  Workbench workbench{pool, diagnostics};
+  HoldOutOptions options{.seed = static_cast<std::uint64_t>(flags.seed), .balance = flags.balance};
+  options.share = flags.share.value_or(options.share);
+  std::vector<std::vector<std::string>> rows{{"task", "group", "development", "test"}};
+  const BenchmarkFolder folder(flags.benchmark, flags.private_folder);
+  for (const SplitCount& count : hold_out(folder, options, workbench)) {
+    rows.push_back({count.task, count.group, text("{}", count.kept), text("{}", count.held_out)});
+  }
+  print_table(rows, 2);
+}
+
+}  // namespace
+
+Command split_command() {
+  const auto flags = std::make_shared<SplitFlags>();
+  return {.name = "split",
+          .summary = "Move a balanced share of the patients to the test split",
+          .examples = {"voxtally split my-benchmark --seed 7 --balance site --balance diagnosis"},
+          .arguments = {benchmark_argument(flags->benchmark),
+                        {.name = "--share",
+                         .value_name = "FRACTION",
+                         .help = "Of the cases to hold out; 0.5 by default",
+                         .target = &flags->share,
+                         .highest = 1},
+                        {"--seed", "N", "The same seed gives the same split; 0 by default",
+                         &flags->seed},
+                        {"--balance", "COLUMN", "In place of hosting.audit.balance; may repeat",
+                         &flags->balance},
+                        private_argument(flags->private_folder)},
+          .run = [flags](Diagnostics& diagnostics) { run_split(*flags, diagnostics); }};
+}
+
+}  // namespace voxtally

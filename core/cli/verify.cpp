@@ -1,0 +1,50 @@
+#include "app/hosting/verify.hpp"
+
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "cli/hosting_arguments.hpp"
+#include "cli/terminal.hpp"
+
+namespace voxtally {
+namespace {
+
+struct VerifyFlags {
+  std::string receipt;
+  std::string benchmark;
+  std::string submission;
+  std::string references;
+  int threads = 0;
+};
+
+void run_verify(const VerifyFlags& flags, Diagnostics& diagnostics) {
+  ThreadPool pool(flags.threads);
+  Workbench workbench{pool, diagnostics, progress_bar()};
+  const Verified verified = verify_receipt(open_file(flags.receipt), flags.benchmark,
+                                           flags.submission, flags.references, workbench);
+  print_line(verified == Verified::kRecomputed
+                 ? "Verified: the inputs are the same, and every score was recomputed."
+                 : "The leaderboard lists this receipt for these predictions. Its scores were not "
+                   "recomputed, since the labels are private.");
+}
+
+}  // namespace
+
+Command verify_command() {
+  const auto flags = std::make_shared<VerifyFlags>();
+  return {
+      .name = "verify",
+      .summary = "Recompute a receipt, and say which input differs",
+      .examples = {"voxtally verify receipt.json my-benchmark predictions/"},
+      .arguments = {{"RECEIPT", "", "From `score --receipt`, the site or a leaderboard",
+                     &flags->receipt, true},
+                    benchmark_argument(flags->benchmark),
+                    {"SUBMISSION", "", "The file, folder or zip that was scored",
+                     &flags->submission, true},
+                    {"--references", "FOLDER",
+                     "Where the split is, if not in the benchmark's folder", &flags->references},
+                    threads_argument(flags->threads)},
+      .run = [flags](Diagnostics& diagnostics) { run_verify(*flags, diagnostics); }};
+}
+
+}  // namespace voxtally
