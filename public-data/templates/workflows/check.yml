@@ -1,0 +1,21 @@
+# Validates a submission. It runs a fork's files, so it has no secrets and cannot write.
+name: Check a submission
+
+on:
+  pull_request:
+    paths: ["submissions/**"]
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+        with:
+          fetch-depth: 2
+          persist-credentials: false
+      - run: bash .github/scripts/install.sh
+      - run: bash .github/scripts/check.sh

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Pushes this run's entries to the ledger. The jobs that hold the key start only after it.
+set -euo pipefail
+# shellcheck source-path=SCRIPTDIR source=common.sh
+source .github/scripts/common.sh
+
+[[ $SHARDS =~ ^[1-9][0-9]{0,2}$ && $SHARDS -le 256 ]] || die "Give from 1 to 256 shards."
+read -ra ids <<<"$SUBMISSIONS"
+
+approver=$(gh api "repos/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID/approvals" \
+  --jq 'map(select(.state == "approved") | .user.login) | unique | join(", ")')
+voxtally ledger record --approver "${approver:-$GITHUB_TRIGGERING_ACTOR (no review)}" -- . "${ids[@]}"
+git add ledger.json
+commit "Record a use of the test set"
+git push --quiet origin "HEAD:$GITHUB_REF"
+
+{
+  echo "attempt=$GITHUB_RUN_ATTEMPT"
+  echo "commit=$(git rev-parse HEAD)"
+  echo "shards=[$(seq --separator , "$SHARDS")]"
+} >>"$GITHUB_OUTPUT"
