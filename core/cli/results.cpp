@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/hosting/receipt.hpp"
+#include "app/html_report.hpp"
 #include "app/report.hpp"
 #include "base/format.hpp"
 #include "cli/score_table.hpp"
@@ -14,7 +15,7 @@ namespace voxtally {
 namespace {
 
 std::vector<std::string> listed(const ResultPaths& paths) {
-  return {paths.json, paths.cases, paths.summary, paths.receipt};
+  return {paths.json, paths.cases, paths.summary, paths.html, paths.receipt};
 }
 
 }  // namespace
@@ -32,7 +33,8 @@ void add_result_arguments(Command& command, ResultPaths& paths) {
       command.arguments.end(),
       {{"--json", "FILE", "Write the full report; - for standard output", &paths.json},
        {"--cases", "FILE", "Write CSV: case,class,metric,value", &paths.cases},
-       {"--summary", "FILE", "Write CSV: subgroup,class,metric,value,low,high,n", &paths.summary}});
+       {"--summary", "FILE", "Write CSV: subgroup,class,metric,value,low,high,n", &paths.summary},
+       {"--html", "FILE", "Write a report that opens in any browser", &paths.html}});
 }
 
 void protect_inputs(const ResultPaths& paths, std::vector<std::string> inputs) {
@@ -57,6 +59,7 @@ void write_results(const ResultPaths& paths, const Evidence& evidence, const Jso
   if (!paths.summary.empty()) write_result(paths.summary, summary_csv(evidence, analysis));
   if (!paths.receipt.empty())
     write_result(paths.receipt, dump_json(receipt_json(evidence, analysis)));
+  if (!paths.html.empty()) write_result(paths.html, html_report(report_json(evidence, analysis)));
   if (std::ranges::count(listed(paths), kStandardOutput) == 0) print_scores(evidence, analysis);
 }
 

@@ -20,6 +20,7 @@ struct ResultPaths {
   std::string receipt{};
 
   bool operator==(const ResultPaths&) const = default;
+  std::string html{};
 };
 
 void add_result_arguments(Command& command, ResultPaths& paths);
