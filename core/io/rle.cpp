@@ -1,14 +1,12 @@
 #include "io/rle.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <optional>
 #include <vector>
 
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/bytes.hpp"
 #include "io/limits.hpp"
 #include "io/utf8.hpp"
 
@@ -34,23 +32,6 @@ bool is_gap(char letter) {
   return letter == ' ' || letter == ',' || letter == '\t' || letter == '\n' || letter == '\r';
 }
 
-// The usual number has up to seven digits and a space after it. Reading it as one word saves a
-// branch on each digit, which cannot be predicted. False, with nothing read, for any other text.
-bool read_short_number(const char*& at, Numbers& numbers) {
-  constexpr std::uint64_t kOnes = 0x0101010101010101;
-  std::uint64_t digits = load<std::uint64_t>(at) ^ kOnes * '0';
-  const std::uint64_t others = (digits | (digits + kOnes * 6)) & kOnes * 0xF0;
-  const int length = std::countr_zero(others) / 8;
-  if (length == 0 || length == 8 || at[length] != ' ') return false;
-  // With the last digit in the highest byte, join neighbours into twos, fours and then all eight.
-  digits <<= 64 - 8 * length;
-  digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
-  digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF;
-  numbers.push_back(static_cast<std::uint32_t>(digits * 10000 + (digits >> 32)));
-  at += length;
-  return true;
-}
-
 // Whole numbers between spaces or commas, perhaps in brackets, perhaps written as 12.0.
 std::optional<Numbers> parse_numbers(std::string_view encoded) {
   if (encoded.starts_with('[') && encoded.ends_with(']')) {
@@ -60,7 +41,6 @@ std::optional<Numbers> parse_numbers(std::string_view encoded) {
   numbers.reserve(encoded.size() / 2 + 1);
   const char* const end = encoded.data() + encoded.size();
   for (const char* at = encoded.data(); at < end; ++at) {
-    if (end - at >= 8 && read_short_number(at, numbers)) continue;
     if (!is_digit(*at)) {
       if (is_gap(*at)) continue;
       return std::nullopt;

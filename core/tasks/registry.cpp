@@ -4,6 +4,8 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "io/csv_sample.hpp"
+#include "tasks/case_files.hpp"
 #include "tasks/classification/classification.hpp"
 #include "tasks/detection/detection.hpp"
 #include "tasks/phase/phase.hpp"
@@ -35,10 +37,13 @@ const TaskKind& task_kind(std::string_view id) {
 }
 
 const TaskKind& infer_kind(const Source& reference, const Source& prediction) {
+  // Each kind looks at a table by itself, so spare them all but its first rows.
+  Source sample = reference;
+  if (sample.files.size() == 1 && has_tables(sample)) sample.files[0] = first_rows(sample.files[0]);
   Fit best = Fit::kPossible;
   std::vector<std::string> candidates;
   for (const TaskKind& kind : task_kinds()) {
-    const Fit fit = kind.fits(reference, prediction);
+    const Fit fit = kind.fits(sample, prediction);
     if (fit > best) candidates.clear();
     if (fit >= best) candidates.push_back(kind.id);
     best = std::max(best, fit);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
@@ -55,7 +54,7 @@ class RleMasks : public MaskSet {
   }
 
   [[nodiscard]] Grid grid(const std::string& case_id) const override {
-    const RleFormat format = sized(format_, rows_.at(case_id).front(), nullptr);
+    const RleFormat format = sized(format_, rows_of(case_id).front(), nullptr);
     return pixel_grid(format.height, format.width, format.column_major);
   }
 
@@ -107,7 +106,7 @@ class RleMasks : public MaskSet {
 
   void index_rows() {
     const std::size_t id_column = table_.id_column();
-    rows_.reserve(table_.row_count());
+    std::vector<std::pair<std::string_view, std::size_t>> ids_and_rows;
     std::set<std::string> names;
     Diagnostics problems;
     for (std::size_t row = 0; row < table_.row_count(); ++row) {
@@ -118,16 +117,26 @@ class RleMasks : public MaskSet {
                                          .message = "The mask has no id or no class.",
                                          .remedy = "Fill in both."}));
       }
-      rows_[id].push_back(row);
+      ids_and_rows.emplace_back(id, row);
       if (!class_name.empty()) names.insert(class_name);
     }
     problems.throw_if_errors();
-    std::vector<std::string_view> ids;
-    for (const auto& [id, rows] : rows_) ids.push_back(id);
-    std::ranges::sort(ids);
-    case_ids.assign(ids.begin(), ids.end());
+    std::ranges::sort(ids_and_rows);
+    for (const auto& [id, row] : ids_and_rows) {
+      if (case_ids.empty() || case_ids.back() != id) {
+        case_ids.emplace_back(id);
+        starts_.push_back(rows_.size());
+      }
+      rows_.push_back(row);
+    }
+    starts_.push_back(rows_.size());
     named_classes.assign(names.begin(), names.end());
     std::ranges::sort(named_classes, numbers_first);
+  }
+
+  [[nodiscard]] std::span<const std::size_t> rows_of(const std::string& case_id) const {
+    const std::size_t index = std::ranges::lower_bound(case_ids, case_id) - case_ids.begin();
+    return std::span(rows_).subspan(starts_[index], starts_.at(index + 1) - starts_[index]);
   }
 
   [[nodiscard]] std::uint32_t side(std::size_t row, std::size_t column) const {
@@ -170,7 +179,7 @@ class RleMasks : public MaskSet {
                                   const RleFormat& format) const {
     ClassMasks masks{.grid = onto};
     std::vector<Problem> problems;
-    for (const std::size_t row : rows_.at(case_id)) {
+    for (const std::size_t row : rows_of(case_id)) {
       try {
         Region region = decode_row(row, onto, format);
         if (const std::string own = class_of(row); !own.empty()) {
@@ -194,7 +203,9 @@ class RleMasks : public MaskSet {
   std::optional<std::size_t> class_column_;
   std::optional<std::size_t> height_column_;
   std::optional<std::size_t> width_column_;
-  std::unordered_map<std::string_view, std::vector<std::size_t>> rows_;
+  /// The table's rows by case, and where each case starts among them.
+  std::vector<std::size_t> rows_;
+  std::vector<std::size_t> starts_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "files.hpp"
 #include "io/csv.hpp"
+#include "io/csv_sample.hpp"
 #include "io/rle.hpp"
 
 namespace voxtally {
@@ -182,6 +183,14 @@ TEST(Rle, NamesTheLikelyDialect) {
   EXPECT_REFUSAL(coco("3 1 5 2"), "add up to 11");
   EXPECT_REFUSAL(coco("{'size': [3, 2], 'counts': '2111'}"), "size is \"[3, 2]\"");
   EXPECT_REFUSAL(decode_rle("3 1 5 2", {2, 3, RleDialect::kRelative}), "start_length");
+}
+
+TEST(FirstRows, EndWithAWholeRowEvenWhereCellsHoldLineBreaks) {
+  std::string table = "id,note\n";
+  for (int row = 0; row < 30000; ++row) table += std::to_string(row) + ",\"one\ntwo\"\n";
+  const CsvTable head(first_rows(file_of("long.csv", table)));
+  ASSERT_EQ(head.row_count(), 99U);
+  EXPECT_EQ(head.cell(98, 1), "one\ntwo");
 }
 
 }  // namespace
