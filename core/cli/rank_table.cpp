@@ -25,6 +25,11 @@ std::string percent(const Json& share) {
   return share.is_null() ? "-" : text("{:.1f}%", 100 * share.get<double>());
 }
 
+std::string chance(const Json& p) {
+  if (p.is_null()) return "-";
+  return p < 1e-300 ? "<1e-300" : text("{:.2g}", p.get<double>());
+}
+
 std::string method_name(const Json& method) {
   if (method == "wins") return "significant wins";
   return method == "mean_rank" ? "mean rank" : word(method);
@@ -71,7 +76,7 @@ void print_standings(const Json& ranking) {
       add({whole(coverage.at("cases")), score(coverage.at("own_score"))});
   }
   print_table(rows, 2);
-  print_line("* Not significantly worse than the leader (Wilcoxon, Holm-corrected, at 0.05).");
+  print_line("* Case by case, not significantly worse than the leader (Wilcoxon, Holm, 0.05).");
 }
 
 void print_coverage(const Json& ranking) {
@@ -136,9 +141,8 @@ void print_weaknesses(const Json& ranking) {
               failure.contains("missed") ? percent(failure.at("missed").at("value")) : "-"});
     if (model.at("worst_groups").empty()) continue;
     const Json& worst = model.at("worst_groups")[0];
-    const double p = number_or_undefined(worst.at("p_holm"));
     row.insert(row.end(), {word(worst.at("subgroup")), score(worst.at("value")),
-                           score(worst.at("gap")), std::isnan(p) ? "-" : text("{:.2g}", p)});
+                           score(worst.at("gap")), chance(worst.at("p_holm"))});
   }
   print_line();
   print_table(rows);
@@ -147,8 +151,8 @@ void print_weaknesses(const Json& ranking) {
 void print_group_tests(const Json& ranking) {
   for (const Json& test : ranking.at("group_tests")) {
     if (test.at("class") != kAllClasses || test.at("kruskal_wallis_p").is_null()) continue;
-    print_line(text("{}: Kruskal-Wallis p = {:.2g}; {} of {} Mann-Whitney tests are significant.",
-                    word(test.at("attribute")), test.at("kruskal_wallis_p").get<double>(),
+    print_line(text("{}: Kruskal-Wallis p {}; {} of {} Mann-Whitney tests are significant.",
+                    word(test.at("attribute")), chance(test.at("kruskal_wallis_p")),
                     test.at("significant").size(), whole(test.at("tests"))));
   }
 }
@@ -158,8 +162,15 @@ void print_suspects(const Json& ranking) {
   const Json& cases = suspects.at("cases");
   if (cases.empty()) return;
   std::vector<Names> rows{{"case", "class", "models", "median", "usual"}};
-  for (const Json& suspect : cases) {
-    if (rows.size() > kMostSuspectsShown) break;
+  std::vector<const Json*> gravest;
+  for (const Json& suspect : cases) gravest.push_back(&suspect);
+  std::ranges::stable_sort(gravest, {}, [](const Json* suspect) {
+    return -std::abs(number_or_undefined(suspect->at("usual")) -
+                     number_or_undefined(suspect->at("value")));
+  });
+  gravest.resize(std::min(gravest.size(), kMostSuspectsShown));
+  for (const Json* const shown : gravest) {
+    const Json& suspect = *shown;
     rows.push_back({word(suspect.at("case")), word(suspect.at("class")),
                     whole(suspect.at("models")) + " of " + whole(suspect.at("of")),
                     score(suspect.at("value")), score(suspect.at("usual"))});

@@ -23,6 +23,21 @@ struct Threshold {
   std::uint32_t alarms_at_least;
 };
 
+/// A hit or a false alarm in a list sorted by confidence. A group has two cells, `2 * group` for
+/// its hits and the next for its false alarms.
+struct SidedEntry {
+  std::uint32_t row;
+  std::uint32_t cell;
+  double amount;
+};
+
+struct SideSums {
+  double weight[kLanes];
+  /// Pairs with an earlier entry of the other side: from any group, and from the cell's own.
+  double after_any[kLanes];
+  double after_own[kLanes];
+};
+
 struct LaneKernels {
   /// Writes the sum of the weights of `rows`.
   void (*count)(const std::uint16_t* weights, const std::uint32_t* rows, std::size_t size,
@@ -42,6 +57,9 @@ struct LaneKernels {
   /// The sum over hits of the precision at their threshold.
   void (*summed_precision)(const Threshold* thresholds, std::size_t size, const double* hits,
                            const double* alarms, double* sums);
+  /// Adds to the sums of the entries' cells.
+  void (*pairs_by_group)(const std::uint16_t* weights, const SidedEntry* entries, std::size_t size,
+                         SideSums* cells);
 };
 
 /// The widest that the processor runs.

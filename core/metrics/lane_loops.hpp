@@ -92,8 +92,31 @@ void summed_precision(const Threshold* thresholds, std::size_t size, const doubl
   VOXTALLY_EACH_LANE sums[lane] = total[lane];
 }
 
+void pairs_by_group(const std::uint16_t* weights, const SidedEntry* entries, std::size_t size,
+                    SideSums* cells) {
+  // Indexed by side, where a branch on it would be guessed wrongly all the time.
+  double earlier[2][kLanes] = {};
+  for (std::size_t index = 0; index < size; ++index) {
+    const SidedEntry entry = entries[index];
+    const std::uint16_t* weight = weights + entry.row * kLanes;
+    const std::uint32_t side = entry.cell % 2;
+    SideSums& cell = cells[entry.cell];
+    double amount[kLanes];
+    double any[kLanes];
+    double own[kLanes];
+    VOXTALLY_EACH_LANE amount[lane] = entry.amount * weight[lane];
+    VOXTALLY_EACH_LANE any[lane] = amount[lane] * earlier[side ^ 1][lane];
+    VOXTALLY_EACH_LANE own[lane] = amount[lane] * cells[entry.cell ^ 1].weight[lane];
+    VOXTALLY_EACH_LANE cell.after_any[lane] += any[lane];
+    VOXTALLY_EACH_LANE cell.after_own[lane] += own[lane];
+    VOXTALLY_EACH_LANE cell.weight[lane] += amount[lane];
+    VOXTALLY_EACH_LANE earlier[side][lane] += amount[lane];
+  }
+}
+
 constexpr LaneKernels kLaneLoops{
-    count, add, running_count, running_sum, to_doubles, misordered_pairs, summed_precision};
+    count,         add, running_count, running_sum, to_doubles, misordered_pairs, summed_precision,
+    pairs_by_group};
 
 }  // namespace
 }  // namespace voxtally

@@ -6,9 +6,11 @@
 #include <limits>
 #include <utility>
 
+#include "metrics/auc_of_rests.hpp"
 #include "metrics/estimators.hpp"
 #include "metrics/quantity_estimator.hpp"
 #include "metrics/weighted_sums.hpp"
+#include "model/rest_scores.hpp"
 
 namespace voxtally {
 namespace {
@@ -121,7 +123,7 @@ void free_response(const Totals& totals, double* scores) {
 
 using LadderScore = void (*)(const Totals& totals, double* scores);
 
-class Ranked final : public QuantityEstimator {
+class Ranked : public QuantityEstimator {
  public:
   Ranked(const CaseTable& table, RowList rows, std::string_view quantity, LadderScore score)
       : QuantityEstimator(table, quantity), score_(score), ladders_(output_count()) {
@@ -164,15 +166,39 @@ class Ranked final : public QuantityEstimator {
   }
 
  private:
-  // An empty cell is a case in which nothing was to be found and nothing was claimed. Only AUC
-  // cannot have such a case behind it.
-  [[nodiscard]] bool counts(std::span<const double> records) const override {
-    return !records.empty() || score_ != area_under_roc;
-  }
+  // An empty cell is a case in which nothing was to be found and nothing was claimed.
+  [[nodiscard]] bool counts(std::span<const double> /*records*/) const override { return true; }
 
   LadderScore score_;
   std::vector<std::optional<Ladder>> ladders_;
   WeightedSum cases_;
+};
+
+class AreaUnderRoc final : public Ranked, public ScoresRests {
+ public:
+  AreaUnderRoc(const CaseTable& table, RowList rows, std::string_view quantity)
+      : Ranked(table, rows, quantity, area_under_roc) {}
+
+  [[nodiscard]] RestScores rests(RowList group_of_row, std::size_t groups) const override {
+    std::vector<std::pair<std::size_t, AucOfRests>> by_output;
+    for (std::size_t output = 0; output < output_count(); ++output) {
+      if (column(output) == nullptr) continue;
+      by_output.emplace_back(output, AucOfRests(*column(output), group_of_row, groups));
+    }
+    return [this, by_output = std::move(by_output)](Weights weights, std::span<double> scores) {
+      const std::size_t stride = output_count() * kLanes;
+      std::ranges::fill(scores, kUndefined);
+      for (const auto& [output, rest] : by_output) {
+        rest.estimate(weights, &scores[output * kLanes], stride);
+      }
+      for (; !scores.empty(); scores = scores.subspan(stride)) average_classes(scores);
+    };
+  }
+
+ private:
+  [[nodiscard]] bool counts(std::span<const double> records) const override {
+    return !records.empty();
+  }
 };
 
 EstimatorFactory ranked(std::string quantity, LadderScore score) {
@@ -184,7 +210,9 @@ EstimatorFactory ranked(std::string quantity, LadderScore score) {
 }  // namespace
 
 EstimatorFactory auc_of(std::string quantity) {
-  return ranked(std::move(quantity), area_under_roc);
+  return [quantity = std::move(quantity)](const CaseTable& table, RowList rows) {
+    return std::make_unique<AreaUnderRoc>(table, rows, quantity);
+  };
 }
 
 EstimatorFactory average_precision_of(std::string quantity) {

@@ -1,7 +1,10 @@
 #include "stats/bootstrap.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
+
+#include "model/rest_scores.hpp"
 
 namespace voxtally::stats {
 namespace {
@@ -106,6 +109,30 @@ MetricFit MetricFit::restricted(RowSpan rows, const Resampler& resampler, Thread
     result.evaluate(weighting, weights);
   });
   return result;
+}
+
+std::vector<MetricFit> MetricFit::rests(std::span<const Group> groups, const Resampler& resampler,
+                                        ThreadPool& pool) const {
+  if (dynamic_cast<const ScoresRests*>(&estimator()) == nullptr) return {};
+  Rows group_of_row(resampler.row_count());
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    for (const std::uint32_t row : groups[group].rows) group_of_row[row] = group;
+  }
+  std::vector<MetricFit> fits(groups.size(), *this);
+  for (std::size_t run = 0; run < runs_.size(); ++run) {
+    const RestScores score_rests =
+        dynamic_cast<const ScoresRests&>(estimator(run)).rests(group_of_row, groups.size());
+    const auto evaluate_all = [&](std::size_t weighting, Weights weights) {
+      std::vector<double> scores(groups.size() * outputs_ * kLanes);
+      score_rests(weights, scores);
+      for (std::size_t group = 0; group < groups.size(); ++group) {
+        std::ranges::copy(slice(scores, group, groups.size()),
+                          slice(fits[group].runs_[run].scores, weighting, weightings_).begin());
+      }
+    };
+    resampler.for_each_weighting(all_rows(group_of_row.size()), pool, evaluate_all);
+  }
+  return fits;
 }
 
 std::vector<double> case_values(const MetricFit& fit, const Metric& metric, std::size_t output,

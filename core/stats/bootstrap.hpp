@@ -10,6 +10,7 @@
 #include "model/metric.hpp"
 #include "stats/draws.hpp"
 #include "stats/estimate.hpp"
+#include "stats/groups.hpp"
 
 namespace voxtally::stats {
 
@@ -43,6 +44,10 @@ class MetricFit {
   /// The scores on a part of this fit's rows, from its own estimators.
   [[nodiscard]] MetricFit restricted(RowSpan rows, const Resampler& resampler,
                                      ThreadPool& pool) const;
+  /// For a fit of all rows, the scores outside each group. Empty unless its estimators have a
+  /// shortcut for that.
+  [[nodiscard]] std::vector<MetricFit> rests(std::span<const Group> groups,
+                                             const Resampler& resampler, ThreadPool& pool) const;
 
  private:
   struct Run {

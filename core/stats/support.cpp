@@ -1,6 +1,8 @@
 #include "stats/support.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 namespace voxtally::stats {
 
@@ -21,6 +23,13 @@ Usage::Usage(const MetricFit& fit, std::size_t output, const Resampler& resample
       any |= roles_[row];
     }
   }
+  for (unsigned bit = 0; bit < cases_by_patient_.size() && !resampler.independent(); ++bit) {
+    if ((any >> bit & 1) == 0) continue;
+    cases_by_patient_[bit].resize(resampler.patient_limit());
+    for (std::size_t row = 0; row < roles_.size(); ++row) {
+      cases_by_patient_[bit][resampler.patient(row)] += roles_[row] >> bit & 1;
+    }
+  }
   const Rows rows = all_rows(roles_.size());
   const Tally used = tally(rows, kUsed);
   whole_ = {used.cases, used.patients};
@@ -35,16 +44,17 @@ Usage::Tally Usage::tally(RowSpan rows, Role role) const {
   for (const std::uint32_t row : rows) tally.cases += (roles_[row] & role) != 0 ? 1 : 0;
   if (resampler_->independent()) return {tally.cases, tally.cases, tally.cases};
 
-  // By patient: the cases among `rows`, and those among all rows.
-  std::vector<std::uint32_t> inside(resampler_->patient_limit());
-  std::vector<std::uint32_t> anywhere(inside.size());
-  for (const std::uint32_t row : rows) inside[resampler_->patient(row)] += roles_[row] & role;
-  for (std::size_t row = 0; row < roles_.size(); ++row) {
-    anywhere[resampler_->patient(row)] += roles_[row] & role;
-  }
-  for (std::size_t patient = 0; patient < inside.size(); ++patient) {
-    tally.patients += inside[patient] > 0 ? 1 : 0;
-    tally.exclusive += inside[patient] > 0 && inside[patient] == anywhere[patient] ? 1 : 0;
+  // It is all zeros between calls, so that a small subgroup costs little.
+  thread_local std::vector<std::uint32_t> inside;
+  inside.resize(std::max(inside.size(), resampler_->patient_limit()));
+  for (const std::uint32_t row : rows)
+    inside[resampler_->patient(row)] += (roles_[row] & role) != 0 ? 1 : 0;
+  for (const std::uint32_t row : rows) {
+    const std::uint32_t patient = resampler_->patient(row);
+    const std::uint32_t cases = std::exchange(inside[patient], 0);
+    tally.patients += cases > 0 ? 1 : 0;
+    tally.exclusive +=
+        cases > 0 && cases == cases_by_patient_[std::countr_zero(unsigned{role})][patient] ? 1 : 0;
   }
   return tally;
 }

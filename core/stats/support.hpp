@@ -1,6 +1,7 @@
 // How many cases and patients stand behind a score, in a subgroup and in the rest.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -50,6 +51,8 @@ class Usage {
 
   const Resampler* resampler_;
   std::vector<std::uint8_t> roles_;
+  /// For each role that occurs, where patients repeat.
+  std::array<std::vector<std::uint32_t>, 3> cases_by_patient_;
   Support whole_;
 };
 

@@ -61,6 +61,7 @@ std::vector<MetricFit> fit_two(const Study& study, const Metric& metric, std::si
 Json compare_two(const Study& study) {
   Json scores = Json::array();
   for (const Metric& metric : study.metrics) {
+    if (metric.descriptive) continue;
     const std::vector<MetricFit> fits = fit_two(study, metric, 0);
     scores.push_back(duel_json(study, duel(study, metric, fits, study.aggregate())));
     std::vector<Duel> classes;

@@ -107,18 +107,31 @@ Gap gap_of(const Study& study, const Subgroup& subgroup, const Baseline& base,
   return gap;
 }
 
+// By subgroup: the ranking metric on the rest, as far as its estimator has a shortcut.
+std::vector<std::optional<MetricFit>> known_rests(const Study& study, const MetricFit& ranking) {
+  std::vector<std::optional<MetricFit>> rests;
+  for (const Grouping& grouping : study.groupings) {
+    std::vector<MetricFit> fits = ranking.rests(grouping.groups, study.resampler, study.pool);
+    for (MetricFit& fit : fits) rests.emplace_back(std::move(fit));
+  }
+  rests.resize(study.subgroups.size());
+  return rests;
+}
+
 std::vector<ScoreRow> score_subgroup(const Study& study, const Runs& runs, const Subgroup& subgroup,
                                      std::span<const MetricFit> whole,
+                                     std::optional<MetricFit> known_rest,
                                      std::span<const Baseline> bases) {
   const std::vector<MetricFit> inside =
       MetricFit::of(study.metrics, runs, subgroup.rows, study.resampler, study.pool);
-  // The rest of a summed metric is a subtraction. Of any other it is one more pass over nearly all
-  // cases for every subgroup, which only the ranking metric is worth.
+  // The rest of a summed metric is a subtraction. Of any other it takes more passes over all cases,
+  // which only the ranking metric is worth.
   std::vector<std::optional<MetricFit>> outside(whole.size());
+  outside[0] = std::move(known_rest);
   for (std::size_t metric = 0; metric < whole.size(); ++metric) {
     if (whole[metric].is_summed()) {
       outside[metric] = whole[metric].combined(inside[metric], -1);
-    } else if (metric == 0) {
+    } else if (metric == 0 && !outside[0]) {
       outside[metric] = whole[metric].restricted(rows_without(study.rows, subgroup.rows),
                                                  study.resampler, study.pool);
     }
@@ -279,11 +292,13 @@ ModelScores score_model(const Study& study, const Runs& runs) {
   const std::vector<MetricFit> whole =
       MetricFit::of(study.metrics, runs, study.rows, study.resampler, study.pool);
   const std::vector<Baseline> bases = baselines(study, whole);
+  std::vector<std::optional<MetricFit>> rests = known_rests(study, whole[0]);
   std::vector<std::vector<ScoreRow>> by_subgroup(study.subgroups.size());
   study.pool.for_each(by_subgroup.size(), [&](std::size_t index) {
     const Subgroup& subgroup = study.subgroups[index];
     by_subgroup[index] = subgroup.stratum ? score_stratum(study, runs, subgroup)
-                                          : score_subgroup(study, runs, subgroup, whole, bases);
+                                          : score_subgroup(study, runs, subgroup, whole,
+                                                           std::move(rests[index]), bases);
   });
 
   ModelScores model{.failures = failures(study, runs, whole[0], bases),

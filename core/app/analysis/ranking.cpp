@@ -172,7 +172,7 @@ std::pair<const Metric*, std::vector<ValuesByOutput>> testimony(const Study& stu
   const Resampler resampler = study.resampler.without_draws();
   for (const Metric& metric : study.metrics) {
     const bool ranks = &metric == &study.ranking_metric();
-    if (!ranks && metric.better == Direction::kLower) continue;
+    if (!ranks && (metric.better == Direction::kLower || metric.descriptive)) continue;
     std::vector<ValuesByOutput> values;
     for (std::size_t model = 0; model < models.size(); ++model) {
       const Runs& runs = study.entries.entrants[model].runs;
