@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "model/lane_vector.hpp"
 #include "model/metric.hpp"
 
 namespace voxtally {
@@ -31,7 +32,7 @@ struct SidedEntry {
   double amount;
 };
 
-struct SideSums {
+struct alignas(kCacheLine) SideSums {
   double weight[kLanes];
   /// Pairs with an earlier entry of the other side: from any group, and from the cell's own.
   double after_any[kLanes];

@@ -11,11 +11,27 @@
 namespace voxtally {
 namespace {
 
+std::uint32_t row_of(std::uint32_t row) { return row; }
+template <class Entry>
+std::uint32_t row_of(const Entry& entry) {
+  return entry.row;
+}
+
+// The weights of one entry of a list.
+template <class Entry>
+[[gnu::always_inline]] inline const std::uint16_t* fetch(const std::uint16_t* weights,
+                                                         const Entry* entries, std::size_t index,
+                                                         std::size_t size) {
+  if (index + kLookAhead < size)
+    __builtin_prefetch(weights + row_of(entries[index + kLookAhead]) * kLanes);
+  return weights + row_of(entries[index]) * kLanes;
+}
+
 void count(const std::uint16_t* weights, const std::uint32_t* rows, std::size_t size,
            double* sums) {
   std::int32_t total[kLanes] = {};
   for (std::size_t index = 0; index < size; ++index) {
-    const std::uint16_t* weight = weights + rows[index] * kLanes;
+    const std::uint16_t* weight = fetch(weights, rows, index, size);
     VOXTALLY_EACH_LANE total[lane] += weight[lane];
   }
   VOXTALLY_EACH_LANE sums[lane] = total[lane];
@@ -25,7 +41,7 @@ void add(const std::uint16_t* weights, const std::uint32_t* rows, const double* 
          std::size_t size, double* sums) {
   double total[kLanes] = {};
   for (std::size_t index = 0; index < size; ++index) {
-    const std::uint16_t* weight = weights + rows[index] * kLanes;
+    const std::uint16_t* weight = fetch(weights, rows, index, size);
     VOXTALLY_EACH_LANE total[lane] += amounts[index] * weight[lane];
   }
   VOXTALLY_EACH_LANE sums[lane] += total[lane];
@@ -37,7 +53,7 @@ void running_count(const std::uint16_t* __restrict weights, const RunningEntry* 
                    std::size_t size, std::int32_t* __restrict totals) {
   std::int32_t total[kLanes] = {};
   for (std::size_t index = 0; index < size; ++index) {
-    const std::uint16_t* weight = weights + entries[index].row * kLanes;
+    const std::uint16_t* weight = fetch(weights, entries, index, size);
     std::int32_t* slot = totals + entries[index].slot * kLanes;
     VOXTALLY_EACH_LANE slot[lane] = total[lane] += weight[lane];
   }
@@ -47,7 +63,7 @@ void running_sum(const std::uint16_t* weights, const RunningEntry* entries,
                  const double* __restrict amounts, std::size_t size, double* __restrict totals) {
   double total[kLanes] = {};
   for (std::size_t index = 0; index < size; ++index) {
-    const std::uint16_t* weight = weights + entries[index].row * kLanes;
+    const std::uint16_t* weight = fetch(weights, entries, index, size);
     double* slot = totals + entries[index].slot * kLanes;
     VOXTALLY_EACH_LANE slot[lane] = total[lane] += amounts[index] * weight[lane];
   }
@@ -98,7 +114,7 @@ void pairs_by_group(const std::uint16_t* weights, const SidedEntry* entries, std
   double earlier[2][kLanes] = {};
   for (std::size_t index = 0; index < size; ++index) {
     const SidedEntry entry = entries[index];
-    const std::uint16_t* weight = weights + entry.row * kLanes;
+    const std::uint16_t* weight = fetch(weights, entries, index, size);
     const std::uint32_t side = entry.cell % 2;
     SideSums& cell = cells[entry.cell];
     double amount[kLanes];

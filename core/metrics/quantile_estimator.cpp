@@ -26,7 +26,7 @@ class SortedValues {
   }
 
   void quantiles(Weights weights, double share, double* scores) const {
-    thread_local std::vector<double> totals;
+    thread_local LaneVector<double> totals;
     blocks_.evaluate(weights, totals);
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
       const double size = totals[blocks_.last_slot() * kLanes + lane];

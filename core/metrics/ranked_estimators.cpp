@@ -136,8 +136,8 @@ class Ranked : public QuantityEstimator {
   }
 
   void estimate(Weights weights, std::span<double> scores) const override {
-    thread_local std::vector<double> hits;
-    thread_local std::vector<double> alarms;
+    thread_local LaneVector<double> hits;
+    thread_local LaneVector<double> alarms;
     std::array<double, kLanes> cases{};
     cases_.evaluate(weights, cases.data());
     std::ranges::fill(scores, kUndefined);

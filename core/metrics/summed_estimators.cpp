@@ -127,23 +127,27 @@ class Formula final : public PooledCounts {
       : PooledCounts(table, quantity), formula_(std::move(formula)) {
     const std::span<const Column* const> columns = sources(aggregate());
     const std::size_t width = columns.empty() ? 0 : columns[0]->width;
-    // A last sum counts the cases, so that the formula never sees the sums of none.
+    // A last sum has the cases whose counts are all 0. Only with no case are all sums 0.
     lay_out(width + 1, pooling == Pooling::kMicro);
     for (std::size_t output = 0; output < output_count(); ++output) {
       if (!is_summed(output)) continue;
       for (const std::uint32_t row : rows) {
         if (!uses(output, row)) continue;
+        bool counted = false;
         for (std::size_t field = 0; field < width; ++field) {
-          term(output, field).add(row, field_sum(sources(output), row, field));
+          const double count = field_sum(sources(output), row, field);
+          term(output, field).add(row, count);
+          counted = counted || count != 0;
         }
-        term(output, width).add(row, 1);
+        if (!counted) term(output, width).add(row, 1);
       }
     }
   }
 
  private:
   [[nodiscard]] double score(std::span<const double> sums) const override {
-    return sums.back() > 0 ? formula_(sums.first(sums.size() - 1)) : kUndefined;
+    const bool any_case = std::ranges::any_of(sums, [](double sum) { return sum != 0; });
+    return any_case ? formula_(sums.first(sums.size() - 1)) : kUndefined;
   }
 
   CountFormula formula_;
@@ -193,7 +197,7 @@ class Share final : public PooledCounts {
     for (const std::uint32_t row : rows) {
       const auto [successes, trials] = of_case(output, row);
       term(output, 0).add(row, successes);
-      term(output, 1).add(row, trials);
+      term(output, 1).add(row, trials - successes);
       plain = plain && (trials == 0 || (trials == 1 && (successes == 0 || successes == 1)));
       total.successes += successes;
       total.trials += trials;
@@ -202,7 +206,7 @@ class Share final : public PooledCounts {
   }
 
   [[nodiscard]] double score(std::span<const double> sums) const override {
-    return ratio(sums[0], sums[1]);
+    return ratio(sums[0], sums[0] + sums[1]);
   }
 
   std::size_t successes_;

@@ -41,7 +41,7 @@ RunningTotals::RunningTotals(std::span<const Item> items, std::size_t bucket_cou
   }
 }
 
-void RunningTotals::evaluate(Weights weights, std::vector<double>& totals) const {
+void RunningTotals::evaluate(Weights weights, LaneVector<double>& totals) const {
   const LaneKernels& kernels = lane_kernels();
   const std::size_t slot_count = last_slot() + 1;
   if (totals.size() < slot_count * kLanes) totals.resize(slot_count * kLanes);
@@ -50,7 +50,7 @@ void RunningTotals::evaluate(Weights weights, std::vector<double>& totals) const
                         totals.data());
     return;
   }
-  thread_local std::vector<std::int32_t> counts;
+  thread_local LaneVector<std::int32_t> counts;
   if (counts.size() < slot_count * kLanes) counts.resize(slot_count * kLanes);
   kernels.running_count(weights.data(), entries_.data(), entries_.size(), counts.data());
   kernels.to_doubles(counts.data(), slot_count, totals.data());

@@ -40,7 +40,7 @@ class RunningTotals {
   [[nodiscard]] std::uint32_t last_slot() const { return slots_.back(); }
 
   /// Writes `totals[slot * kLanes + lane]`, and enlarges `totals` where it must.
-  void evaluate(Weights weights, std::vector<double>& totals) const;
+  void evaluate(Weights weights, LaneVector<double>& totals) const;
 
  private:
   std::vector<RunningEntry> entries_;

@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/random.hpp"
+#include "model/lane_vector.hpp"
 
 namespace voxtally::stats {
 namespace {
@@ -129,8 +130,12 @@ void Resampler::weigh(RowSpan rows, std::size_t weighting, std::uint16_t* weight
     return;
   }
   const std::uint8_t* counts = draws_->batch(weighting - 1);
-  for (const std::uint32_t row : rows) {
-    widen(counts + patient_of_row_[row] * kLanes, weights + row * kLanes);
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    if (index + kLookAhead < rows.size()) {
+      __builtin_prefetch(counts + patient(rows[index + kLookAhead]) * kLanes);
+      __builtin_prefetch(weights + rows[index + kLookAhead] * kLanes, 1);
+    }
+    widen(counts + patient(rows[index]) * kLanes, weights + rows[index] * kLanes);
   }
 }
 
@@ -140,7 +145,7 @@ void Resampler::for_each_weighting(RowSpan rows, ThreadPool& pool,
   const std::size_t worthwhile = 1 + rows.size() * weightings() / 20'000;
   const std::size_t parts = std::min({std::size_t(pool.threads()), weightings(), worthwhile});
   const auto run_part = [&](std::size_t part) {
-    std::vector<std::uint16_t> weights(row_count() * kLanes);
+    LaneVector<std::uint16_t> weights(row_count() * kLanes);
     for (std::size_t weighting = part; weighting < weightings(); weighting += parts) {
       weigh(rows, weighting, weights.data());
       body(weighting, weights);

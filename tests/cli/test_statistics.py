@@ -71,7 +71,21 @@ def test_intervals_and_gaps_come_from_numpys_patient_draws(tmp_path, study):
     assert score_of(task, "auc", subgroup="site=z")["positives"] == positives
     assert "interval" not in score_of(task, "sensitivity")
     assert task["worst_groups"][0]["subgroup"] == "site=z"
-    assert task["worst_groups"][0]["p_holm"] < 0.05
+
+
+def test_a_bootstrap_gap_is_tested_by_students_t(tmp_path, study):
+    task = analysed(tmp_path, "--patient", "patient", "--by", "site")
+    weights = draw_weights(study["patient"], draws=200)
+    errors = ((study["truth"] - study["score"]) ** 2).to_numpy()
+    for site in "xyz":
+        inside = (study["site"] == site).to_numpy()
+        sizes = np.array([study["patient"][side].nunique() for side in (inside, ~inside)])
+        gaps = weighted_means(weights * inside, errors) - weighted_means(weights * ~inside, errors)
+        if_alike = weighted_means(weights, errors).std(ddof=1) * sizes.sum() / np.sqrt(sizes.prod())
+        se = max(gaps.std(ddof=1), if_alike) * np.sqrt(sizes.min() / (sizes.min() - 1))
+        t = abs(errors[inside].mean() - errors[~inside].mean()) / se
+        gap = score_of(task, "brier", subgroup=f"site={site}")["gap"]
+        assert gap["p"] == approx(2 * stats.t.sf(t, sizes.min() - 1))
 
 
 def test_shares_of_independent_cases_get_wilson_and_fisher(tmp_path, study):
