@@ -86,16 +86,12 @@ function Accesses({ view, ledger }: { view: View; ledger: Ledger }) {
             textColumn("approver", "Approver", (row) => row.approver),
             { ...hashColumn("sha256", "Entry hash"), csv: { previous: (row) => row.previous } },
           ]}
-          note={
-            <>
-              Each entry holds the hash of the one before, and the chain ends at{" "}
-              <code>{ledger.head}</code>. It shows only the accesses made through the benchmark's
-              workflow. To check it, run this in the benchmark's folder:
-            </>
-          }
+          note="It shows only the accesses made through the benchmark's workflow. Each entry holds the hash of the one before. To check the chain up to its last entry, run this in the benchmark's folder:"
         />
       )}
-      <Command text="voxtally ledger verify ." />
+      {/^[0-9a-f]{64}$/.test(ledger.head) && (
+        <Command text={`voxtally ledger verify . --head ${ledger.head}`} />
+      )}
     </>
   );
 }
