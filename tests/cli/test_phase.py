@@ -196,7 +196,12 @@ def test_phases_numbered_from_one_get_a_hint_and_their_low_score(tmp_path, truth
     result = compare(truth, videos(tmp_path / "p", shifted))
     assert result.value("accuracy") == 0
     assert "from 0 and the other from 1" in result.stderr
-    assert "No reference has phase" in result.stderr
+
+
+def test_a_phase_that_no_reference_has_is_wrong_and_gets_a_warning(tmp_path, truth):
+    result = compare(truth, videos(tmp_path / "p", TRUTH | {"b": "00001199"}))
+    assert result.value("accuracy") == (1 + 0.75) / 2
+    assert 'No reference has phase "9"' in result.stderr
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ class Operation : public ReferenceCase {
     const std::vector<Phase> predicted = phases_of(timeline, scored_frames(timeline));
     const auto window = static_cast<std::size_t>(context_.spec.options.number("relaxed_frames"));
     const FrameAgreement agreement = compare_frames(phases_, predicted, boundaries_, window);
-    if (context_.hints) hint_at_shift(predicted, timeline);
+    if (context_.hints) hint_at_shift(predicted, prediction.name);
 
     CaseRow row;
     row.add(kAllClasses, "accuracy", {share(agreement.accepted, phases_.size())});
@@ -159,7 +159,7 @@ class Operation : public ReferenceCase {
              static_cast<double>(segments_.size() - hits)});
   }
 
-  void hint_at_shift(const std::vector<Phase>& predicted, const Timeline& timeline) const {
+  void hint_at_shift(const std::vector<Phase>& predicted, const std::string& source_name) const {
     for (const int shift : {-1, 1}) {
       std::size_t shifted = 0;
       std::size_t right = 0;
@@ -170,8 +170,8 @@ class Operation : public ReferenceCase {
       if (share(right, phases_.size()) > 0.2 || share(shifted, phases_.size()) < 0.6) continue;
       context_.diagnostics.hint(
           {.code = "shifted-phases",
-           .file = timeline.file_name,
-           .message = text("Most frames have the phase {} the reference's.",
+           .file = source_name,
+           .message = text("Most frames of a video have the phase {} the reference's.",
                            shift > 0 ? "after" : "before"),
            .remedy = "Check whether one side numbers the phases from 0 and the other from 1."});
     }

@@ -1,0 +1,169 @@
+#include "scenarios.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "tasks/registry.hpp"
+
+namespace voxtally::scenarios {
+namespace {
+
+using namespace std::string_literals;
+using Random = std::mt19937;
+using Settings = std::vector<std::pair<std::string, OptionValue>>;
+
+constexpr int kSide = 12;
+constexpr int kSlices = 3;
+
+TaskSpec task(const char* kind, const std::vector<std::string>& classes, const Settings& settings) {
+  TaskSpec spec = default_spec(task_kind(kind));
+  for (const std::string& name : classes) spec.classes.push_back({.name = name});
+  for (const auto& [name, value] : settings) spec.options.values.at(name) = value;
+  return spec;
+}
+
+TaskSpec labelled(TaskSpec spec) {
+  for (Label label = 1; ClassSpec& each : spec.classes) each.labels = {label++};
+  return spec;
+}
+
+// Up to `most` boxes with values from 1 to `values`, painted over what is there.
+std::string with_boxes(std::string voxels, Random& random, int most, int values) {
+  for (int box = random() % (most + 1); box > 0; --box) {
+    const char value = 1 + random() % values;
+    const int corner = random() % (kSide * (kSide - 2));
+    const int width = std::min<int>(1 + random() % 4, kSide - corner % kSide);
+    for (int row = random() % 3; row >= 0; --row) {
+      voxels.replace(corner + row * kSide + box % kSlices * kSide * kSide, width, width, value);
+    }
+  }
+  return voxels;
+}
+
+Case volumes(Random& random) {
+  const auto nrrd = [](const std::string& voxels) {
+    return text(
+        "NRRD0004\ntype: uchar\ndimension: 3\nsizes: {0} {0} {1}\nspacings: 1 1.5 3\n"
+        "encoding: raw\n\n{2}",
+        kSide, kSlices, voxels);
+  };
+  const std::string truth = with_boxes(std::string(kSide * kSide * kSlices, 0), random, 4, 2);
+  std::string guess = truth;
+  for (char& voxel : guess) voxel = random() % 3 == 0 ? 0 : voxel;
+  return {nrrd(truth), nrrd(with_boxes(guess, random, 2, 2)), nrrd(truth)};
+}
+
+std::string big_endian(std::uint32_t value) {
+  return {char(value >> 24), char(value >> 16), char(value >> 8), char(value)};
+}
+
+std::string chunk(const std::string& type_and_data) {
+  std::uint32_t crc = ~0U;
+  for (const unsigned char byte : type_and_data) {
+    crc ^= byte;
+    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320 : 0);
+  }
+  return big_endian(type_and_data.size() - 4) + type_and_data + big_endian(~crc);
+}
+
+// Eight-bit grey, in one stored block.
+std::string png(const std::string& pixels) {
+  std::string rows;
+  for (int row = 0; row < kSide; ++row) rows += '\0' + pixels.substr(row * kSide, kSide);
+  std::uint32_t low = 1;
+  std::uint32_t high = 0;
+  for (const unsigned char byte : rows) high = (high + (low += byte)) % 65521;
+  const std::string block{'\x78', 1, 1, char(rows.size()), 0, char(~rows.size()), '\xFF'};
+  return "\x89PNG\r\n\x1A\n" +
+         chunk("IHDR" + big_endian(kSide) + big_endian(kSide) + "\b\0\0\0\0"s) +
+         chunk("IDAT" + block + rows + big_endian(high << 16 | low)) + chunk("IEND");
+}
+
+Case pictures(Random& random) {
+  std::string truth(kSide * kSide, 0);
+  for (char& pixel : truth) pixel = random();
+  std::string guess = truth;
+  const bool inverted = random() % 4 == 0;
+  for (char& pixel : guess) pixel ^= inverted ? 0xFF : random() % 64;
+  return {png(truth), png(guess), png(truth)};
+}
+
+Case phases(Random& random) {
+  Case video;
+  int truth = random() % 4;
+  const unsigned noise = random() % 10;
+  for (int frame = 20 + random() % 20; frame >= 0; --frame) {
+    if (random() % 10 == 0) truth = random() % 4;
+    video.reference += text("{}\t{}\n", frame, truth);
+    video.prediction += text("{}\t{}\n", frame, random() % 9 < noise ? random() % 4 : truth);
+  }
+  video.perfect = video.reference;
+  return video;
+}
+
+double eighths(Random& random) { return random() % 9 / 8.0; }
+
+Case scans(Random& random) {
+  const int lesions = random() % 3;
+  return {text("@,{}\n", lesions), text("@,{},{}\n", random() % 3, eighths(random)),
+          text("@,{},{}\n", lesions, std::min(lesions, 1))};
+}
+
+Case findings(Random& random) {
+  const int present = 1 + random() % 7;
+  const int a = present & 1, b = present >> 1 & 1, c = present >> 2;
+  const double first = eighths(random), second = eighths(random), third = eighths(random);
+  return {text("@,{},{},{},{}\n",
+               a   ? "a"
+               : b ? "b"
+                   : "c",
+               a, b, c),
+          text("@,{},{},{}\n", first, second, third), text("@,{},{},{}\n", a, b, c)};
+}
+
+Case one_of_three(Random& random) {
+  const int truth = random() % 3;
+  const double first = eighths(random);
+  const double second = (1 - first) * eighths(random);
+  return {text("@,{}\n", truth), text("@,{},{},{}\n", first, second, 1 - first - second),
+          text("@,{:d},{:d},{:d}\n", truth == 0, truth == 1, truth == 2)};
+}
+
+Scenario masks(const char* name, const Settings& settings) {
+  return {name, labelled(task("segmentation", {"a", "b"}, settings)), volumes, ".nrrd"};
+}
+
+Scenario videos(const char* name, const std::string& boundaries) {
+  return {name, task("phase", {"a", "b", "c", "d"}, {{"boundaries", boundaries}}), phases, ".txt"};
+}
+
+}  // namespace
+
+const std::vector<Scenario>& all() {
+  static const std::vector<Scenario> scenarios{
+      masks("ClassFirst", {}),
+      masks("CaseFirst", {{"averaging", "case_first"s}, {"surface", "voxel"s}}),
+      masks("Pooled", {{"averaging", "pooled"s}, {"surface", "pooled"s}}),
+      masks("SkipEmptyReference", {{"empty_reference", "skip"s}}),
+      masks("BothEmptyBest", {{"both_empty", "best"s}}),
+      {"Instances", task("segmentation", {"tool"}, {{"instances", true}}), volumes, ".nrrd"},
+      {"Findings", task("classification", {"a", "b", "c"}, {}), findings, "",
+       "case_id,primary,a,b,c\n", "case_id,a,b,c\n"},
+      {"OneOfThree", task("classification", {"0", "1", "2"}, {}), one_of_three, "",
+       "case_id,label\n", "case_id,prob_0,prob_1,prob_2\n"},
+      {"ConfidenceMaps", task("detection", {}, {}), volumes, ".nrrd"},
+      {"LesionLabels", labelled(task("detection", {"a", "b"}, {{"prediction", "labels"s}})),
+       volumes, ".nrrd"},
+      {"ScanTable", task("detection", {"liver"}, {}), scans, "",
+       "case_id,number of liver lesion instances\n",
+       "case_id,liver tumor volume predicted,liver tumor maximum probability\n"},
+      videos("Strict", "strict"),
+      videos("Relaxed", "relaxed"),
+      videos("RelaxedLegacy", "relaxed_legacy"),
+      {"Gaussian", task("restoration", {}, {}), pictures, ".png"},
+      {"Uniform", task("restoration", {}, {{"ssim", "uniform"s}}), pictures, ".png"},
+  };
+  return scenarios;
+}
+
+}  // namespace voxtally::scenarios
