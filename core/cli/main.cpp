@@ -9,6 +9,10 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace voxtally {
 namespace {
 
@@ -129,5 +133,10 @@ ExitStatus run_program(int argument_count, char** arguments) {
 }  // namespace voxtally
 
 int main(int argument_count, char** arguments) {
+#ifdef __GLIBC__
+  // Each frame needs the buffers that the last one freed. Kept, they are not faulted in again.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+#endif
   return voxtally::run_program(argument_count, arguments);
 }

@@ -5,16 +5,23 @@
 #include <vector>
 
 #include "base/portable_math.hpp"
-#include "measure/fidelity_strip.hpp"
+#include "measure/fidelity_kernels.hpp"
 
 namespace voxtally {
 namespace {
 
-double sum_ssim_fastest(const SsimStrip& strip) {
+struct Kernels {
+  decltype(&sum_ssim) ssim;
+  decltype(&squared_error) error;
+};
+
+Kernels fastest_kernels() {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return sum_ssim_avx2(strip);
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+    return {sum_ssim_avx2, squared_error_avx2};
+  }
 #endif
-  return sum_ssim(strip);
+  return {sum_ssim, squared_error};
 }
 
 SsimStrip strip_with(SsimWindow window) {
@@ -31,19 +38,13 @@ SsimStrip strip_with(SsimWindow window) {
 }  // namespace
 
 double psnr_db(const Picture& reference, const Picture& prediction) {
-  std::uint64_t squared_error = 0;
-  for (std::size_t index = 0; index < reference.samples.size(); ++index) {
-    const std::uint16_t x = reference.samples[index];
-    const std::uint16_t y = prediction.samples[index];
-    const std::uint32_t error = static_cast<std::uint16_t>(std::max(x, y) - std::min(x, y));
-    const std::uint32_t square = error * error;
-    squared_error += square;
-  }
-  if (squared_error == 0) return kHighestPsnrDb;
+  const std::size_t count = reference.samples.size();
+  const auto error = static_cast<double>(
+      fastest_kernels().error(reference.samples.data(), prediction.samples.data(), count));
+  if (error == 0) return kHighestPsnrDb;
   const double peak = reference.peak;
-  const double mean =
-      static_cast<double>(squared_error) / static_cast<double>(reference.samples.size());
-  return std::min(10 * portable_log10(peak * peak / mean), kHighestPsnrDb);
+  return std::min(10 * portable_log10(peak * peak / (error / static_cast<double>(count))),
+                  kHighestPsnrDb);
 }
 
 std::uint32_t window_size(SsimWindow window) { return 2 * strip_with(window).radius + 1; }
@@ -67,7 +68,7 @@ double ssim(const Picture& reference, const Picture& prediction, SsimWindow wind
     strip.reference = reference.samples.data() + start;
     strip.prediction = prediction.samples.data() + start;
     strip.windows = static_cast<int>(std::min<std::size_t>(kStripWindows, across - column));
-    sums[index] = sum_ssim_fastest(strip);
+    sums[index] = fastest_kernels().ssim(strip);
   });
   return std::accumulate(sums.begin(), sums.end(), 0.0) /
          static_cast<double>(across * down * reference.channels);

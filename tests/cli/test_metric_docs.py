@@ -11,7 +11,7 @@ HEADINGS = {"phase": "Phases"}
 def test_every_metric_and_option_has_a_row_under_its_kind():
     sections = re.split(r"^## (.+)$", (ROOT / "docs/metrics.md").read_text(), flags=re.M)
     by_heading = dict(zip(sections[1::2], sections[2::2], strict=True))
-    kinds = json.loads(voxtally("describe").stdout)["kinds"]
+    kinds = json.loads(voxtally("describe").stdout)
     assert len(kinds) >= 5
     for kind in kinds:
         section = by_heading[HEADINGS.get(kind["id"], kind["id"].title())]

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <random>
 
-#include "measure/fidelity_strip.hpp"
+#include "measure/fidelity_kernels.hpp"
 
 namespace voxtally {
 namespace {
@@ -112,6 +112,8 @@ TEST(Ssim, HasTheSameBitsWithEveryInstructionSet) {
                         6.5,
                         58.5};
   EXPECT_EQ(sum_ssim_avx2(strip), sum_ssim(strip));
+  EXPECT_EQ(squared_error_avx2(strip.reference, strip.prediction, 999),
+            squared_error(strip.reference, strip.prediction, 999));
 }
 #endif
 

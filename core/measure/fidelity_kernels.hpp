@@ -1,4 +1,4 @@
-// The SSIM kernel, which is compiled once for each instruction set.
+// The kernels of PSNR and SSIM, which are compiled once for each instruction set.
 //
 // Every loop works on each column by itself, and columns are summed last and in order, so the width
 // of the vectors cannot change a bit of the result.
@@ -29,6 +29,7 @@ struct SsimStrip {
 };
 
 double sum_ssim_avx2(const SsimStrip& strip);
+std::uint64_t squared_error_avx2(const std::uint16_t* x, const std::uint16_t* y, std::size_t count);
 
 // Internal linkage keeps the linker from choosing one instruction set's copy for all.
 namespace {
@@ -125,11 +126,23 @@ class SsimKernel {
   const double luminance_ = 2 * strip_.c1;
   const double contrast_ = 2 * strip_.c2 / strip_.variance_scale;
   alignas(64) double samples_[kSsimMaps][kStripWindows + 16]{};
-  // The last `kTaps` rows, blurred across.
-  alignas(64) double ring_[kTaps][kSsimMaps][kStripWindows]{};
+  // The last `kTaps` rows, blurred across. The padding spreads them over the sets of the cache.
+  alignas(64) double ring_[kTaps][kSsimMaps][kStripWindows + 8]{};
   alignas(64) double means_[kSsimMaps][kStripWindows]{};
   alignas(64) double totals_[kStripWindows]{};
 };
+
+inline std::uint64_t squared_error(const std::uint16_t* x, const std::uint16_t* y,
+                                   std::size_t count) {
+  std::uint64_t sum = 0;
+  for (std::size_t at = 0; at < count; ++at) {
+    // A negative difference wraps around, and its square is the same modulo 2³².
+    const std::uint32_t difference = x[at] - y[at];
+    const std::uint32_t square = difference * difference;
+    sum += square;
+  }
+  return sum;
+}
 
 inline double sum_ssim(const SsimStrip& strip) {
   return strip.radius == 3 ? SsimKernel<3>(strip).sum() : SsimKernel<5>(strip).sum();
