@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "base/portable_math.hpp"
 #include "tasks/classification/label_table.hpp"
@@ -10,6 +11,10 @@ namespace voxtally {
 namespace {
 
 double bit(bool value) { return value ? 1 : 0; }
+
+// A missing positive is never proposed. At probability 0 it would share the precision of the last
+// group of ties, which can raise average precision.
+double worst_rank(bool present) { return present ? -std::numeric_limits<double>::infinity() : 1; }
 
 void add_confusion(CaseRow& row, std::string_view name, bool truth, bool decision) {
   row.add(name, "confusion",
@@ -66,7 +71,8 @@ void ClassScorer::add_findings(CaseRow& row, std::size_t truth_index,
     const double probability = probabilities[index];
     const bool decision = worst ? !present : probability >= thresholds_[index];
     all_right &= decision == present;
-    row.add(name, "ranked", {probability, bit(present), bit(!present)});
+    row.add(name, "ranked",
+            {worst ? worst_rank(present) : probability, bit(present), bit(!present)});
     if (decisions_) add_confusion(row, name, present, decision);
     const double error = probability - bit(present);
     add_losses(row, name, present ? probability : 1 - probability, error * error);
@@ -147,7 +153,7 @@ CaseRow ClassScorer::worst(std::size_t truth_index) const {
   const std::string& label = truth_.labels[truth_index];
   for (const std::string& name : truth_.label_classes) {
     opposite.push_back(bit(name != label));
-    row.add(name, "ranked", {bit(name != label), bit(name == label), bit(name != label)});
+    row.add(name, "ranked", {worst_rank(name == label), bit(name == label), bit(name != label)});
   }
   add_decisions(row, label, truth_.label_classes, nullptr);
   add_exclusive(row, label, truth_.label_classes, opposite, true);

@@ -186,6 +186,16 @@ TEST_P(EveryMetric, NeverImprovesAsPredictionsAreDropped) {
   }
 }
 
+TEST_P(EveryMetric, HasPredictionsThatPassTheCheckWithoutLabels) {
+  ThreadPool pool;
+  Diagnostics diagnostics;
+  const Cases cases = draw(scenario, 0);
+  const Source predictions = source_of(scenario, cases, &Case::prediction);
+  EXPECT_EQ(task_kind(scenario.spec.kind).check(predictions, {scenario.spec, pool, diagnostics}),
+            table_of(scenario, cases).case_ids);
+  EXPECT_FALSE(diagnostics.has_errors());
+}
+
 INSTANTIATE_TEST_SUITE_P(, EveryMetric, testing::Range<std::size_t>(0, scenarios::all().size()),
                          [](const auto& info) { return scenarios::all()[info.param].name; });
 
