@@ -7,14 +7,12 @@
 set(VOXTALLY_WASM_OPTIMISE -O2 CACHE STRING "Link-time optimisation; -O1 links in seconds")
 
 file(GLOB binding_sources CONFIGURE_DEPENDS *.cpp)
-if(NOT binding_sources)
-  voxtally_sources(binding_sources ${CMAKE_CURRENT_SOURCE_DIR})
-endif()
 add_library(voxtally_bindings OBJECT ${binding_sources})
 voxtally_expose(voxtally_bindings PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(voxtally_bindings PRIVATE ${VOXTALLY_WARNINGS})
 target_link_libraries(voxtally_bindings PUBLIC voxtally_app PRIVATE voxtally_json)
 voxtally_optimise(voxtally_bindings -O1)
+voxtally_precompile(voxtally_bindings nlohmann/json.hpp emscripten/bind.h)
 
 function(voxtally_output target file)
   cmake_path(GET file STEM name)
@@ -31,7 +29,7 @@ function(voxtally_module target file)
   target_link_libraries(${target} PRIVATE voxtally_app embind workerfs.js)
   target_link_options(
     ${target} PRIVATE --no-entry -sMODULARIZE -sEXPORT_NAME=createVoxtally -sDYNAMIC_EXECUTION=0
-    -sFORCE_FILESYSTEM -sEXPORTED_RUNTIME_METHODS=FS,WORKERFS ${ARGN})
+    -sFORCE_FILESYSTEM -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,WORKERFS ${ARGN})
 endfunction()
 
 # Workers start before the first call, which would otherwise wait for them and block their start.

@@ -1,0 +1,123 @@
+#include "wasm/call.hpp"
+
+#include <emscripten/proxying.h>
+#include <emscripten/threading.h>
+
+#include <chrono>
+#include <new>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "app/describe.hpp"
+#include "base/format.hpp"
+
+namespace voxtally {
+namespace {
+
+constexpr int kMostThreads = 256;
+constexpr std::chrono::milliseconds kProgressInterval{50};
+
+/// JavaScript values live on one thread, which serves such calls while it waits for the pool.
+void on_main_thread(std::function<void()> action) {
+  if (emscripten_is_main_runtime_thread() != 0) return action();
+  emscripten_proxy_sync(
+      emscripten_proxy_get_system_queue(), emscripten_main_runtime_thread_id(),
+      [](void* erased) { (*static_cast<std::function<void()>*>(erased))(); }, &action);
+}
+
+/// A call across threads takes a millisecond, far longer than a row of a table does.
+Progress throttled(const emscripten::val& on_progress) {
+  if (on_progress.isUndefined()) return {};
+  return [&on_progress, due = std::chrono::steady_clock::time_point()](
+             std::size_t done, std::size_t total, const std::string& case_id) mutable {
+    const auto now = std::chrono::steady_clock::now();
+    if (done < total && now < due) return;
+    due = now + kProgressInterval;
+    on_main_thread([&] { on_progress(done, total, case_id); });
+  };
+}
+
+int thread_count(const Fields& request) {
+  if (emscripten_has_threading_support() == 0) return 1;
+  return static_cast<int>(request.integer("threads", 0, kMostThreads).value_or(1));
+}
+
+Problem out_of_memory() {
+  return {.code = "out-of-memory",
+          .message = "The browser ran out of memory. WebAssembly can use 4 GB at most.",
+          .remedy = "Score these files with the native voxtally command line."};
+}
+
+/// Options may come as numbers, flags and lists. The library takes them as they would be typed.
+Json with_typed_options(Json request) {
+  if (!request.contains("options")) return request;
+  for (Json& value : request["options"]) {
+    if (value.is_string()) continue;
+    const std::string typed = value.dump();
+    value = value.is_array() ? typed.substr(1, typed.size() - 2) : typed;
+  }
+  return request;
+}
+
+CompareOptions compare_options(const Fields& request) {
+  CompareOptions options{.kind = request.string("kind"),
+                         .metrics = request.strings("metrics"),
+                         .metadata = request.string("metadata"),
+                         .patient = request.string("patient"),
+                         .by = request.strings("by"),
+                         .dataset = request.string("dataset")};
+  options.missing = request.string("missing", options.missing);
+  options.bootstrap = score_options(request).bootstrap.value_or(options.bootstrap);
+  const Fields typed = request.object("options");
+  for (const std::string& name : typed.keys()) options.options[name] = typed.string(name);
+  return options;
+}
+
+}  // namespace
+
+std::string call(const std::string& request, const CallBody& body,
+                 const emscripten::val& on_progress) {
+  Diagnostics diagnostics;
+  Json answer = Json::object();
+  try {
+    const Json parsed = with_typed_options(parse_json(request, "request"));
+    const Fields fields(parsed, "request", diagnostics);
+    ThreadPool pool(thread_count(fields));
+    Workbench workbench{pool, diagnostics, throttled(on_progress)};
+    body(fields, workbench, answer);
+  } catch (const Error& error) {
+    diagnostics.add(error);
+  } catch (const std::bad_alloc&) {
+    diagnostics.add(out_of_memory());
+  } catch (const std::length_error&) {
+    diagnostics.add(out_of_memory());
+  } catch (const std::exception& error) {
+    diagnostics.add({.code = "engine-stopped",
+                     .message = text("The engine stopped: {}.", error.what()),
+                     .remedy = "Try again, or use the native voxtally command line."});
+  }
+  answer["problems"] = describe_problems(diagnostics.problems());
+  return dump_json(answer);
+}
+
+ScoreOptions score_options(const Fields& request) {
+  ScoreOptions options{.split = request.string("split"),
+                       .task = request.string("task"),
+                       .references = request.string("references"),
+                       .by = request.strings("by")};
+  if (const auto draws = request.integer("bootstrap", 0, kMostDraws)) {
+    options.bootstrap = static_cast<int>(*draws);
+  }
+  return options;
+}
+
+Plan plan_request(const Fields& request, Workbench& workbench) {
+  const std::string prediction = request.string("prediction");
+  if (request.has("benchmark")) {
+    return plan_scoring(request.string("benchmark"), prediction, score_options(request), workbench);
+  }
+  return plan_comparison(request.string("reference"), prediction, compare_options(request),
+                         workbench);
+}
+
+}  // namespace voxtally

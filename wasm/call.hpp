@@ -1,0 +1,27 @@
+// What every binding shares: a request in, and an answer out that lists its problems.
+#pragma once
+
+#include <emscripten/val.h>
+
+#include <functional>
+#include <string>
+
+#include "app/fields.hpp"
+#include "app/json.hpp"
+#include "app/plan.hpp"
+
+namespace voxtally {
+
+using CallBody = std::function<void(const Fields& request, Workbench& workbench, Json& answer)>;
+
+/// The answer that `body` fills, with `problems` added, as JSON text. Nothing is thrown.
+/// `on_progress(done, total, case_id)` is called on the caller's thread, if it is a function.
+std::string call(const std::string& request, const CallBody& body,
+                 const emscripten::val& on_progress = emscripten::val::undefined());
+
+ScoreOptions score_options(const Fields& request);
+
+/// What `voxtally score` would do if the request names a benchmark, else `voxtally compare`.
+Plan plan_request(const Fields& request, Workbench& workbench);
+
+}  // namespace voxtally

@@ -1,0 +1,127 @@
+#include "wasm/views.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "io/align.hpp"
+#include "io/images.hpp"
+#include "wasm/call.hpp"
+
+namespace voxtally {
+namespace {
+
+using emscripten::val;
+
+template <class Number>
+val copied(const char* array_type, const Number* numbers, std::size_t count) {
+  return val::global(array_type).new_(emscripten::typed_memory_view(count, numbers));
+}
+
+val copied_runs(const Region& region) {
+  static_assert(sizeof(Run) == 3 * sizeof(std::uint32_t));
+  const auto* numbers = reinterpret_cast<const std::uint32_t*>(region.data());
+  return copied("Uint32Array", numbers, 3 * region.size());
+}
+
+val copied_picture(const Picture& picture) {
+  const std::size_t pixels = std::size_t{picture.width} * picture.height;
+  std::vector<std::uint8_t> rgba(4 * pixels, 255);
+  for (std::size_t channel = 0; channel < 3; ++channel) {
+    const std::size_t plane = picture.channels == 1 ? 0 : channel * pixels;
+    for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
+      rgba[4 * pixel + channel] = picture.samples[plane + pixel] * 255 / picture.peak;
+    }
+  }
+  val copy = val::object();
+  copy.set("width", picture.width);
+  copy.set("height", picture.height);
+  copy.set("rgba", copied("Uint8Array", rgba.data(), rgba.size()));
+  return copy;
+}
+
+val parsed(const std::string& json) { return val::global("JSON").call<val>("parse", json); }
+
+Json describe_grid(const Grid& grid) {
+  return {{"shape", grid.shape},
+          {"spacing_mm", grid.spacing_mm},
+          {"dimensions", grid.dimensions},
+          {"affine", grid.affine ? Json(*grid.affine) : Json()}};
+}
+
+Json describe_ribbon(const std::vector<Stretch>& ribbon) {
+  Json stretches = Json::array();
+  for (const auto& [class_name, begin, end] : ribbon) {
+    stretches.push_back({{"class", class_name}, {"begin", begin}, {"end", end}});
+  }
+  return stretches;
+}
+
+void describe_view(const CaseView& view, Json& answer) {
+  answer["grid"] = describe_grid(view.grid);
+  answer["reference_ribbon"] = describe_ribbon(view.reference_ribbon);
+  answer["prediction_ribbon"] = describe_ribbon(view.prediction_ribbon);
+  Json& overlays = answer["overlays"] = Json::array();
+  for (const ClassOverlay& overlay : view.overlays) {
+    overlays.push_back({{"class", overlay.class_name},
+                        {"worst_voxel", overlay.worst_voxel ? Json(*overlay.worst_voxel) : Json()},
+                        {"worst_distance_mm", overlay.worst_distance_mm}});
+  }
+}
+
+CaseView load_view(const Plan& plan, const Fields& wanted) {
+  const std::string case_id = wanted.string("case");
+  for (const PlannedTask& planned : plan.tasks) {
+    if (planned.open->task.id != wanted.string("task")) continue;
+    const auto last_run = static_cast<std::int64_t>(planned.runs.size()) - 1;
+    const Side* side = planned.predictions[wanted.integer("run", 0, last_run).value_or(0)].get();
+    if (side == nullptr || !std::ranges::binary_search(side->case_ids, case_id)) break;
+    return planned.open->reference->load(case_id)->view(*side);
+  }
+  fail({.code = "missing-case", .message = text("There is no prediction for {}.", case_id)});
+}
+
+/// A colour picture is shown by its green plane, which carries most of the brightness.
+Intensities picture_intensities(const Picture& picture) {
+  const std::size_t pixels = std::size_t{picture.width} * picture.height;
+  const auto plane = std::span(picture.samples).subspan(picture.channels == 1 ? 0 : pixels, pixels);
+  return {pixel_grid(picture.height, picture.width, false), {plane.begin(), plane.end()}};
+}
+
+}  // namespace
+
+val view_case(const std::string& request) {
+  CaseView view;
+  val answer = parsed(call(request, [&](const Fields& fields, Workbench& workbench, Json& json) {
+    view = load_view(plan_request(fields, workbench), fields.object("view"));
+    describe_view(view, json);
+  }));
+  for (std::size_t index = 0; index < view.overlays.size(); ++index) {
+    val overlay = answer["overlays"][index];
+    overlay.set("hit", copied_runs(view.overlays[index].hit));
+    overlay.set("false_positive", copied_runs(view.overlays[index].false_positive));
+    overlay.set("missed", copied_runs(view.overlays[index].missed));
+  }
+  if (const auto& shown = view.reference_picture)
+    answer.set("reference_picture", copied_picture(*shown));
+  if (const auto& shown = view.prediction_picture)
+    answer.set("prediction_picture", copied_picture(*shown));
+  return answer;
+}
+
+val read_scan(const std::string& request) {
+  Intensities scan;
+  val answer = parsed(call(request, [&](const Fields& fields, Workbench& workbench, Json& json) {
+    const Source source = open_source(fields.string("path"));
+    const File& file = source.files.at(0);
+    scan = to_lower(file.path).ends_with(".png")
+               ? picture_intensities(read_picture(file))
+               : read_intensities(source, file, workbench.diagnostics);
+    json["grid"] = describe_grid(scan.grid);
+  }));
+  answer.set("values", copied("Float32Array", scan.values.data(), scan.values.size()));
+  return answer;
+}
+
+}  // namespace voxtally
