@@ -17,10 +17,10 @@ struct ResultPaths {
   std::string json{};
   std::string cases{};
   std::string summary{};
+  std::string html{};
   std::string receipt{};
 
   bool operator==(const ResultPaths&) const = default;
-  std::string html{};
 };
 
 void add_result_arguments(Command& command, ResultPaths& paths);

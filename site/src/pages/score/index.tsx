@@ -1,6 +1,68 @@
-import type { Route } from "../../router";
-import { PageHeader } from "../../ui/page";
+// The scoring page: against a benchmark's public references, or against the person's own.
+import { loadIndex } from "../../data";
+import { siteHost } from "../../engine/site_host";
+import type { SiteIndex } from "../../formats/leaderboard";
+import { reloadForThreads } from "../../offline/service_worker";
+import { href, type Route } from "../../router";
+import { Await, useAsync } from "../../ui/async";
+import { Notice, PageHeader } from "../../ui/page";
+import { BenchmarkScorer } from "./benchmark_scorer";
+import { OwnReferences } from "./own_references";
+import "./score.css";
 
-export function ScorePage(_: { route: Route }) {
-  return <PageHeader title="Score a model" />;
+const OWN = { references: "own" };
+
+function AgainstBenchmark({ index, route }: { index: SiteIndex; route: Route }) {
+  const benchmarks = index.benchmarks.filter(({ imported }) => !imported);
+  const wanted = route.path[1];
+  const benchmark = benchmarks.find(({ id }) => wanted === undefined || id === wanted);
+  if (benchmark) {
+    return <BenchmarkScorer {...{ benchmarks, benchmark }} split={route.query.split} />;
+  }
+  return (
+    <Notice>
+      This site has no such benchmark to score against. You can still use{" "}
+      <a href={href(["score"], OWN)}>your own references</a>.
+    </Notice>
+  );
+}
+
+export function ScorePage({ route }: { route: Route }) {
+  const settled = useAsync(reloadForThreads, []);
+  const index = useAsync(loadIndex, []);
+  const own = route.query.references === OWN.references;
+  return (
+    <Await value={settled}>
+      {() => (
+        <>
+          <PageHeader title="Score a model">
+            Your files are read and scored in this tab, by the code that makes the leaderboard.
+            Nothing is uploaded.
+          </PageHeader>
+          <nav class="tabs" aria-label="References">
+            <a href={href(route.path)} aria-current={own ? undefined : "page"}>
+              Against a benchmark
+            </a>
+            <a href={href(route.path, OWN)} aria-current={own ? "page" : undefined}>
+              Against your own references
+            </a>
+          </nav>
+          {own ? (
+            <OwnReferences host={siteHost} />
+          ) : (
+            <Await value={index}>
+              {(value) => <AgainstBenchmark index={value} route={route} />}
+            </Await>
+          )}
+          <p class="note offline-note">
+            This page keeps working with the network off. For a machine that never has one,{" "}
+            <a href="voxtally-offline.html" download>
+              save the scorer as one HTML file
+            </a>
+            .
+          </p>
+        </>
+      )}
+    </Await>
+  );
 }

@@ -1,0 +1,101 @@
+// Gives a plain static host two things: the headers that threads need, and a copy for offline use.
+//
+// The page and the data come from the network while there is one, so a new release shows on the
+// next load. All other files have a hash in their name and come from the release's cache.
+export {};
+
+declare const self: ServiceWorkerGlobalScope;
+/** Set by the build: a hash of the release, and its files relative to this script. */
+declare const RELEASE: { id: string; files: string[] };
+
+const ROOT = self.registration.scope;
+// An origin's caches are shared by all the sites under it, hence the scope in their names.
+const RELEASE_PREFIX = `${ROOT} release `;
+const RELEASE_CACHE = RELEASE_PREFIX + RELEASE.id;
+const DATA_CACHE = `${ROOT} data`;
+const FILES = RELEASE.files.map((file) => ROOT + file);
+const PAGE = `${ROOT}index.html`;
+const INDEX = `${ROOT}data/index.json`;
+
+/** A new response also forgets a redirect, which a navigation would refuse. */
+function isolated(response: Response): Response {
+  if (response.type === "opaqueredirect") return response;
+  const headers = new Headers(response.headers);
+  headers.set("Cross-Origin-Opener-Policy", "same-origin");
+  headers.set("Cross-Origin-Embedder-Policy", "require-corp");
+  const { status, statusText } = response;
+  return new Response(response.body, { status, statusText, headers });
+}
+
+/** Stores all that is missing of this release, or nothing. */
+async function storeRelease(): Promise<void> {
+  const cache = await caches.open(RELEASE_CACHE);
+  if (await cache.match(PAGE)) return;
+  // The HTTP cache may still hold the page of an earlier release.
+  await cache.addAll([new Request(PAGE, { cache: "no-cache" }), ...FILES]);
+}
+
+async function stored(cacheName: string, url: string): Promise<Response | undefined> {
+  return caches.match(url, { cacheName, ignoreVary: true });
+}
+
+async function page(request: Request): Promise<Response> {
+  const fresh = await fetch(request, { cache: "no-cache" }).catch(() => Response.error());
+  const usable = fresh.ok || fresh.type === "opaqueredirect";
+  return usable ? fresh : ((await stored(RELEASE_CACHE, PAGE)) ?? fresh);
+}
+
+async function data(url: string): Promise<Response> {
+  const fresh = await fetch(url, { cache: "no-cache" }).catch(() => undefined);
+  if (!fresh) return (await stored(DATA_CACHE, url)) ?? Response.error();
+  const cache = await caches.open(DATA_CACHE);
+  // A full disk costs the offline copy, not the page.
+  await (fresh.ok ? cache.put(url, fresh.clone()) : cache.delete(url)).catch(() => {});
+  return fresh;
+}
+
+async function asset(request: Request): Promise<Response> {
+  return (await stored(RELEASE_CACHE, request.url)) ?? fetch(request);
+}
+
+function answer(request: Request): Promise<Response> | undefined {
+  if (request.method !== "GET" || !request.url.startsWith(ROOT)) return;
+  const path = request.url.slice(ROOT.length).replace(/[?#].*/, "");
+  if (path === "" || path === "index.html") return page(request);
+  if (path.startsWith("assets/")) return asset(request);
+  if (path.startsWith("data/") && path.endsWith(".json")) return data(ROOT + path);
+}
+
+/** An open page of an earlier release still needs that release's files. */
+async function takeOverIfAlone(pageScript: string): Promise<void> {
+  const pages = await self.clients.matchAll({ includeUncontrolled: true });
+  const alone = pages.filter(({ url }) => url.startsWith(ROOT)).length === 1;
+  if (alone && FILES.includes(pageScript)) await self.skipWaiting();
+}
+
+async function dropEarlierReleases(): Promise<void> {
+  for (const name of await caches.keys()) {
+    if (name.startsWith(RELEASE_PREFIX) && name !== RELEASE_CACHE) await caches.delete(name);
+  }
+}
+
+// The first worker starts at once, since threads wait for it. A later one must be whole first.
+self.addEventListener("install", (event) => {
+  if (self.registration.active) event.waitUntil(storeRelease());
+});
+
+self.addEventListener("activate", (event) => {
+  event.waitUntil(dropEarlierReleases().then(() => self.clients.claim()));
+});
+
+// A page sends the address of its script when it has loaded. On a first visit it has read the index
+// before any worker could keep it.
+self.addEventListener("message", (event) => {
+  event.waitUntil(Promise.all([takeOverIfAlone(event.data), storeRelease(), data(INDEX)]));
+});
+
+self.addEventListener("fetch", (event) => {
+  const response = answer(event.request);
+  if (response)
+    event.respondWith(response.then((found) => (found.type === "error" ? found : isolated(found))));
+});

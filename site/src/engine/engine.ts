@@ -1,0 +1,111 @@
+// The page's handle on the engine: one call at a time, and a cancel that stops it at once.
+import type { Problem } from "../formats/report";
+import type { Answer, CallName, Calls, MountedFile, Progress, Reply, Start } from "./protocol";
+
+/** Where the engine's code comes from: the site, or the offline file. */
+export interface Host {
+  /** 1 where threads cannot run. */
+  mostThreads: number;
+  newWorker(): Worker;
+  addresses(threads: number): Start["addresses"];
+}
+
+export interface CallOptions {
+  files?: MountedFile[];
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+export function errorsAmong(problems: Problem[]): Problem[] {
+  return problems.filter(({ severity }) => severity === "error");
+}
+
+const OUT_OF_MEMORY = "out-of-memory";
+
+function crashProblem(cause: string): Problem {
+  const common = { severity: "error", file: "", place: "" } as const;
+  if (/memory|allocat/i.test(cause) && !/out of bounds/.test(cause)) {
+    const remedy = "Score these files with the voxtally command line, which has no such limit.";
+    return { ...common, code: OUT_OF_MEMORY, message: "The browser ran out of memory.", remedy };
+  }
+  const remedy = "Choose the files again, reload the page, or use the voxtally command line.";
+  return { ...common, code: "engine-stopped", message: `The engine stopped: ${cause}`, remedy };
+}
+
+export class Engine {
+  #worker: Worker | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  /** `threads` falls to 1 after a failure that one thread may not meet. */
+  constructor(
+    readonly host: Host,
+    public threads = host.mostThreads,
+  ) {}
+
+  /** Resolves with problems on bad input or a crash. Rejects only when `signal` aborts. */
+  call<Name extends CallName>(
+    name: Name,
+    request: Calls[Name]["request"],
+    options: CallOptions = {},
+  ): Promise<Answer<Name>> {
+    const answer = this.#queue.then(() => this.#withFallback(name, request, options));
+    this.#queue = answer.catch(() => {});
+    return answer as Promise<Answer<Name>>;
+  }
+
+  /** Like `call`, but rejects with the first error's words. */
+  async ask<Name extends CallName>(
+    name: Name,
+    request: Calls[Name]["request"],
+    options: CallOptions = {},
+  ): Promise<Answer<Name>> {
+    const answer = await this.call(name, request, options);
+    const [error] = errorsAmong(answer.problems);
+    if (error) throw new Error([error.file, error.message, error.remedy].join(" ").trim());
+    return answer;
+  }
+
+  /** Ends the worker and its threads, which frees their memory. The next call starts another. */
+  stop(): void {
+    this.#worker?.terminate();
+    this.#worker = undefined;
+  }
+
+  // One thread holds one case in memory, and needs neither shared memory nor nested workers.
+  async #withFallback(name: CallName, request: object, options: CallOptions): Promise<object> {
+    const answer = await this.#send(name, request, options);
+    const broke = answer.problems.some(({ code }) =>
+      [OUT_OF_MEMORY, "engine-stopped"].includes(code),
+    );
+    if (broke) this.stop();
+    if (!broke || this.threads === 1) return answer;
+    this.threads = 1;
+    return this.#withFallback(name, request, options);
+  }
+
+  async #send(name: CallName, request: object, options: CallOptions) {
+    const { files = [], signal, onProgress } = options;
+    signal?.throwIfAborted();
+    this.#worker ??= this.host.newWorker();
+    const { promise, resolve, reject } = Promise.withResolvers<{ problems: Problem[] }>();
+    const crash = (cause: string) => resolve({ problems: [crashProblem(cause)] });
+    const cancel = () => {
+      this.stop();
+      reject(signal?.reason);
+    };
+    this.#worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+      if (data.type === "progress") onProgress?.(data.progress);
+      else if (data.type === "answer") resolve(data.answer);
+      else crash(data.message);
+    };
+    this.#worker.onerror = (event) => {
+      event.preventDefault();
+      crash(event.message || "its script could not be loaded.");
+    };
+    signal?.addEventListener("abort", cancel);
+    const { threads } = this;
+    const addresses = this.host.addresses(threads);
+    this.#worker.postMessage({ threads, addresses, name, request: { ...request, threads }, files });
+    return promise.finally(() => signal?.removeEventListener("abort", cancel));
+  }
+}

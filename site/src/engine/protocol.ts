@@ -1,0 +1,155 @@
+// What the page and the engine's worker say to each other. The calls are those of wasm/bindings.cpp.
+import type { PairedComparison, Placement, PlacementRequest } from "../formats/analysis";
+import type { KindInfo, Problem } from "../formats/report";
+
+/** A file under the path by which requests name it. */
+export interface MountedFile {
+  path: string;
+  blob: Blob;
+}
+
+/** The arguments of `voxtally compare`, with `reference`, or of `score`, with `benchmark`. */
+export interface ScoreRequest {
+  reference?: string;
+  benchmark?: string;
+  prediction?: string;
+  split?: string;
+  task?: string;
+  kind?: string;
+  missing?: string;
+  options?: Record<string, string>;
+  metadata?: string;
+  patient?: string;
+  by?: string[];
+  bootstrap?: number;
+}
+
+export interface RunMatch {
+  name: string;
+  matched: number;
+  missing: string[];
+  surplus: string[];
+}
+
+export interface TaskMatch {
+  id: string;
+  title: string;
+  cases: number;
+  runs: RunMatch[];
+}
+
+export interface Inspection {
+  tasks?: TaskMatch[];
+  /** Of bare references, where the request names none. */
+  kind?: string;
+  /** Where the files name no task: those that they fit best. */
+  candidates?: string[];
+}
+
+export interface TaskLayout {
+  id: string;
+  title: string;
+  layout: string;
+}
+
+/** The bytes that the command line writes. */
+export interface Outputs {
+  json: string;
+  cases: string;
+  summary: string;
+  html: string;
+  receipt?: string;
+}
+
+export type Triple = [number, number, number];
+
+export interface Grid {
+  /** Axis 0 is the fastest in memory. */
+  shape: Triple;
+  spacing_mm: Triple;
+  dimensions: 2 | 3;
+  /** Rows x, y and z of the map from a voxel index to RAS+ millimetres. */
+  affine: [...Triple, number][] | null;
+}
+
+/** (row, begin, end) for each run of voxels. Row (j, k) has the number j + k × shape[1]. */
+export type Runs = Uint32Array;
+
+export interface Overlay {
+  class: string;
+  hit: Runs;
+  false_positive: Runs;
+  missed: Runs;
+  worst_voxel: Triple | null;
+  worst_distance_mm: number;
+}
+
+export interface Stretch {
+  class: string;
+  begin: number;
+  end: number;
+}
+
+export interface Picture {
+  width: number;
+  height: number;
+  rgba: Uint8Array;
+}
+
+export interface CaseView {
+  grid: Grid;
+  overlays: Overlay[];
+  reference_ribbon: Stretch[];
+  prediction_ribbon: Stretch[];
+  reference_picture?: Picture;
+  prediction_picture?: Picture;
+}
+
+export interface Scan {
+  grid: Grid;
+  values: Float32Array;
+}
+
+export interface Calls {
+  describe: { request: object; answer: { kinds: KindInfo[] } };
+  layouts: { request: ScoreRequest; answer: { tasks: TaskLayout[] } };
+  columns: { request: { path: string }; answer: { columns: string[] } };
+  inspect: { request: ScoreRequest; answer: Inspection };
+  score: { request: ScoreRequest; answer: { files?: Outputs } };
+  pair: { request: ScoreRequest & { second: ScoreRequest }; answer: { paired?: PairedComparison } };
+  place: { request: PlacementRequest; answer: { placement: Placement } };
+  view: {
+    request: ScoreRequest & { view: { task: string; run: number; case: string } };
+    answer: CaseView;
+  };
+  scan: { request: { path: string }; answer: Scan };
+}
+
+export type CallName = keyof Calls;
+
+/** Without an error among the problems, the answer is whole. `describe` has none. */
+export type Answer<Name extends CallName> = Calls[Name]["answer"] & { problems: Problem[] };
+
+/** Which module a worker loads. With no addresses, its own script holds the module. */
+export interface Start {
+  threads: number;
+  addresses?: { script: string; wasm: string };
+}
+
+export interface Call {
+  name: CallName;
+  request: object;
+  files: MountedFile[];
+}
+
+export interface Progress {
+  done: number;
+  total: number;
+  caseId: string;
+  memoryBytes: number;
+}
+
+export type Reply =
+  | { type: "progress"; progress: Progress }
+  | { type: "answer"; answer: Answer<CallName> }
+  | { type: "crash"; message: string };

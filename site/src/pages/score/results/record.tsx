@@ -1,0 +1,66 @@
+// What lets someone else repeat a result: its files, its command, its conventions and its hashes.
+import type { TaskReport } from "../../../formats/report";
+import { Command } from "../../../ui/controls";
+import { download } from "../../../ui/download";
+import { Facts } from "../../../ui/page";
+import { RECEIPT_FILE, REPORT_FILE, typedPath } from "../command";
+import type { Scored } from "./scored";
+
+const FILES = [
+  { part: "json", label: "JSON", name: REPORT_FILE, type: "application/json" },
+  { part: "summary", label: "Summary CSV", name: "voxtally-summary.csv", type: "text/csv" },
+  { part: "cases", label: "Cases CSV", name: "voxtally-cases.csv", type: "text/csv" },
+  { part: "receipt", label: "Receipt", name: RECEIPT_FILE, type: "application/json" },
+  { part: "html", label: "HTML report", name: "voxtally-report.html", type: "text/html" },
+] as const;
+
+export function Downloads({ scored: { outputs, target, selection } }: { scored: Scored }) {
+  return (
+    <>
+      <fieldset class="choices">
+        <legend>Download</legend>
+        {FILES.map(({ part, label, name, type }) => {
+          const content = outputs[part];
+          return (
+            content && (
+              <button key={part} type="button" onClick={() => download(name, content, type)}>
+                {label}
+              </button>
+            )
+          );
+        })}
+      </fieldset>
+      <p class="note">
+        To verify offline, run this beside the {outputs.receipt ? "receipt" : "JSON"} and your
+        files:
+      </p>
+      <Command text={target.command(typedPath(selection, "PREDICTIONS"))} />
+    </>
+  );
+}
+
+export function Conventions({ task }: { task: TaskReport }) {
+  const { missing, options, classes } = task.conventions;
+  const hash = (sha256: string) => <code>{sha256}</code>;
+  const settings = Object.entries({ missing, ...options })
+    .filter(([, value]) => String(value))
+    .map(([name, value]) => `${name} = ${value}`);
+  const overrides = classes.flatMap(({ name, ...own }) =>
+    Object.entries(own).map(([option, value]) => `${name}: ${option} = ${value}`),
+  );
+  const facts: Parameters<typeof Facts>[0]["facts"] = [
+    ["Conventions", [...settings, ...overrides].join(" · ")],
+    ["Reference SHA-256", hash(task.reference.sha256)],
+  ];
+  for (const { name, inputs, tallies } of task.runs) {
+    facts.push([`${name || "Prediction"} SHA-256`, hash(inputs.sha256)]);
+    const rules = Object.entries(tallies).map(([rule, uses]) => `${rule}: ${uses}`);
+    if (rules.length > 0) facts.push([`Rules applied ${name && `to ${name}`}`, rules.join(" · ")]);
+  }
+  return (
+    <>
+      <h3>Conventions and inputs</h3>
+      <Facts facts={facts} />
+    </>
+  );
+}

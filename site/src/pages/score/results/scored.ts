@@ -1,0 +1,24 @@
+// A submission with its report, and the look-ups that the parts of the results share.
+import type { Engine } from "../../../engine/engine";
+import type { Outputs } from "../../../engine/protocol";
+import type { Score } from "../../../formats/analysis";
+import type { Report, TaskReport } from "../../../formats/report";
+import type { Selection } from "../input/selection";
+import type { Job, Target } from "../target";
+
+export const ALL = "all";
+
+export interface Scored {
+  engine: Engine;
+  target: Target;
+  selection: Selection;
+  job: Job;
+  outputs: Outputs;
+  report: Report;
+}
+
+export function findScore(task: TaskReport, metric: string, className = ALL): Score | undefined {
+  return task.scores.find(
+    (score) => score.subgroup === ALL && score.metric === metric && score.class === className,
+  );
+}

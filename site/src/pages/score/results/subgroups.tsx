@@ -1,0 +1,75 @@
+// For whom the model does worse.
+import type { Score, Subgroup } from "../../../formats/analysis";
+import type { TaskReport } from "../../../formats/report";
+import { decimalsFor, formatNumber, formatP, formatSigned } from "../../../ui/format";
+import { Badge } from "../../../ui/page";
+import { type Column, Table } from "../../../ui/table";
+import { countColumn, estimateColumn, nameColumn, pColumn } from "./columns";
+import { ALL } from "./scored";
+
+interface Row {
+  group: Subgroup;
+  score: Score;
+}
+
+function WorstGroup({ task, decimals }: { task: TaskReport; decimals: number }) {
+  const [worst] = task.worst_groups;
+  if (!worst) return null;
+  return (
+    <p>
+      The worst group is <b>{worst.subgroup}</b>, at {formatNumber(worst.value, decimals)}:{" "}
+      {formatSigned(worst.gap, decimals)} against the rest
+      {worst.p_holm !== null &&
+        ` (p ${formatP(worst.p_holm).replace(/^\d/, "= $&")}, corrected for a search of ${worst.searched} groups)`}
+      .
+    </p>
+  );
+}
+
+export function Subgroups({ task }: { task: TaskReport }) {
+  const [metric] = task.metrics;
+  const scores = Map.groupBy(
+    task.scores.filter((score) => score.class === ALL),
+    (score) => score.subgroup,
+  );
+  const rows = task.subgroups.flatMap((group): Row[] => {
+    const score = scores
+      .get(group.id)
+      ?.find((any) => group.of === "items" || any.metric === metric?.id);
+    return score ? [{ group, score }] : [];
+  });
+  if (!metric || rows.length === 0) return null;
+  const decimals = () => decimalsFor(metric.unit);
+  const titleOf = (id: string) => task.metrics.find((any) => any.id === id)?.title ?? id;
+  const columns: Column<Row>[] = [
+    nameColumn("attribute", "Attribute", (row) => row.group.attribute),
+    {
+      id: "group",
+      title: "Group",
+      value: (row) => row.group.value,
+      render: ({ group }) => (
+        <>
+          {group.value} {group.too_small && <Badge>too small to judge</Badge>}
+        </>
+      ),
+    },
+    { id: "metric", title: "Metric", value: (row) => titleOf(row.score.metric) },
+    countColumn("patients", "Patients", (row) => row.group.patients),
+    estimateColumn({ id: "score", title: "Score", estimate: (row) => row.score, decimals }),
+    estimateColumn({
+      id: "gap",
+      title: "Gap to the rest",
+      estimate: (row) => row.score.gap,
+      decimals,
+      signed: true,
+    }),
+    pColumn((row) => row.score.gap?.p_holm),
+  ];
+  return (
+    <>
+      <h3>Subgroups</h3>
+      <WorstGroup task={task} decimals={decimals()} />
+      <Table title="Scores by subgroup" columns={columns} rows={rows} limit={15} />
+    </>
+  );
+}

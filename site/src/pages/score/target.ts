@@ -1,0 +1,39 @@
+// What predictions are scored against, and how the two become a job for the engine.
+import type { MountedFile, ScoreRequest } from "../../engine/protocol";
+import type { Leaderboard } from "../../formats/leaderboard";
+import { argument, mounted, type Selection } from "./input/selection";
+
+export interface Submission {
+  name: string;
+  load: () => Promise<Selection>;
+}
+
+export interface Target {
+  /** Without the prediction. */
+  request: ScoreRequest;
+  files: () => Promise<MountedFile[]>;
+  /** The shell command that checks a downloaded result, given the prediction's path. */
+  command: (prediction: string) => string;
+  samples?: Submission[];
+  leaderboard?: Leaderboard;
+  /** The published image of a case, to show beneath its masks. */
+  scan?: (task: string, caseId: string) => Promise<MountedFile | undefined>;
+}
+
+export interface Job {
+  request: ScoreRequest;
+  files: MountedFile[];
+}
+
+/** `folder` keeps two submissions of one call apart, and is what messages call this one. */
+export async function jobFor(
+  target: Target,
+  selection: Selection,
+  task: string | undefined,
+  folder = "predictions",
+): Promise<Job> {
+  return {
+    request: { ...target.request, task, prediction: argument(folder, selection) },
+    files: [...(await target.files()), ...mounted(folder, selection)],
+  };
+}

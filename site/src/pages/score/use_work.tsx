@@ -1,0 +1,71 @@
+// Long work that shows its progress and can be cancelled.
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { CallOptions } from "../../engine/engine";
+import type { Progress } from "../../engine/protocol";
+import { formatCount } from "../../ui/format";
+import { formatBytes } from "./input/selection";
+
+export type Work<Result> =
+  | { state: "idle" | "cancelled" }
+  | { state: "running"; progress?: Progress; elapsedMs: number }
+  | { state: "failed"; message: string }
+  | { state: "done"; result: Result; elapsedMs: number; progress?: Progress };
+
+/** A change of `inputs` cancels the work and forgets its result. */
+export function useWork<Result>(inputs: unknown[]) {
+  const [work, setWork] = useState<Work<Result>>({ state: "idle" });
+  const running = useRef<AbortController>(undefined);
+
+  function stop(state: "idle" | "cancelled") {
+    running.current?.abort();
+    setWork({ state });
+  }
+
+  async function start(action: (options: CallOptions) => Promise<Result>) {
+    running.current?.abort();
+    running.current = new AbortController();
+    const { signal } = running.current;
+    const startedAt = performance.now();
+    let progress: Progress | undefined;
+    const timing = () => ({ progress, elapsedMs: performance.now() - startedAt });
+    const update = (next: Work<Result>) => signal.aborted || setWork(next);
+    const onProgress = (latest?: Progress) => {
+      progress = latest;
+      update({ state: "running", ...timing() });
+    };
+    onProgress();
+    try {
+      const result = await action({ signal, onProgress });
+      update({ state: "done", result, ...timing() });
+    } catch (error) {
+      update({ state: "failed", message: (error as Error).message });
+    }
+  }
+
+  useEffect(() => () => stop("idle"), inputs);
+  return { work, start, cancel: () => stop("cancelled") };
+}
+
+export function formatDuration(ms: number): string {
+  if (ms >= 90_000) return `${Math.round(ms / 60_000)} min`;
+  return `${(ms / 1000).toFixed(ms < 10_000 ? 1 : 0)} s`;
+}
+
+function progressText(progress: Progress | undefined, elapsedMs: number): string {
+  if (!progress) return "Reading the files…";
+  const { done, total, caseId, memoryBytes } = progress;
+  if (done === total) return "Computing the intervals…";
+  const left = formatDuration((elapsedMs * (total - done)) / done);
+  return `Case ${formatCount(done)} of ${formatCount(total)} (${caseId}) · about ${left} left · ${formatBytes(memoryBytes)} of memory`;
+}
+
+export function ProgressBar({ work }: { work: Work<unknown> }) {
+  if (work.state !== "running") return null;
+  const { progress, elapsedMs } = work;
+  return (
+    <div class="progress" aria-busy="true">
+      <progress aria-label="Cases scored" max={progress?.total} value={progress?.done} />
+      <p class="note">{progressText(progress, elapsedMs)}</p>
+    </div>
+  );
+}
