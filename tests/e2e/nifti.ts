@@ -1,0 +1,40 @@
+// The smallest NIfTI-1 writer, for volumes whose every voxel a test knows.
+import { writeFileSync } from "node:fs";
+
+type Triple = [number, number, number];
+export type Affine = [...Triple, number][];
+
+/** `valueAt` takes a voxel's centre in RAS+ millimetres. */
+export function writeNifti(
+  path: string,
+  shape: Triple,
+  affine: Affine,
+  valueAt: (...place: Triple) => number,
+): string {
+  const [columns, rows, slices] = shape;
+  const file = Buffer.alloc(352 + columns * rows * slices);
+  file.writeInt32LE(348, 0);
+  for (const [index, length] of [3, ...shape, 1, 1, 1, 1].entries())
+    file.writeInt16LE(length, 40 + 2 * index);
+  file.writeInt16LE(2, 70); // Unsigned bytes,
+  file.writeInt16LE(8, 72); // of eight bits.
+  for (const axis of [0, 1, 2]) {
+    file.writeFloatLE(Math.hypot(...affine.map((row) => row[axis] ?? 0)), 80 + 4 * axis);
+  }
+  file.writeFloatLE(352, 108);
+  file.writeInt16LE(1, 254); // The sform holds the affine.
+  for (const [index, entry] of affine.flat().entries()) file.writeFloatLE(entry, 280 + 4 * index);
+  file.write("n+1", 344);
+  for (let voxel = 0; voxel < file.length - 352; voxel++) {
+    const [i, j, k] = [
+      voxel % columns,
+      Math.floor(voxel / columns) % rows,
+      Math.floor(voxel / columns / rows),
+    ];
+    file[352 + voxel] = valueAt(
+      ...(affine.map(([a, b, c, d]) => a * i + b * j + c * k + d) as Triple),
+    );
+  }
+  writeFileSync(path, file);
+  return path;
+}

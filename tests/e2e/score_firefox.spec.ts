@@ -1,0 +1,58 @@
+// Playwright drives only its own build of Firefox, so the system's is driven by Puppeteer.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { launch, type Page } from "puppeteer-core";
+import { installed } from "./browser.ts";
+import { expect, SITE, test } from "./fixtures.ts";
+import { commandLine, ORGAN_PREDICTIONS, ORGAN_REFERENCES, scratch } from "./scoring.ts";
+
+const executablePath = installed("firefox-esr", "firefox");
+
+/** Returns the line that says how the scoring went. */
+async function scoreOrgans(page: Page, address: string): Promise<string> {
+  await page.goto(address);
+  await page.waitForSelector(".drop-zone");
+  const inputs = await page.$$("input[type=file]:not([webkitdirectory])");
+  for (const [index, folder] of [ORGAN_REFERENCES, ORGAN_PREDICTIONS].entries()) {
+    await inputs[index]?.uploadFile(...readdirSync(folder).map((name) => join(folder, name)));
+  }
+  await page.locator(".run > button:enabled").click();
+  await page.waitForSelector(".planes canvas");
+  await page.locator(".results .choices button").click();
+  return page.$eval(".run > [role=status]", (line) => line.textContent);
+}
+
+test("Firefox scores with threads, and from file://, to the command line's bytes", async ({
+  site,
+}) => {
+  test.skip(!executablePath, "Firefox is not installed");
+  const downloads = scratch("downloads");
+  const firefox = await launch({
+    browser: "firefox",
+    executablePath,
+    extraPrefsFirefox: { "browser.download.folderList": 2, "browser.download.dir": downloads },
+  });
+  const native = commandLine("compare", ORGAN_REFERENCES, ORGAN_PREDICTIONS);
+  const visits = [
+    [`${site.url}#/score?references=own`, /on \d threads/, "voxtally-report.json"],
+    [
+      pathToFileURL(join(SITE, "voxtally-offline.html")).href,
+      /on 1 thread/,
+      "voxtally-report(1).json",
+    ],
+  ] as const;
+  try {
+    for (const [address, threads, name] of visits) {
+      const page = await firefox.newPage();
+      page.setDefaultTimeout(60_000);
+      expect(await scoreOrgans(page, address)).toMatch(threads);
+      const saved = join(downloads, name);
+      await expect
+        .poll(() => existsSync(saved) && readFileSync(saved, "utf8") === native.json)
+        .toBe(true);
+    }
+  } finally {
+    await firefox.close();
+  }
+});

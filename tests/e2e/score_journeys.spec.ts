@@ -1,0 +1,225 @@
+// What a participant does on the scoring page, with good files and bad.
+import { cpSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Locator, Page } from "@playwright/test";
+import { downloaded, expect, expectAccessible, test } from "./fixtures.ts";
+import {
+  button,
+  commandLine,
+  demo,
+  drop,
+  dropBoth,
+  expectSameBytes,
+  finished,
+  ORGAN_PREDICTIONS,
+  ORGAN_REFERENCES,
+  openScorer,
+  results,
+  score,
+  scoreSample,
+  scratch,
+  status,
+  zone,
+} from "./scoring.ts";
+
+function copyOfPredictions(): string {
+  const folder = scratch("model");
+  cpSync(ORGAN_PREDICTIONS, folder, { recursive: true });
+  return folder;
+}
+
+async function tabTo(page: Page, target: Locator): Promise<void> {
+  await expect(target).toBeEnabled();
+  for (let presses = 0; presses < 150; presses++) {
+    if (await target.evaluate((element) => element === document.activeElement)) return;
+    await page.keyboard.press("Tab");
+  }
+  throw new Error(`The Tab key does not reach ${target}.`);
+}
+
+test("the keyboard alone picks files, scores them, downloads and opens a case", async ({
+  page,
+}) => {
+  await openScorer(page);
+  await expectAccessible(page);
+  const choices = {
+    "Choose a folder : References": ORGAN_REFERENCES,
+    "Choose files : Predictions": readdirSync(ORGAN_PREDICTIONS).map((name) =>
+      join(ORGAN_PREDICTIONS, name),
+    ),
+  };
+  for (const [name, files] of Object.entries(choices)) {
+    await tabTo(page, page.getByRole("button", { name: new RegExp(name.replace(" :", " ?:")) }));
+    const [chooser] = await Promise.all([
+      page.waitForEvent("filechooser"),
+      page.keyboard.press("Enter"),
+    ]);
+    await chooser.setFiles(files);
+  }
+  await tabTo(page, button(page, "Score"));
+  await page.keyboard.press("Enter");
+  await finished(page);
+
+  await tabTo(page, button(page, "JSON"));
+  const [saved] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Enter")]);
+  const native = commandLine("compare", ORGAN_REFERENCES, ORGAN_PREDICTIONS);
+  expect(readFileSync(await saved.path(), "utf8")).toBe(native.json);
+
+  const second = page.getByRole("button", { name: /^View / }).nth(1);
+  await tabTo(page, second);
+  await page.keyboard.press("Enter");
+  await expect(
+    page.getByRole("heading", { name: `Case ${await second.innerText()}` }),
+  ).toBeVisible();
+  await tabTo(page, page.getByRole("slider", { name: "Axial" }));
+  await page.keyboard.press("Home");
+  await expect(page.getByRole("img", { name: "Axial slice 1", exact: true })).toBeVisible();
+});
+
+test("all that is wrong is listed, and nothing is scored", async ({ page }) => {
+  const folder = copyOfPredictions();
+  cpSync(join(folder, "dev_02.nii.gz"), join(folder, "stray.nii.gz"));
+  rmSync(join(folder, "dev_02.nii.gz"));
+  truncateSync(join(folder, "dev_05.nii.gz"), 900);
+  await openScorer(page);
+  await dropBoth(page, ORGAN_REFERENCES, folder);
+  const cells = page.getByRole("table", { name: "Matched cases" }).getByRole("cell");
+  await expect(cells).toHaveText(["1", "17 of 18", "dev_02", "stray"]);
+  await button(page, "Score").click();
+  await expect(page.getByRole("alert")).toContainText("dev_05.nii.gz");
+  await expect(page.getByRole("alert")).toContainText("case dev_02");
+  await expect(results(page)).toBeHidden();
+  await expectAccessible(page);
+});
+
+test("a file that changes after the drop is an error, not a hang", async ({ page }) => {
+  const folder = copyOfPredictions();
+  await openScorer(page);
+  await dropBoth(page, ORGAN_REFERENCES, folder);
+  await expect(button(page, "Score")).toBeEnabled();
+  rmSync(join(folder, "dev_03.nii.gz"));
+  await button(page, "Score").click();
+  await expect(page.getByRole("alert")).toContainText("dev_03.nii.gz");
+});
+
+test("the page offers a template, and works out the task of a bare table", async ({ page }) => {
+  const table = join(scratch(), "my results.csv");
+  const sent = demo("benchx", "submissions/synthetic-precise");
+  const [original = ""] = readdirSync(sent, { recursive: true, encoding: "utf8" }).filter((path) =>
+    /scans.*\.csv$/.test(path),
+  );
+  cpSync(join(sent, original), table);
+  await openScorer(page, "#/score/benchx-demo");
+  await page.getByText("Expected layout").click();
+  await page.getByLabel("Layout for").selectOption("scans");
+  const [, firstRow = ""] = readFileSync(demo("benchx", "dev/scans/reference.csv"), "utf8").split(
+    "\n",
+  );
+  expect(await downloaded(button(page, "Download the template"))).toContain(firstRow.split(",")[0]);
+
+  await drop(zone(page, "Predictions"), table);
+  await finished(page);
+  await expectSameBytes(
+    page,
+    commandLine("score", demo("benchx"), table, "--task", "scans"),
+    "json",
+  );
+});
+
+test("a dropped zip of several tasks and runs is scored against a dropped benchmark", async ({
+  page,
+}) => {
+  const zip = demo("surgical-video", "submissions/synthetic-steady.zip");
+  await openScorer(page);
+  await dropBoth(page, demo("surgical-video"), zip);
+  await score(page);
+  await expect(page.getByRole("table", { name: "All tasks" }).locator("tbody tr")).toHaveCount(4);
+  await expect(page.getByText("Scores are the mean of 3 runs")).toBeVisible();
+  await expectSameBytes(page, commandLine("score", demo("surgical-video"), zip), "json");
+});
+
+test("a model is placed unofficially, and compared with another in a paired test", async ({
+  page,
+}) => {
+  await openScorer(page, "#/score/touchstone-demo");
+  await scoreSample(page, "Synthetic coarse");
+  await drop(zone(page, "Predictions"), ORGAN_REFERENCES);
+  await expect(page.getByRole("heading", { name: "Results for reference" })).toBeVisible();
+  await expect(page.getByText(/would take place 1 of 6/)).toContainText("unofficial");
+  await expect(page.getByRole("table", { name: "Scores by subgroup" })).toBeVisible();
+
+  await zone(page, "Or compare with").getByRole("button", { name: "Synthetic coarse" }).click();
+  const cells = page
+    .getByRole("table", { name: "Paired comparison" })
+    .locator("tbody tr")
+    .first()
+    .getByRole("cell");
+  // The references win on all 18 patients, so the two-sided p is 2 / 2¹⁸.
+  await expect(cells).toHaveText([
+    "all",
+    "1.000",
+    /^0\.\d+$/,
+    /^\+0\./,
+    "Wilcoxon",
+    "18",
+    "< 0.001",
+    "reference",
+  ]);
+});
+
+test("names that look like HTML or a formula stay text", async ({ page, context }) => {
+  const markup = "<img src=x onerror=alert(1)>";
+  const formula = "=SUM(1+1)";
+  const write = (name: string, rows: string) => {
+    const path = join(scratch(), name);
+    writeFileSync(path, `id,${markup},${formula}\n${rows}`);
+    return path;
+  };
+  const reference = write("truth.csv", `${formula},1,0\n<script>alert(1)</script>,0,1\nc,1,1\n`);
+  const prediction = write(
+    `${formula}${markup}.csv`,
+    `${formula},.8,.1\n<script>alert(1)</script>,.3,.7\nc,.6,.9\n`,
+  );
+  await openScorer(page);
+  await dropBoth(page, reference, prediction);
+  await score(page);
+  await expect(
+    page.getByRole("heading", { name: `Results for ${formula}${markup}.csv` }),
+  ).toBeVisible();
+  await expect(page.locator("main img, main script")).toHaveCount(0);
+  for (const name of ["Summary CSV", "Cases CSV", "Download Scores by class as CSV"]) {
+    const csv = await downloaded(button(page, name));
+    expect(csv, name).toContain(formula);
+    expect(csv, name).not.toMatch(/(^|,)"?=/m);
+  }
+
+  const path = join(scratch(), "report.html");
+  writeFileSync(path, await downloaded(button(page, "HTML report")));
+  const report = await context.newPage();
+  await report.goto(pathToFileURL(path).href);
+  await expect(report.getByRole("rowheader", { name: markup }).first()).toBeVisible();
+  await expect(report.locator("img, script, link")).toHaveCount(0);
+  await expectAccessible(report);
+});
+
+test("no request leaves the origin or carries a body while scoring", async ({
+  page,
+  context,
+  site,
+}) => {
+  const requests: string[] = [];
+  context.on("request", (request) => {
+    requests.push(
+      `${request.method()} ${request.postDataBuffer()?.length ?? 0} ${request.url().replace(/^blob:/, "")}`,
+    );
+  });
+  await openScorer(page, "#/score/touchstone-demo");
+  await drop(zone(page, "Predictions"), ORGAN_PREDICTIONS);
+  await finished(page);
+  await expect(status(page)).toContainText("18 cases");
+  expect(requests.filter((line) => line.endsWith(".wasm"))).not.toEqual([]);
+  expect(requests.filter((line) => !line.startsWith(`GET 0 ${site.url}`))).toEqual([]);
+  // Nor does an address carry anything: there is no query, and no name of a dropped file.
+  expect(requests.filter((line) => /\?|dev_\d/.test(line))).toEqual([]);
+});

@@ -1,0 +1,129 @@
+// Memory stays bounded over many cases and many cancels, and running out of it is explained.
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Browser, Page } from "@playwright/test";
+import { launchOptions } from "./browser.ts";
+import { expect, test } from "./fixtures.ts";
+import {
+  button,
+  commandLine,
+  dropBoth,
+  expectSameBytes,
+  finished,
+  ORGAN_PREDICTIONS,
+  ORGAN_REFERENCES,
+  openScorer,
+  realData,
+  results,
+  score,
+  scratch,
+  status,
+} from "./scoring.ts";
+
+/** A folder with each case of `folder` several times over, in the same order each time. */
+function repeated(folder: string, times: number, name: string): string {
+  const copy = scratch(name);
+  for (let round = 0; round < times; round++) {
+    for (const file of readdirSync(folder))
+      copyFileSync(join(folder, file), join(copy, `${round}_${file}`));
+  }
+  return copy;
+}
+
+/** What the system says that the browser's tabs hold. */
+async function residentMegabytes(browser: Browser): Promise<number> {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  await session.detach();
+  const kilobytes = processInfo
+    .filter(({ type }) => type === "renderer")
+    .map(({ id }) =>
+      Number(readFileSync(`/proc/${id}/status`, "utf8").match(/RssAnon:\s+(\d+)/)?.[1]),
+    );
+  return Math.max(...kilobytes) / 1000;
+}
+
+async function engineMegabytes(page: Page): Promise<number> {
+  return Number((await status(page).innerText()).match(/([\d.]+) MB/)?.[1]);
+}
+
+test.skip(process.platform !== "linux", "Resident memory is read from /proc");
+
+test("all of kits scores, and twice as many cases take no more memory", async ({
+  page,
+  browser,
+}) => {
+  const [reference, prediction] = [realData("kits/reference"), realData("kits/prediction")];
+  await openScorer(page);
+  await dropBoth(page, reference, prediction);
+  await button(page, "Score").click();
+  await expect(page.getByText(/^Case \d+ of 24 \(.*\) · about .* left/)).toBeVisible();
+  await finished(page);
+  await expectSameBytes(page, commandLine("compare", reference, prediction), "json");
+  const [engine, resident] = [await engineMegabytes(page), await residentMegabytes(browser)];
+
+  await dropBoth(
+    page,
+    repeated(reference, 2, "references"),
+    repeated(prediction, 2, "predictions"),
+  );
+  await score(page);
+  await expect(status(page)).toContainText("48 cases");
+  // Which cases meet on the two threads varies, and the heap grows by a fifth at a time.
+  expect(await engineMegabytes(page)).toBeLessThan(1.5 * engine);
+  expect(await residentMegabytes(browser)).toBeLessThan(resident + 100);
+});
+
+/** Cancels at once, while the engine loads, and among the cases, in turn. */
+function scoreAndCancel(page: Page, cycles: number): Promise<void> {
+  return button(page, "Score").evaluate(async (control: HTMLElement, count) => {
+    const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+    const until = async (selector: string, words: string) => {
+      while (!document.querySelector(selector)?.textContent?.includes(words)) await pause(2);
+    };
+    for (let cycle = 0; cycle < count; cycle++) {
+      control.click();
+      await until(".run > button", "Cancel");
+      await (cycle % 2 ? until(".progress", "Case ") : pause(cycle % 50));
+      control.click();
+      await until(".run > [role=status]", "Cancelled");
+    }
+  }, cycles);
+}
+
+test("200 cycles of score and cancel neither hang nor grow memory", async ({ page, browser }) => {
+  test.slow();
+  const reference = repeated(ORGAN_REFERENCES, 6, "references");
+  const prediction = repeated(ORGAN_PREDICTIONS, 6, "predictions");
+  await openScorer(page);
+  await dropBoth(page, reference, prediction);
+  const workersGone = () => expect.poll(() => page.workers().length).toBe(0);
+  await scoreAndCancel(page, 40);
+  await workersGone();
+  const early = await residentMegabytes(browser);
+  await scoreAndCancel(page, 160);
+  await workersGone();
+  // An engine that stayed behind would hold some ten megabytes.
+  await expect.poll(() => residentMegabytes(browser)).toBeLessThan(early + 80);
+
+  await score(page);
+  await expect(status(page)).toContainText("on 2 threads");
+  await expectSameBytes(page, commandLine("compare", reference, prediction), "json");
+});
+
+test("a browser that runs out of memory says so and points to the command line", async ({
+  playwright,
+  site,
+}) => {
+  const args = ["--js-flags=--wasm-max-mem-pages=400"];
+  const small = await playwright.chromium.launch({ ...launchOptions, args });
+  const page = await small.newPage();
+  const table = join(scratch(), "large.csv");
+  const rows = Array.from({ length: 400_000 }, (_, row) => `case ${row},${row % 2}\n`);
+  writeFileSync(table, `id,mass\n${rows.join("")}`);
+  await openScorer(page, `${site.url}#/score?references=own`);
+  await dropBoth(page, table, table);
+  await expect(page.getByRole("alert")).toContainText(/ran out of memory.*command line/);
+  await expect(results(page)).toBeHidden();
+  await small.close();
+});
