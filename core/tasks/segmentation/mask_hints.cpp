@@ -47,30 +47,56 @@ std::vector<std::string> probed_cases(const CaseTable& table, const Side& predic
   return ids;
 }
 
-double mean_dice(const ClassMasks& reference, const ClassMasks& prediction) {
+/// A mistake that the files may hold, and the Dice that undoing it gives, summed over cases.
+struct Trial {
+  std::string mistake;
+  std::string remedy;
+  double dice_sum = 0;
+};
+
+void record(const Trial& trial, std::vector<Trial>& trials) {
+  const auto earlier = std::ranges::find(trials, trial.mistake, &Trial::mistake);
+  if (earlier == trials.end()) return trials.push_back(trial);
+  earlier->dice_sum += trial.dice_sum;
+}
+
+/// The mean of `score(name, region)` over the classes that the reference has.
+template <class Score>
+double class_mean(const ClassMasks& reference, const Score& score) {
   double sum = 0;
   double count = 0;
   for (const auto& [name, region] : reference.classes) {
     if (region.empty()) continue;
-    sum += dice_of(region, prediction.of(name));
+    sum += score(name, region);
     ++count;
   }
   return count > 0 ? sum / count : 1;
 }
 
-ClassMasks moved(const ClassMasks& masks, const AxisChange& change) {
-  ClassMasks result;
-  for (const auto& [name, region] : masks.classes) {
-    if (region.empty()) continue;
-    result.classes[name] = foreground(reorient({masks.grid, {{1, region}}}, change));
-  }
-  return result;
+double mean_dice(const ClassMasks& reference, const ClassMasks& prediction) {
+  return class_mean(reference, [&](const std::string& name, const Region& region) {
+    return dice_of(region, prediction.of(name));
+  });
 }
 
-void add_axis_changes(const ClassMasks& masks, std::vector<Rereading>& readings) {
+// Each change is its own inverse, so either side can move. Noise is the dearer one to move.
+double dice_after(const AxisChange& change, const ClassMasks& reference,
+                  const ClassMasks& prediction) {
+  return class_mean(reference, [&](const std::string& name, const Region& region) {
+    const Region& predicted = prediction.of(name);
+    if (predicted.empty()) return 0.0;
+    const bool move_reference = region.size() < predicted.size();
+    const Mask moved =
+        reorient({reference.grid, {{1, move_reference ? region : predicted}}}, change);
+    return dice_of(moved.regions.at(1), move_reference ? predicted : region);
+  });
+}
+
+void try_axis_changes(const ClassMasks& reference, const ClassMasks& prediction,
+                      std::vector<Trial>& trials) {
   const std::string remedy =
       "Save the prediction in the voxel order of its image, with that image's header.";
-  const int axes = masks.grid.dimensions;
+  const int axes = reference.grid.dimensions;
   for (int flips = 1; flips < 1 << axes; ++flips) {
     AxisChange change;
     std::vector<std::string> named;
@@ -79,53 +105,78 @@ void add_axis_changes(const ClassMasks& masks, std::vector<Rereading>& readings)
       if (change.flipped[axis]) named.push_back(std::to_string(axis));
     }
     const std::string which = axes == 2 && flips < 3 ? "one axis" : "axis " + join(named, " and ");
-    readings.push_back({"the prediction is flipped along " + which, remedy, moved(masks, change)});
+    record({"the prediction is flipped along " + which, remedy,
+            dice_after(change, reference, prediction)},
+           trials);
   }
   for (int first = 0; first < axes; ++first) {
     for (int second = first + 1; second < axes; ++second) {
-      if (masks.grid.shape[first] != masks.grid.shape[second]) continue;
+      if (reference.grid.shape[first] != reference.grid.shape[second]) continue;
       AxisChange change;
       std::swap(change.from[first], change.from[second]);
-      readings.push_back(
-          {text("axes {} and {} are transposed", first, second), remedy, moved(masks, change)});
+      record({text("axes {} and {} are transposed", first, second), remedy,
+              dice_after(change, reference, prediction)},
+             trials);
     }
   }
+}
+
+struct ClassRun {
+  Run run;
+  std::size_t class_index;
+};
+
+/// The voxels that `region` shares with each class of `runs`, which ascend by row.
+std::vector<double> shared_by_class(const Region& region, std::span<const ClassRun> runs,
+                                    std::size_t classes) {
+  std::vector<double> shared(classes);
+  auto first = runs.begin();
+  for (const Run& run : region) {
+    const auto is_before = [&](const ClassRun& other) { return other.run.row < run.row; };
+    if (first != runs.end() && is_before(*first)) {
+      first = std::partition_point(first, runs.end(), is_before);
+    }
+    for (auto other = first; other != runs.end() && other->run.row == run.row; ++other) {
+      const std::uint32_t begin = std::max(run.begin, other->run.begin);
+      shared[other->class_index] += std::max(std::min(run.end, other->run.end), begin) - begin;
+    }
+  }
+  return shared;
 }
 
 /// Gives each reference class the predicted class that fits it best, and notes which that was.
-Rereading relabelled(const ClassMasks& reference, const ClassMasks& prediction,
-                     std::set<std::string>& swaps) {
-  Rereading reading{"the labels are permuted or shifted",
-                    "Number the classes as the reference does."};
+/// All classes are met at once, as trying each pair would grow with the square of their number.
+Trial try_relabelling(const ClassMasks& reference, const ClassMasks& prediction,
+                      std::set<std::string>& swaps) {
+  struct Match {
+    double voxels;
+    std::string name;
+    double dice;
+  };
+  std::vector<Match> matches;
+  std::vector<ClassRun> runs;
   for (const auto& [name, region] : reference.classes) {
     if (region.empty()) continue;
-    std::string best = name;
-    double best_dice = std::max(dice_of(region, prediction.of(name)), kLostDice);
-    for (const auto& [other, predicted] : prediction.classes) {
-      const double dice = dice_of(region, predicted);
-      if (dice <= best_dice) continue;
-      best = other;
-      best_dice = dice;
+    for (const Run& run : region) runs.push_back({run, matches.size()});
+    matches.push_back(
+        {static_cast<double>(voxel_count(region)), name, dice_of(region, prediction.of(name))});
+  }
+  std::ranges::sort(runs, {}, [](const ClassRun& own) { return own.run.row; });
+  for (const auto& [name, region] : prediction.classes) {
+    const std::vector<double> shared = shared_by_class(region, runs, matches.size());
+    const auto voxels = static_cast<double>(voxel_count(region));
+    for (std::size_t index = 0; index < matches.size(); ++index) {
+      Match& match = matches[index];
+      const double dice = 2 * shared[index] / (match.voxels + voxels);
+      if (dice > std::max(match.dice, kLostDice)) match = {match.voxels, name, dice};
     }
-    reading.masks.classes[name] = prediction.of(best);
-    if (best != name) swaps.insert(text("{} for {}", best, name));
   }
-  return reading;
-}
-
-struct Trial {
-  std::string mistake;
-  std::string remedy;
-  double dice_sum = 0;
-};
-
-void record(const ClassMasks& reference, const std::vector<Rereading>& readings,
-            std::vector<Trial>& trials) {
-  for (const Rereading& reading : readings) {
-    auto trial = std::ranges::find(trials, reading.mistake, &Trial::mistake);
-    if (trial == trials.end()) trial = trials.insert(trial, {reading.mistake, reading.remedy});
-    trial->dice_sum += mean_dice(reference, reading.masks);
-  }
+  auto match = matches.begin();
+  const double dice = class_mean(reference, [&](const std::string& name, const Region&) {
+    if (match->name != name) swaps.insert(text("{} for {}", match->name, name));
+    return match++->dice;
+  });
+  return {"the labels are permuted or shifted", "Number the classes as the reference does.", dice};
 }
 
 }  // namespace
@@ -146,12 +197,13 @@ void add_mask_hints(const MaskSet& reference, const MaskSet& prediction, const C
     already_reported.attempt([&] {
       const ClassMasks truth = reference.read(id, nullptr);
       const ClassMasks predicted = prediction.read(id, &truth.grid);
-      std::vector<Rereading> readings = prediction.reread(id, truth.grid);
-      if (low) {
-        readings.push_back(relabelled(truth, predicted, swaps));
-        add_axis_changes(predicted, readings);
+      for (const Rereading& reading : prediction.reread(id, truth.grid)) {
+        record({reading.mistake, reading.remedy, mean_dice(truth, reading.masks)}, trials);
       }
-      record(truth, readings, trials);
+      if (low) {
+        record(try_relabelling(truth, predicted, swaps), trials);
+        try_axis_changes(truth, predicted, trials);
+      }
       as_given += mean_dice(truth, predicted);
       ++cases;
     });
