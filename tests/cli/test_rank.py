@@ -246,7 +246,12 @@ def test_neither_threads_nor_the_way_tables_are_saved_matter(tmp_path):
     flags = "--ranking", "wins", "--json", "-"
     expected = voxtally("rank", folder, *flags, "--threads", 1).stdout
     own = pd.read_csv(folder / "a/dice.csv", float_precision="round_trip").iloc[::-1]
+    own["remarks"] = "seen"
     write(folder / "a/dice.csv", own.to_csv(sep=";", decimal=",", index=False).encode("utf-8-sig"))
+    write(
+        folder / "b/dice.csv",
+        (folder / "b/dice.csv").read_text().replace("organ", "Organ") + "Mean,0.6\n",
+    )
     archive = shutil.make_archive(tmp_path / "packed", "zip", tmp_path, "scores")
     assert voxtally("rank", archive, *flags, "--threads", 5).stdout == expected
 

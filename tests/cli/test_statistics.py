@@ -6,7 +6,16 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from harness import compare, read_csv, refusal, results, voxtally, write, write_benchmark
+from harness import (
+    compare,
+    read_csv,
+    refusal,
+    results,
+    voxtally,
+    write,
+    write_benchmark,
+    write_nifti,
+)
 from pytest import approx
 from scipy import stats
 from sklearn.metrics import roc_auc_score
@@ -47,7 +56,11 @@ def analysed(folder, *flags, draws=200):
 
 
 def auc_draws(truth, score, weights):
-    return np.array([roc_auc_score(truth, score, sample_weight=row) for row in weights])
+    """By comparing every positive with every negative."""
+    positive, score = np.asarray(truth) == 1, np.asarray(score)
+    ordered = (np.sign(score[positive, None] - score[~positive]) + 1) / 2
+    hits, alarms = weights[:, positive], weights[:, ~positive]
+    return (hits @ ordered * alarms).sum(axis=1) / (hits.sum(axis=1) * alarms.sum(axis=1))
 
 
 def test_intervals_and_gaps_come_from_numpys_patient_draws(tmp_path, study):
@@ -152,7 +165,7 @@ def test_a_board_tests_auc_by_paired_draws_and_shows_shift(tmp_path, study):
             }
             write(folder / "submission.json", json.dumps(manifest))
     task = {"id": "task", "kind": "classification", "metrics": ["auc"]}
-    splits = [{"id": "dev"}, {"id": "outside", "role": "outside"}]
+    splits = [{"id": "dev"}, {"id": "outside", "role": "outside", "visibility": "public"}]
     voxtally(
         "leaderboard", write_benchmark(tmp_path, task, splits=splits, statistics={"draws": 200})
     )
@@ -171,6 +184,26 @@ def test_a_board_tests_auc_by_paired_draws_and_shows_shift(tmp_path, study):
     (shift,) = (model for model in board["shifts"][0]["models"] if model["id"] == "sharp")
     change = draws("sharp", 60)[::-1] - draws("sharp")
     assert ends(shift["classes"][-1]["change"]) == approx(interval(change))
+
+
+def test_lesion_sizes_are_subgroups_with_bootstrap_gaps(tmp_path):
+    # Each scan has two small lesions and a large one. The large one is always found.
+    found_small = np.arange(12) % 3
+    for case, count in zip(case_ids(12), found_small, strict=True):
+        reference = np.zeros((12, 6, 6), np.uint8)
+        reference[0, 0, 0] = reference[2, 0, 0] = reference[5:11] = 1
+        prediction = reference.astype(np.float32)
+        prediction[2 * count : 4] = 0
+        write_nifti(tmp_path / f"reference/{case}.nii.gz", reference, (10, 10, 10))
+        write_nifti(tmp_path / f"prediction/{case}.nii.gz", prediction * 0.9, (10, 10, 10))
+    flags = "--kind", "detection", "--bootstrap", 200
+    task = compare(tmp_path / "reference", tmp_path / "prediction", *flags).report["tasks"][0]
+    groups = (group for group in task["subgroups"] if group["of"] == "items" and group["cases"])
+    small, large = (score_of(task, "lesion_sensitivity", subgroup=group["id"]) for group in groups)
+    assert (small["value"], large["value"]) == (0.5, 1)
+    draws = weighted_means(draw_weights(case_ids(12), draws=200), found_small / 2)
+    assert ends(small["gap"]) == approx(interval(draws - 1))
+    assert small["gap"]["p_holm"] < 0.05
 
 
 def test_slices_reproduce_ultrabenchs_error_bars(tmp_path, data):

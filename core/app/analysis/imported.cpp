@@ -99,12 +99,13 @@ bool in_percent(const std::string& id, std::span<const Sheets> sheets, Diagnosti
     for (const auto& [case_id, values] : own.at(id).cases) {
       for (const double value : values) largest = std::max(largest, value);
     }
-    if (largest > 0) (largest > 1.001 ? percent : fractions).push_back(own.at(id).file_name);
+    if (largest > 0) (largest > 2 ? percent : fractions).push_back(own.at(id).file_name);
   }
   if (percent.empty() || fractions.empty()) return !percent.empty();
   problems.add({.code = "mixed-units",
                 .file = percent[0],
-                .message = text("{} exceeds 1 here, but not in {}.", id, list_some(fractions, 3)),
+                .message = text("{} looks like percent here, and like fractions in {}.", id,
+                                list_some(fractions, 3)),
                 .remedy = "Write all the tables of a metric as fractions, or all in percent."});
   return true;
 }
@@ -134,6 +135,23 @@ Metric describe_metric(const std::string& id, const ImportOptions& options,
   metric.blank_is_best = false;
   metric.prepare = mean_of(id);
   return metric;
+}
+
+// In order of first appearance. Each sheet takes the first spelling of a class, in any letter case.
+std::vector<std::string> gather_classes(std::span<Sheets> sheets) {
+  std::vector<std::string> classes;
+  std::map<std::string, std::string> spellings{
+      {std::string(kAllClasses), std::string(kAllClasses)}};
+  for (Sheets& own : sheets) {
+    for (auto& [metric, sheet] : own) {
+      for (std::string& name : sheet.classes) {
+        const auto [spelling, is_new] = spellings.try_emplace(to_lower(name), name);
+        if (is_new) classes.push_back(name);
+        name = spelling->second;
+      }
+    }
+  }
+  return classes;
 }
 
 ImportedModel tabulate(const std::string& id, const Sheets& sheets,
@@ -285,15 +303,12 @@ ImportedScores import_scores(std::span<const ModelFiles> models, const ImportOpt
   for (const Problem& warning : problems.problems()) diagnostics.add(warning);
 
   std::set<std::string_view> all_cases;
-  std::vector<std::string> classes;
   for (const Sheets& own : sheets) {
     for (const auto& [metric, sheet] : own) {
       for (const auto& [case_id, values] : sheet.cases) all_cases.insert(case_id);
-      for (const std::string& name : sheet.classes) {
-        if (name != kAllClasses && std::ranges::count(classes, name) == 0) classes.push_back(name);
-      }
     }
   }
+  const std::vector<std::string> classes = gather_classes(sheets);
   const std::vector<std::string> case_ids(all_cases.begin(), all_cases.end());
   for (std::size_t model = 0; model < models.size(); ++model) {
     scores.models.push_back(tabulate(models[model].id, sheets[model], classes, case_ids));

@@ -19,21 +19,38 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
 
 // Counted as one more class or case, a mean would be averaged in a second time.
 bool names_a_summary(std::string_view name) {
-  return is_one_of(name, {"mean", "average", "avg", "median", "std", "overall", "all"});
+  return is_one_of(name, {"mean", "average", "avg", "median", "std", "total", "overall", "all"});
+}
+
+bool is_blank(std::string_view cell) {
+  return is_one_of(cell, {"", "nan", "na", "n/a", "#n/a", "none", "null"});
+}
+
+bool is_infinite(std::string_view cell) {
+  return is_one_of(cell, {"inf", "+inf", "-inf", "infinity", "-infinity"});
+}
+
+// Such as remarks or file names. Text among numbers is an error instead.
+bool holds_only_text(const CsvTable& table, std::size_t column) {
+  bool any = false;
+  for (std::size_t row = 0; row < table.row_count(); ++row) {
+    if (table.number(row, column) || is_infinite(table.cell(row, column))) return false;
+    any = any || !is_blank(table.cell(row, column));
+  }
+  return any;
 }
 
 double read_value(const CsvTable& table, std::size_t row, std::size_t column,
                   Diagnostics& problems) {
   if (const std::optional<double> number = table.number(row, column)) return *number;
   const std::string_view cell = table.cell(row, column);
-  if (is_one_of(cell, {"", "nan", "na", "n/a", "#n/a", "none", "null"})) return kUndefined;
-  const bool infinite = is_one_of(cell, {"inf", "+inf", "-inf", "infinity", "-infinity"});
+  if (is_blank(cell)) return kUndefined;
   problems.add(table.at_row(
-      row,
-      {.code = "not-a-number",
-       .message = text("{} is {}, and a finite number was expected.", table.header()[column],
-                       excerpt(cell)),
-       .remedy = infinite ? "Give a missed structure a finite penalty, such as the image "
+      row, {.code = "not-a-number",
+            .message = text("{} is {}, and a finite number was expected.", table.header()[column],
+                            excerpt(cell)),
+            .remedy = is_infinite(cell)
+                          ? "Give a missed structure a finite penalty, such as the image "
                             "diagonal. Left blank, the miss would cost nothing."
                           : "Write a number, or leave the cell blank where there is no score."}));
   return kUndefined;
@@ -43,31 +60,33 @@ double read_value(const CsvTable& table, std::size_t row, std::size_t column,
 
 ScoreSheet::ScoreSheet(const File& file, Diagnostics& diagnostics) : file_name(file.name) {
   const CsvTable table(file);
-  const auto leave_out = [&](std::string_view what, std::string_view name) {
-    diagnostics.warn(
-        {.code = "summary-in-scores",
-         .file = file.name,
-         .message = text("The {} '{}' looks like a summary, and is left out.", what, name),
-         .remedy = "Remove it, or rename it if it holds scores of its own."});
+  const auto leave_out = [&](std::string_view what, std::string_view name, std::string_view why) {
+    diagnostics.warn({.code = "not-a-score",
+                      .file = file.name,
+                      .message = text("The {} {} {}, and is left out.", what, excerpt(name), why),
+                      .remedy = "If it holds scores, give it another name and numbers only."});
   };
   const std::size_t id_column = table.id_column();
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < table.header().size(); ++column) {
     const std::string& name = table.header()[column];
     if (column == id_column) continue;
-    if (names_a_summary(name) && table.header().size() > 2) {
-      leave_out("column", name);
-      continue;
+    const bool alone = table.header().size() == 2;
+    if (!alone && names_a_summary(name)) {
+      leave_out("column", name, "looks like a summary");
+    } else if (!alone && holds_only_text(table, column)) {
+      leave_out("column", name, "has no numbers");
+    } else {
+      columns.push_back(column);
+      classes.push_back(name);
     }
-    columns.push_back(column);
-    classes.push_back(name);
   }
 
   Diagnostics problems;
   for (std::size_t row = 0; row < table.row_count(); ++row) {
     const std::string_view cell = table.cell(row, id_column);
     if (names_a_summary(cell)) {
-      leave_out("row", cell);
+      leave_out("row", cell, "looks like a summary");
       continue;
     }
     std::vector<double> values;
