@@ -17,6 +17,7 @@ export interface HeatCell {
 
 export interface HeatMapOptions {
   rows: readonly string[];
+  /** A label may have a second line. */
   columns: readonly string[];
   cells: readonly HeatCell[];
   /** The least and the most that a column may measure, in pixels. */
@@ -27,14 +28,14 @@ export interface HeatMapOptions {
 const STRONGEST = 0.55;
 const FAINTEST = 0.05;
 const SLANT = 40;
-const SLANTED_LABEL_WIDTH = 170;
+const SLANTED_LABEL_WIDTH = 250;
 
 export function opacityOf(strength: number): number {
   return FAINTEST + (STRONGEST - FAINTEST) * strength;
 }
 
 export function heatMap(options: HeatMapOptions): Draw {
-  const { rows, columns, cells, cellWidth: [least, most] = [52, 120], cellHeight = 26 } = options;
+  const { rows, columns, cells, cellWidth: [least, most] = [52, 140], cellHeight = 26 } = options;
   return (plot, available) => {
     const { axis, y, marginLeft } = labelledRows(plot, rows, available);
     const fitted = (margin: number) =>
@@ -42,10 +43,14 @@ export function heatMap(options: HeatMapOptions): Draw {
         least,
         Math.min(most, Math.floor((available - marginLeft - margin) / columns.length)),
       );
-    const slanted = widestLabel(columns) > fitted(0) - 2;
-    const labelWidth = Math.min(widestLabel(columns), SLANTED_LABEL_WIDTH);
+    const lines = columns.flatMap((label) => label.split("\n"));
+    const slanted = widestLabel(lines) > fitted(0) - 2;
+    const labels = slanted
+      ? columns.map((label) => shorten(label.replace("\n", ", "), SLANTED_LABEL_WIDTH))
+      : columns;
+    const labelWidth = widestLabel(labels);
     const marginRight = slanted ? Math.max(0, labelWidth * 0.77 - least / 2) : 0;
-    const marginTop = slanted ? labelWidth * 0.65 + 22 : 24;
+    const marginTop = slanted ? labelWidth * 0.65 + 22 : lines.length > columns.length ? 40 : 24;
     const at = { x: "column", y: "row" };
     return {
       width: marginLeft + fitted(marginRight) * columns.length + marginRight,
@@ -63,7 +68,8 @@ export function heatMap(options: HeatMapOptions): Draw {
           tickSize: 0,
           label: null,
           tickRotate: slanted ? -SLANT : 0,
-          text: (column: number) => shorten(columns[column] ?? "", SLANTED_LABEL_WIDTH),
+          text: (column: number) => labels[column],
+          lineHeight: 1.2,
         }),
         plot.cell(
           cells.filter((cell) => !cell.hollow),

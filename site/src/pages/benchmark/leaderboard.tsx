@@ -3,6 +3,7 @@ import type { BoardStanding, TaskBoard } from "../../formats/leaderboard";
 import { Figure } from "../../plots/figure";
 import { intervals } from "../../plots/intervals";
 import { formatCount, withUnit } from "../../ui/format";
+import type { Column } from "../../ui/table";
 import { estimateColumn, modelColumn } from "./cells";
 import { allContests, measureOf, rankingOf } from "./contests";
 import { FlagKey, flagsOf } from "./flags";
@@ -30,6 +31,11 @@ function Intervals({ view, rows }: { view: RankedView; rows: Row[] }) {
   );
 }
 
+/** With many scores in a row, each interval goes below its value. */
+function stackedIfMany<R>(columns: Column<R>[]): Column<R>[] {
+  return columns.length > 6 ? columns.map((column) => ({ ...column, class: "stacked" })) : columns;
+}
+
 function EveryMetric({ view, task }: { view: RankedView; task: TaskBoard }) {
   const metrics = metricsWith(task, (score) => score.subgroup === ALL && score.class === ALL);
   if (metrics.length < 2) return null;
@@ -47,7 +53,7 @@ function EveryMetric({ view, task }: { view: RankedView; task: TaskBoard }) {
       name="sort-metrics"
       title="Every metric"
       rows={visibleRows(view, task.models)}
-      columns={[modelColumn(view), ...columns]}
+      columns={[modelColumn(view), ...stackedIfMany(columns)]}
       limit={25}
       note="Only the first metric ranks the models. Arrows point to the better end."
     />
@@ -62,7 +68,7 @@ function EveryTask({ view, rows }: { view: RankedView; rows: Row[] }) {
     const measure = measureOf(view.board, contest);
     return estimateColumn<Row>({
       id: contest.id,
-      title: `${contest.title}: ${withUnit(measure)}`,
+      title: contest.combined ? contest.title : `${contest.title}: ${withUnit(measure)}`,
       estimate: ({ model }) => scores.get(model.id),
       decimals: decimalsOn(view.split, measure),
       better: ranking.better,
@@ -74,7 +80,7 @@ function EveryTask({ view, rows }: { view: RankedView; rows: Row[] }) {
       name="sort-tasks"
       title="These models on every task"
       rows={rows}
-      columns={[modelColumn(view), ...columns]}
+      columns={[modelColumn(view), ...stackedIfMany(columns)]}
       limit={25}
       note="A dash marks a task that the model did not enter."
     />

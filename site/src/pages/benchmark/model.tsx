@@ -112,6 +112,7 @@ function BySubgroup({ view, task, standing }: TaskProps) {
       legend={[
         { label: "Significantly better than the rest", colour: "var(--better)" },
         { label: "Significantly worse", colour: "var(--worse)" },
+        { label: "Cannot be told from the rest", colour: "var(--muted)" },
       ]}
       note="The dashed line is the model's score on everyone. Crossings, and groups that are suppressed or too small to judge, are left out."
     />

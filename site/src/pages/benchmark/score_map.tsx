@@ -37,7 +37,8 @@ function shadeByValue(scores: Shown[], { better }: MetricInfo): Shade {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   return ({ value }) => {
     const position = ((value ?? least) - least) / (most - least || 1);
-    return { strength: better === "higher" ? position : 1 - position };
+    // Scores crowd at the good end, so squaring spends more of the shades there.
+    return { strength: (better === "higher" ? position : 1 - position) ** 2 };
   };
 }
 
@@ -73,11 +74,12 @@ function drawScore(score: BoardScore | undefined, column: MapColumn, shade: Shad
   return { ...shade(score), text: isSignificant(score.gap?.p_holm) ? `${text}*` : text, detail };
 }
 
-function noteOn(cells: HeatCell[], byGap: boolean, view: View): string {
+function noteOn(cells: HeatCell[], columns: MapColumn[], byGap: boolean, view: View): string {
   const marked = (mark: string) => cells.some((cell) => cell.text?.includes(mark));
   const least = view.split.privacy?.min_patients;
   return [
     `Stronger colour is a ${byGap ? "wider gap to the model's score on all other cases" : "better score"}.`,
+    columns.some(({ title }) => title.includes("\nn = ")) && "n counts patients.",
     marked("*") && "* The gap is significant after Holm's correction.",
     marked("(") && "Bracketed scores rest on too few patients to judge.",
     marked("×") &&
@@ -124,7 +126,7 @@ export function ScoreMap({ view, title, metric, rows, columns }: ScoreMapProps) 
         ...(cells.some((cell) => cell.text === "×") ? [{ label: "× Suppressed" }] : []),
       ]}
       exports={tableExports(rows, [modelColumn(view), ...exported])}
-      note={noteOn(cells, byGap, view)}
+      note={noteOn(cells, columns, byGap, view)}
     />
   );
 }

@@ -69,7 +69,7 @@ export function Selection({ view, fixedTrack, children }: SelectionProps) {
   const { splits, benchmark } = view.leaderboard;
   const contests = view.contests.map(({ id, title, tasks, combined }) => ({
     id,
-    title: combined ? `${title} (mean of ${plural(tasks.length, "task")})` : title,
+    title: combined ? `${title} (${plural(tasks.length, "task")})` : title,
   }));
   return (
     <div class="controls">

@@ -96,7 +96,7 @@ function groupColumn(group: Group, metric: string, name: string): MapColumn {
   const suppressed = { suppressed: true, value: null, low: null, high: null } as const;
   return {
     id: group.id,
-    title: group.suppressed ? group.value : `${group.value} (${formatCount(group.patients)})`,
+    title: group.suppressed ? group.value : `${group.value}\nn = ${formatCount(group.patients)}`,
     tooSmall: group.too_small,
     score: (standing) =>
       group.suppressed
@@ -127,7 +127,7 @@ export function SubgroupsTab({ view, task }: Props) {
       </div>
       <ScoreMap
         view={view}
-        title={`${subject} by model and ${attribute.title} (patients)`}
+        title={`${subject} by model and ${attribute.title}`}
         metric={metric}
         rows={visibleRows(view, task.models)}
         columns={attribute.groups.map((group) => groupColumn(group, metric.id, chosen.id))}

@@ -1,11 +1,12 @@
 // What the ranking shows, in words, and what should make a reader doubt it.
 import { formatEstimate, formatList, formatPercent, plural } from "../../ui/format";
 import { Notice } from "../../ui/page";
-import { overlapOf } from "./flags";
+import { type Flag, flagsOf } from "./flags";
 import { METHODS } from "./standings";
-import { labelOf, pageHref, type RankedView } from "./view";
+import { labelOf, pageHref, type RankedView, visibleRows } from "./view";
 
 const NAMED_AT_MOST = 5;
+const GRAVE: Flag[] = ["contaminated", "over budget", "too few runs"];
 
 export function nameAll(view: RankedView, ids: readonly string[]): string {
   const named = ids.length > NAMED_AT_MOST ? ids.slice(0, NAMED_AT_MOST - 1) : ids;
@@ -18,7 +19,8 @@ function Lead({ view }: { view: RankedView }) {
   const [leader, ...others] = ranking.models;
   if (!leader?.rank) return <p class="verdict">No model has a defined score, so none is ranked.</p>;
   const name = <strong>{labelOf(view, leader.id)}</strong>;
-  const score = `${measure.title} ${formatEstimate(leader.score, decimals)} ${measure.unit}`.trim();
+  const title = contest.combined ? "a mean score of" : measure.title;
+  const score = `${title} ${formatEstimate(leader.score, decimals)} ${measure.unit}`.trim();
   if (others.length === 0) {
     return (
       <p class="verdict">
@@ -28,6 +30,8 @@ function Lead({ view }: { view: RankedView }) {
   }
   const tied = others.filter((other) => other.tied_with_leader).map((other) => other.id);
   const entry = view.models.get(leader.id);
+  const doubts = entry ? flagsOf(view, entry).filter((flag) => GRAVE.includes(flag)) : [];
+  const [best] = visibleRows(view, ranking.models);
   return (
     <p class="verdict">
       {name} {others[0]?.rank === 1 ? "shares the lead" : "leads"}
@@ -38,9 +42,8 @@ function Lead({ view }: { view: RankedView }) {
       {tied.length > 0
         ? `The tests cannot tell it from ${nameAll(view, tied)}.`
         : "The tests tell it from every other model."}
-      {entry &&
-        overlapOf(entry, contest.tasks) === "overlap" &&
-        " Its pretraining data overlaps this task."}
+      {doubts.length > 0 && ` It is flagged: ${formatList(doubts)}.`}
+      {best && best.standing !== leader && ` Of the models shown, ${best.model.label} ranks best.`}
     </p>
   );
 }
