@@ -47,8 +47,9 @@ try {
   await choose(page, "Predictions", "prediction");
   const seconds = [];
   for (let repeat = 0; repeat < Number(repeats); repeat++) {
-    // Lets the page finish drawing the results before.
-    await page.waitForTimeout(1000);
+    // The viewer loads a case in the same engine after each result.
+    await page.waitForTimeout(500);
+    await page.waitForFunction(() => !document.querySelector("[aria-busy=true]"));
     seconds.push(await page.getByRole("button", { name: /^Score$/ }).evaluate(secondsToScores));
   }
   const saved = page.waitForEvent("download");
