@@ -135,6 +135,11 @@ STYLES = {
     "numpy": {"pattern": "{frame:.18e} {phase}.000000000000000000e+00\n"},
     "phases alone": {"pattern": "{name}\n"},
     "csv": {"suffix": ".csv", "header": "frame,phase\n", "pattern": "{frame},{phase}\n"},
+    "csv under a title": {
+        "suffix": ".csv",
+        "header": "Export\nby ward 3\n\nframe,phase\n",
+        "pattern": "{frame},{phase}\n",
+    },
     "csv without header": {"suffix": ".CSV", "pattern": '{frame};"{name}"\n'},
     "csv reordered": {
         "suffix": ".csv",
@@ -216,7 +221,8 @@ def test_a_phase_that_no_reference_has_is_wrong_and_gets_a_warning(tmp_path, tru
         (lines("0000111") + "175\t0.7\n", "0.7"),
         (lines("0000111") + "175\n", "row 8"),
         (lines("0000111") + "-175\t1\n", "row 8"),
-        (lines("00001111", "{frame}\t0.3\t0.7\n"), "3 fields"),
+        (lines("0000111") + "175\t0.3\t0.7\n", "3 fields"),
+        ("frame,phase,pred\n" + lines("00001111", "{frame},{phase},1\n"), "Keep one of the two"),
         ("time,phase\n0,1\n", '"frame"'),
         ("Frame\tPhase\n", "no frame"),
         ("", "no frame"),

@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::size_t kMostPhases = 1000;
 constexpr std::size_t kMostProblems = 20;
+constexpr int kMostTitleLines = 20;
 
 std::optional<std::string> timeline_stem(std::string_view path) {
   if (!is_table_file(path) && !has_extension(path, ".txt")) return std::nullopt;
@@ -33,7 +34,20 @@ std::optional<std::size_t> frame_column(const CsvTable& table) {
 }
 
 std::optional<std::size_t> phase_column(const CsvTable& table) {
-  return table.find({"phase", "phase_id", "predicted_phase", "prediction", "label"});
+  return table.find({"phase", "phase_id"});
+}
+
+// Beside a column of predictions, one called "phase" may well hold the truth.
+std::size_t only_phase_column(const CsvTable& table) {
+  const auto phase = phase_column(table);
+  const auto predicted = table.find({"predicted_phase", "prediction", "predicted", "pred"});
+  if (!phase && !predicted) return table.require("phase");
+  if (!phase || !predicted) return phase ? *phase : *predicted;
+  fail({.code = "bad-frame",
+        .file = table.file_name(),
+        .message = text("Both {} and {} could be the phases to score.", table.header()[*phase],
+                        table.header()[*predicted]),
+        .remedy = "Keep one of the two columns."});
 }
 
 class TimelineBuilder {
@@ -126,11 +140,16 @@ Layout layout_of(const File& file, std::string_view content) {
   const std::vector<std::string_view> first = fields_of(record);
   const std::string heading = to_lower(first.back());
   const bool has_header = heading == "phase" || heading == "label" || heading == "prediction";
-  // One field above a line of several is a table's title.
-  if (first.size() == 1) return {lines.next(record) && fields_of(record).size() > 1, 1, has_header};
-  const bool plain = parse_real(first[0]) ||
-                     (first.size() == 2 && has_header && equal_ignoring_case(first[0], "frame"));
-  return {!plain, 2, has_header};
+  if (first.size() == 2 && has_header && equal_ignoring_case(first[0], "frame")) {
+    return {.fields = 2, .has_header = true};
+  }
+  if (first.size() == 2 && parse_real(first[0])) return {.fields = 2};
+  // Lines of one field may be the title above a table.
+  for (int line = 0; line < kMostTitleLines; ++line) {
+    if (fields_of(record).size() > 1) return {.is_table = true};
+    if (!lines.next(record)) break;
+  }
+  return {.fields = 1, .has_header = has_header};
 }
 
 Timeline read_plain(const File& file, std::string_view content, const Layout& layout) {
@@ -165,7 +184,7 @@ Timeline read_plain(const File& file, std::string_view content, const Layout& la
 std::map<std::string, Timeline> read_table(const File& file, bool by_video) {
   const CsvTable table(file);
   const std::size_t frames = frame_column(table) ? *frame_column(table) : table.require("frame");
-  const std::size_t phases = phase_column(table) ? *phase_column(table) : table.require("phase");
+  const std::size_t phases = only_phase_column(table);
   const auto videos = by_video ? video_column(table) : std::nullopt;
   std::map<std::string_view, TimelineBuilder> builders;
   if (!videos || table.row_count() == 0) builders.try_emplace("", file, true);
@@ -230,7 +249,7 @@ bool holds_timelines(const Source& source) {
     const Layout layout = layout_of(*file, read_text(*file));
     if (layout.is_table) {
       const CsvTable table(*file);
-      found = frame_column(table) && table.find({"phase", "phase_id"});
+      found = frame_column(table) && phase_column(table);
     } else {
       found = !has_tables(source) || layout.fields == 2;
     }
