@@ -1,0 +1,251 @@
+"""A benchmark's life, with real git and age, through the steps of its own workflows."""
+
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+import yaml
+from actions import REVIEWER, Actions, git
+from harness import ROOT, read_csv, voxtally, write, write_nifti
+from hosted import (
+    all_bytes,
+    box,
+    edit_json,
+    read_json,
+    scores_of,
+    statuses,
+    write_boxes,
+    write_manifest,
+    write_table,
+)
+
+MARKER = "MARKER7f3a"
+CASES = range(40)
+WORKFLOWS = sorted((ROOT / "public-data/templates/workflows").glob("*.yml"))
+
+
+def shell(folder, command):
+    return subprocess.check_output(
+        ["bash", "-eo", "pipefail", "-c", command], cwd=folder, text=True
+    )
+
+
+def mean_dice(references, shift):
+    pairs = [(reference, box(case, shift)) for case, reference in references.items()]
+    return np.mean([2 * (a & b).sum() / (a.sum() + b.sum()) for a, b in pairs])
+
+
+class Story:
+    def __init__(self, folder):
+        self.folder, self.repository = folder, folder / "organs"
+        shell(folder, "age-keygen -o benchmark.key 2>/dev/null")
+        self.public_key = shell(folder, "age-keygen -y benchmark.key").strip()
+        self.actions = Actions(
+            folder / "github", {"AGE_KEY": (folder / "benchmark.key").read_text()}
+        )
+
+    def start(self):
+        labels = write_boxes(self.folder / "labels", CASES)
+        rows = [(f"case{case:02}", f"p{case}", "AB"[case % 2]) for case in CASES]
+        metadata = write_table(self.folder / "cases.csv", ["case", "patient", "site"], rows)
+        voxtally(
+            *("init", self.repository, "--references", labels, "--metadata", metadata),
+            *("--task", "organ", "--kind", "segmentation", "--patient", "patient", "--by", "site"),
+            *("--public-key", self.public_key),
+        )
+        edit_json(self.repository / "benchmark.json", lambda b: b.update(statistics={"draws": 50}))
+        write(self.repository / ".github/evaluator.env", self.actions.evaluator_env())
+        voxtally("split", self.repository, "--share", 0.6, "--balance", "site")
+        self.plant_marker()
+        voxtally("audit", self.repository)
+        git(self.repository, "init", "--quiet", "--initial-branch=main")
+        git(self.repository, "remote", "add", "origin", self.actions.origin)
+        self.release("1")
+        listed = read_csv(self.repository / "test/organ/cases.csv")
+        self.test_cases = [int(row["case_id"][4:]) for row in listed]
+
+    def plant_marker(self):
+        """As a patient, as a site of one patient, and as a file that no task reads."""
+        private = self.repository / "private/test/organ"
+        header, first, *rest = (private / "metadata.csv").read_text().splitlines()
+        marked = f"{first.split(',')[0]},{MARKER}-patient,{MARKER}-site"
+        write(private / "metadata.csv", "\n".join([header, marked, *rest]))
+        write(private / f"reference/{MARKER}.dcm", MARKER)
+
+    def release(self, name):
+        voxtally("release", self.repository, name)
+        shell(
+            self.repository, f"tar -C private -c test | age -r {self.public_key} >private.tar.age"
+        )
+        git(self.repository, "add", "--all")
+        git(self.repository, "commit", "--quiet", "--message", f"Release {name}")
+        git(self.repository, "push", "--quiet", "origin", "main")
+
+    def pull(self):
+        git(self.repository, "pull", "--quiet", "origin", "main")
+
+    def propose(self, name, team, shift, tamper=lambda fork, predictions: None):
+        """A participant's pull request. True where its check passes."""
+        fork, work = self.folder / f"fork-{name}", self.folder / f"work-{name}"
+        git(self.folder, "clone", "--quiet", self.actions.origin, fork)
+        predictions = write_boxes(work / "test/organ", self.test_cases, shift)
+        write_manifest(work, team=team, model=name)
+        voxtally("check", fork, work)
+        tamper(fork, predictions)
+
+        submission = fork / "submissions" / name
+        write_manifest(submission, team=team, model=name)
+        write_boxes(submission / "dev/organ", set(CASES) - set(self.test_cases), shift)
+        shutil.make_archive(work / "test", "zip", work / "test")
+        shell(work, f"age -r {self.public_key} -o {submission}/test.zip.age test.zip")
+        git(fork, "add", "--all")
+        git(fork, "commit", "--quiet", "--message", name)
+        git(fork, "push", "--quiet", "origin", f"HEAD:refs/pull/{name}/merge")
+        return self.actions.run("check.yml", ref=f"refs/pull/{name}/merge")
+
+    def merge(self, name):
+        git(self.folder / f"fork-{name}", "push", "--quiet", "origin", "HEAD:main")
+
+    def score(self, submissions="", shards="1"):
+        passed = self.actions.run("score.yml", submissions=submissions, shards=shards)
+        self.pull()
+        return passed
+
+    def published(self):
+        return read_json(self.actions.pages / "data/organs/leaderboard.json")
+
+    def ledger(self):
+        entries = read_json(self.repository / "ledger.json")["entries"]
+        return [(entry["type"], entry["release"], entry["team"]) for entry in entries]
+
+    def assert_nothing_leaked(self):
+        actions = self.actions
+        history = git(actions.origin, "log", "--all", "--patch")
+        assert MARKER not in actions.log + history
+        assert MARKER.encode() not in all_bytes(actions.pages, actions.artifacts, actions.caches)
+        assert not [case for case in self.test_cases if f"case{case:02}" in actions.log]
+        assert "AGE-SECRET-KEY" not in actions.log + history
+        left = [*actions.caches.rglob("*.*"), *actions.artifacts.glob("[sp]*/*")]
+        assert left and all(path.read_bytes().startswith(b"age-encryption.org") for path in left)
+
+
+@pytest.fixture
+def story(tmp_path):
+    story = Story(tmp_path)
+    story.start()
+    return story
+
+
+def test_from_a_folder_of_labels_to_a_second_release(story):
+    actions, repository = story.actions, story.repository
+    subprocess.run(["actionlint"], cwd=repository, check=True)
+    references = {case: box(case) for case in story.test_cases}
+    assert len(references) == 24
+
+    for name, team, shift in [("near", "Team A", 1), ("far", "Team B", 3)]:
+        assert story.propose(name, team, shift), actions.log
+        story.merge(name)
+    assert story.score("near far", shards="2"), actions.log
+    first = {"near": round(mean_dice(references, 1), 3), "far": round(mean_dice(references, 3), 3)}
+    assert scores_of(story.published(), "test") == first
+    assert list(scores_of(story.published(), "dev")) == ["near", "far"]
+    assert story.ledger() == [("access", "1", "Team A"), ("access", "1", "Team B")]
+    assert story.published()["ledger"]["entries"][0]["approver"] == REVIEWER
+    assert story.published() == read_json(repository / "leaderboard.json")
+
+    # The first team tries again. Its check says so, and merging it anyway opens nothing.
+    assert not story.propose("again", "team a", 0)
+    story.merge("again")
+    assert not story.score("again")
+    assert actions.log.count("has spent its quota") == 2
+    assert actions.steps_run[-1].endswith("record.sh")
+    assert len(story.ledger()) == 2
+
+    # A rebuild spends no quota, and scores only the newcomer's 16 development cases.
+    actions.log = ""
+    assert story.score(shards="2"), actions.log
+    assert sum(map(int, re.findall(r"Cases scored: (\d+)", actions.log))) == 16
+    assert story.ledger()[-1] == ("rebuild", "1", "")
+    assert statuses(story.published(), "test")["again"] == "waiting"
+    assert scores_of(story.published(), "test") == first
+
+    corrected = story.test_cases[0]
+    references[corrected] = box(corrected, 3)
+    write_nifti(
+        repository / f"private/test/organ/reference/case{corrected:02}.nii.gz",
+        references[corrected],
+    )
+    assert "Release 1 is published" in voxtally("release", repository, status=1).stderr
+    story.release("2")
+    assert story.score(), actions.log
+    second = {"near": round(mean_dice(references, 1), 3), "far": round(mean_dice(references, 3), 3)}
+    assert scores_of(story.published(), "test") == second != first
+    log = [item for item in story.published()["log"] if item["split"] == "test"]
+    assert {item["entry"]: item["value"] for item in log if item["release"] == "1"} == first
+    assert story.published()["ledger"]["accesses"] == 2
+
+    outsider = story.folder / "outsider"
+    git(story.folder, "clone", "--quiet", actions.origin, outsider)
+    assert "Accesses: 2. Rebuilds: 2." in voxtally("ledger", "verify", outsider).stdout
+    receipt = outsider / "receipts/test/near.json"
+    assert (
+        "lists this receipt"
+        in voxtally("verify", receipt, outsider, outsider / "submissions/near").stdout
+    )
+    voxtally("verify", receipt, outsider, outsider / "submissions/far", status=1)
+    assert (
+        "Verified"
+        in voxtally("verify", receipt, repository, story.folder / "work-near/test.zip").stdout
+    )
+    story.assert_nothing_leaked()
+
+
+def test_a_broken_submission_spends_its_access_and_learns_nothing(story):
+    def misshape(fork, predictions):
+        write_nifti(min(predictions.iterdir()), np.ones((3, 3, 3), np.uint8))
+
+    assert story.propose("broken", "Team A", 1, misshape), story.actions.log
+    story.merge("broken")
+    assert story.score("broken"), story.actions.log
+    assert statuses(story.published(), "test") == {"broken": "failed"}
+    assert story.ledger() == [("access", "1", "Team A")]
+    assert "16×16×12" not in story.actions.log
+    story.assert_nothing_leaked()
+
+    sealed = story.actions.artifacts / "problems/problems.tar.age"
+    problems = shell(story.folder, f"age -d -i benchmark.key {sealed} | tar -xO")
+    assert "16×16×12" in problems and MARKER in problems
+
+
+def test_a_failed_run_is_counted(story):
+    assert story.propose("near", "Team A", 1)
+    story.merge("near")
+    story.actions.secrets["AGE_KEY"] = shell(story.folder, "age-keygen 2>/dev/null")
+    assert not story.score("near")
+    assert "cannot be opened" in story.actions.log
+    assert story.ledger() == [("access", "1", "Team A")]
+
+
+def test_a_pull_request_changes_only_submissions(story):
+    assert not story.propose("sly", "Team A", 1, lambda fork, _: (fork / "ledger.json").unlink())
+    assert "not ledger.json" in story.actions.log
+
+
+def test_an_input_is_never_a_command(story):
+    assert not story.score(f"$(touch {story.folder}/ran) --help")
+    assert "There is no submission" in story.actions.log
+    assert not (story.folder / "ran").exists()
+
+
+@pytest.mark.parametrize("path", WORKFLOWS, ids=lambda path: path.name)
+def test_workflow_rules(path):
+    workflow = yaml.safe_load(path.read_text())
+    assert "pull_request_target" not in path.read_text()
+    assert workflow["permissions"] in ({}, {"contents": "read"})
+    for job in workflow["jobs"].values():
+        assert "secrets." not in str(job) or job["environment"] == "test-set"
+        for step in job.get("steps", []):
+            assert "${{" not in step.get("run", "")
+            assert "uses" not in step or re.search(r"@[0-9a-f]{40}$", step["uses"])
