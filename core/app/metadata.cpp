@@ -13,10 +13,17 @@
 namespace voxtally {
 namespace {
 
+struct Metadata : CsvTable {
+  using CsvTable::CsvTable;
+
+  /// The column of case ids.
+  std::size_t id = 0;
+};
+
 /// For each case, the rows that describe it.
 using CaseRowLists = std::vector<std::vector<std::size_t>>;
 
-CaseRowLists rows_of_cases(const CsvTable& table, std::span<const std::string> case_ids,
+CaseRowLists rows_of_cases(const Metadata& table, std::span<const std::string> case_ids,
                            std::span<const std::vector<std::string>> frames) {
   std::unordered_map<std::string_view, std::size_t> case_by_id;
   for (std::size_t index = 0; index < frames.size(); ++index) {
@@ -27,7 +34,7 @@ CaseRowLists rows_of_cases(const CsvTable& table, std::span<const std::string> c
   }
   CaseRowLists rows(case_ids.size());
   for (std::size_t row = 0; row < table.row_count(); ++row) {
-    const std::string_view id = table.cell(row, 0);
+    const std::string_view id = table.cell(row, table.id);
     auto found = case_by_id.find(id);
     // Metadata often lists file names.
     if (found == case_by_id.end()) found = case_by_id.find(image_stem(id).value_or(""));
@@ -36,7 +43,7 @@ CaseRowLists rows_of_cases(const CsvTable& table, std::span<const std::string> c
   return rows;
 }
 
-void report_unlisted(const CsvTable& table, std::span<const std::string> case_ids,
+void report_unlisted(const Metadata& table, std::span<const std::string> case_ids,
                      const CaseRowLists& rows, bool patients_needed, Diagnostics& diagnostics) {
   std::vector<std::string> unlisted;
   for (std::size_t index = 0; index < rows.size(); ++index) {
@@ -45,7 +52,7 @@ void report_unlisted(const CsvTable& table, std::span<const std::string> case_id
   if (unlisted.empty()) return;
   std::vector<std::string> strangers;
   for (std::size_t row = 0; row < table.row_count(); ++row) {
-    const std::string id(table.cell(row, 0));
+    const std::string id(table.cell(row, table.id));
     if (!std::ranges::binary_search(case_ids, id)) strangers.push_back(id);
   }
   const std::string cause = explain_unmatched(unlisted, strangers);
@@ -59,20 +66,32 @@ void report_unlisted(const CsvTable& table, std::span<const std::string> case_id
   diagnostics.warn(problem);
 }
 
-std::vector<std::string> read_column(const CsvTable& table, const std::string& name,
-                                     const CaseRowLists& rows, Diagnostics& problems) {
+std::string id_in(const CsvTable& table, std::size_t row, std::size_t column) {
+  return std::string(table.cell(row, column));
+}
+
+/// `1.0` and `1` are one group, while True and False keep their words.
+std::string group_in(const CsvTable& table, std::size_t row, std::size_t column) {
+  return table.cell(row, column).find_first_of("TtFf") == 0 ? id_in(table, row, column)
+                                                            : table.category(row, column);
+}
+
+std::vector<std::string> read_column(const Metadata& table, const std::string& name,
+                                     decltype(id_in) read, const CaseRowLists& rows,
+                                     Diagnostics& problems) {
   std::vector<std::string> values(rows.size());
   problems.attempt([&] {
     const std::size_t column = table.require(name);
     for (std::size_t index = 0; index < rows.size(); ++index) {
-      if (!rows[index].empty()) values[index] = table.cell(rows[index].front(), column);
+      if (!rows[index].empty()) values[index] = read(table, rows[index].front(), column);
       for (const std::size_t row : rows[index]) {
-        if (table.cell(row, column) == values[index]) continue;
+        if (read(table, row, column) == values[index]) continue;
         problems.add(table.at_row(
-            row, {.code = "conflicting-metadata",
-                  .message = text("{} is '{}' for {}, and '{}' in an earlier row of that case.",
-                                  name, table.cell(row, column), table.cell(row, 0), values[index]),
-                  .remedy = "Give each case one value."}));
+            row,
+            {.code = "conflicting-metadata",
+             .message = text("{} is '{}' for {}, and '{}' in an earlier row of that case.", name,
+                             table.cell(row, column), table.cell(row, table.id), values[index]),
+             .remedy = "Give each case one value."}));
       }
     }
   });
@@ -117,16 +136,20 @@ Cohort read_cohort(const Task& task, std::span<const std::string> case_ids,
           .remedy = "Give --metadata or, in a benchmark, put metadata.csv beside the reference."});
   }
 
-  const CsvTable table(*metadata);
-  const CaseRowLists rows = rows_of_cases(table, case_ids, frames);
+  Metadata table(*metadata);
+  CaseRowLists rows = rows_of_cases(table, case_ids, frames);
+  if (std::ranges::all_of(rows, &std::vector<std::size_t>::empty)) {
+    table.id = table.id_column();
+    rows = rows_of_cases(table, case_ids, frames);
+  }
   report_unlisted(table, case_ids, rows, !task.patient.empty(), diagnostics);
   Diagnostics problems;
   if (!task.patient.empty()) {
-    cohort.patients = read_column(table, task.patient, rows, problems);
+    cohort.patients = read_column(table, task.patient, id_in, rows, problems);
     if (!problems.has_errors()) require_patients(cohort, table.file_name(), problems);
   }
   for (const std::string& name : columns) {
-    cohort.attributes[name] = read_column(table, name, rows, problems);
+    cohort.attributes[name] = read_column(table, name, group_in, rows, problems);
   }
   problems.throw_if_errors();
   return cohort;

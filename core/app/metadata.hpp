@@ -16,9 +16,9 @@ namespace voxtally {
 /// The metadata columns that the task's subgroups and site name.
 std::vector<std::string> attribute_columns(const Task& task);
 
-/// Reads the task's patient and attribute columns; the table's first column is the case id. A case
-/// of pooled `frames` may be listed under its frames' ids. Throws an Error where a column is absent
-/// or a case has no patient.
+/// Reads the task's patient and attribute columns; the case id is the table's first column or,
+/// where that matches no case, one with a usual name. A case of pooled `frames` may be listed under
+/// its frames' ids. Throws an Error where a column is absent or a case has no patient.
 Cohort read_cohort(const Task& task, std::span<const std::string> case_ids,
                    const std::optional<File>& metadata, Diagnostics& diagnostics,
                    std::span<const std::vector<std::string>> frames = {});

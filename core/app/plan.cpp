@@ -26,6 +26,14 @@ void set_option(TaskSpec& spec, const std::string& name, const std::string& type
         .remedy = text("Use any of {}, or another --kind.", join(names, ", "))});
 }
 
+/// A shape says that a table holds masks, whatever its columns are called.
+const TaskKind& comparison_kind(const Source& reference, const Source& prediction,
+                                const CompareOptions& options) {
+  if (!options.kind.empty()) return task_kind(options.kind);
+  return options.options.contains("shape") ? task_kind("segmentation")
+                                           : infer_kind(reference, prediction);
+}
+
 TaskSpec comparison_spec(const TaskKind& kind, const CompareOptions& options) {
   TaskSpec spec = default_spec(kind);
   spec.missing = missing_policy(options.missing);
@@ -140,8 +148,7 @@ Plan plan_comparison(const std::string& reference, const std::string& prediction
           .remedy = "Give --metadata."});
   }
 
-  const TaskKind& kind =
-      options.kind.empty() ? infer_kind(files.reference, predicted) : task_kind(options.kind);
+  const TaskKind& kind = comparison_kind(files.reference, predicted, options);
   const auto benchmark = std::make_shared<Benchmark>();
   benchmark->splits.emplace_back();
   benchmark->statistics.draws = checked_draws(options.bootstrap);

@@ -30,7 +30,8 @@ std::string show_runs(const Json& estimate) {
   if (!estimate.contains("runs")) return "";
   std::vector<std::string> values;
   for (const Json& value : estimate.at("runs").at("values")) values.push_back(show(value));
-  return text("{} (SE {})", join(values, " "), show(estimate.at("runs").at("se")));
+  const std::string error = show(estimate.at("runs").at("se"));
+  return join(values, " ") + (error == "-" ? "" : text(" (SE {})", error));
 }
 
 std::string heading(const Metric& metric) {
@@ -148,7 +149,9 @@ void print_task(const TaskEvidence& task, const Json& analysis, bool by_class) {
   print_filled(aggregate_rows(scores, metrics));
   print_filled(subgroup_rows(analysis));
   if (analysis.at("worst_groups").empty()) return;
-  print_line("Worst group: " + analysis.at("worst_groups").at(0).value("subgroup", ""));
+  const Json& worst = analysis.at("worst_groups").at(0);
+  print_line(text("Worst group: {} (p {}, corrected for {})", worst.value("subgroup", ""),
+                  show(worst.at("p_holm")), counted(worst.at("searched"), "group")));
 }
 
 Rows combined_rows(const Json& analysis) {

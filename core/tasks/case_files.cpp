@@ -27,11 +27,12 @@ void report_duplicates(const CaseFiles& cases) {
     for (std::size_t index = 1; index < files.size(); ++index) {
       const CaseFile& earlier = files[index - 1];
       if (earlier.part != files[index].part && !earlier.part.empty()) continue;
-      duplicates.add({.code = "duplicate-case",
-                      .file = files[index].file.name,
-                      .place = "case " + id,
-                      .message = text("{} is a duplicate of this file's case.", earlier.file.name),
-                      .remedy = "Keep one of the two."});
+      duplicates.add(
+          {.code = "duplicate-case",
+           .file = files[index].file.name,
+           .place = "case " + id,
+           .message = text("{} is a duplicate of this file's case.", earlier.file.name),
+           .remedy = "Keep one of the two. If folders are the cases, set the option case."});
     }
   }
   duplicates.throw_if_errors();

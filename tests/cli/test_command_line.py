@@ -94,6 +94,14 @@ def test_users_text_stays_text(tmp_path):
     assert any(cell.endswith("=SUM(1)") for cell in cells)
 
 
+def test_metadata_as_pandas_saves_it(files, tmp_path):
+    rows = "grade,smoker,case_id\n1.0,True,a\n1,True,b\n2.0,False,c\n2,False,d\n"
+    flags = "--metadata", write(tmp_path / "m.csv", rows), "--by", "grade", "--by", "smoker"
+    found = compare(*files, *flags)
+    assert found.value("accuracy", subgroup="grade=2") == 0.5
+    assert found.value("accuracy", subgroup="smoker=True") == 1
+
+
 def test_metadata_joins_by_id(files, tmp_path):
     metadata = write(
         tmp_path / "m.csv", "id;Sex;age\nd.png;F;70\nc.png;M;30\nb.png;;50\na.png;F;20\n"

@@ -296,9 +296,22 @@ def rle_table(path, *rows):
     return write(path, "\n".join(["image_id,class_id,encoded_pixels", *rows]) + "\n")
 
 
-def test_rle_joins_by_id_and_class_and_unites_rows(tmp_path):
+def test_rle_rows_are_united_only_in_dialects_that_repeat_them(tmp_path):
+    reference = write(tmp_path / "ref.csv", "img,runs\na,1 4\n")
+    prediction = write(tmp_path / "pred.csv", "img,runs\na,1 1\na,2 2\n")
+    flags = reference, prediction, "--shape", "2x3"
+    assert compare(*flags, "--set", "rle=relative").value("iou") == 0.75
+    assert "duplicate" in refusal("compare", *flags)
+
+
+def test_cases_named_for_what_they_show_stay_cases(tmp_path):
+    folder = write_cases(tmp_path / "all", liver=volume((2, 0, 1)), no_lesion=volume((1, 0, 1)))
+    assert compare(tmp_path, folder).report["tasks"][0]["case_ids"] == ["liver", "no_lesion"]
+
+
+def test_rle_joins_by_id_and_class(tmp_path):
     reference = rle_table(tmp_path / "ref.csv", "a,1,3 1 5 2", "a,2,", "b,1,1 2")
-    prediction = rle_table(tmp_path / "pred.csv", "b,1,1 1", "a,1,5 2", "a,1,3 1")
+    prediction = rle_table(tmp_path / "pred.csv", "b,1,1 1", "a,1,3 1 5 2")
     found = compare(reference, prediction, "--shape", "2x3")
     assert found.value("iou", "1") == 0.75
     assert found.value("iou", "2") is None

@@ -13,6 +13,8 @@ namespace voxtally {
 namespace {
 
 constexpr double kPercent = 100;
+/// Averaging in single precision can leave a probability this far above 1.
+constexpr double kRoundOff = 1e-6;
 
 /// What to do about values outside 0 to 1, judged by the whole table.
 std::string range_remedy(const CsvTable& table, const PredictionColumns& columns) {
@@ -43,15 +45,15 @@ class RowReader {
 
   /// Appends the row to `into`, or returns false.
   bool read(const RowOfId& own, Predictions& into) {
-    bool sound = true;
+    std::vector<std::size_t> bad_columns;
     values_.clear();
     for (const std::optional<std::size_t>& column : columns_.probabilities) {
       const std::optional<double> value = column ? table_.number(own.row, *column) : 0;
-      values_.push_back(value.value_or(0));
-      if (value >= 0 && value <= 1) continue;
-      reject_value(own, *column);
-      sound = false;
+      values_.push_back(std::min(value.value_or(0), 1.0));
+      if (!value || *value < 0 || *value > 1 + kRoundOff) bad_columns.push_back(*column);
     }
+    bool sound = bad_columns.empty();
+    if (!sound) reject_values(own, bad_columns);
     if (sound && !columns_.multilabel && !values_.empty()) sound = complete_or_check_sum(own);
     const std::string label =
         columns_.label ? names_.read(table_, own.row, *columns_.label, problems) : "";
@@ -70,15 +72,19 @@ class RowReader {
   Diagnostics problems;
 
  private:
-  void reject_value(const RowOfId& own, std::size_t column) {
+  void reject_values(const RowOfId& own, std::span<const std::size_t> columns) {
     if (range_remedy_.empty()) range_remedy_ = range_remedy(table_, columns_);
-    const bool is_number = table_.number(own.row, column).has_value();
-    problems.add(table_.at_row(
-        own.row,
-        {.code = "bad-probability",
-         .message = text("{} of case {} is {}, not a number from 0 to 1.", table_.header()[column],
-                         own.id, excerpt(table_.cell(own.row, column))),
-         .remedy = is_number ? range_remedy_ : "Give a probability."}));
+    std::vector<std::string> cells;
+    for (const std::size_t column : columns) {
+      cells.push_back(
+          text("{} {}", table_.header()[column], excerpt(table_.cell(own.row, column))));
+    }
+    const bool is_number = table_.number(own.row, columns.front()).has_value();
+    problems.add(
+        table_.at_row(own.row, {.code = "bad-probability",
+                                .message = text("Expected numbers from 0 to 1, and case {} has {}.",
+                                                own.id, list_some(cells, 3)),
+                                .remedy = is_number ? range_remedy_ : "Give a probability."}));
   }
 
   bool complete_or_check_sum(const RowOfId& own) {

@@ -18,8 +18,8 @@ enum class Layout : std::uint8_t {
 };
 
 constexpr std::string_view kAnatomyWords =
-    " aorta bladder bone brain colon esophagus gallbladder heart kidney lesion liver lung pancreas"
-    " postcava prostate spleen stomach tumor tumour ";
+    " aorta bladder bone brain colon cyst esophagus gall gallbladder heart kidney left lesion liver"
+    " lung pancreas postcava prostate right spleen stomach tumor tumour ";
 constexpr std::string_view kLabelMapWords =
     " gt instances label labels mask pred prediction seg segmentation ";
 constexpr std::string_view kScanWords = " ct image imaging img mr mri raw scan ";
@@ -37,15 +37,17 @@ bool is_among(std::string_view list, const std::string& word) {
   return list.find(text(" {} ", word)) != list.npos;
 }
 
-/// "kidney_left" is a class, and "liver_12" a case.
-bool names_class(const std::string& stem, const TaskSpec& spec) {
-  if (spec.find_class(stem) != nullptr) return !parse_integer(stem);
-  const auto is_anatomy = [](const std::string& word) { return is_among(kAnatomyWords, word); };
-  return !has_digit(stem) && std::ranges::any_of(words_of(stem), is_anatomy);
+/// "kidney_left" is an organ, while "liver_12" and "missed_lesion" are cases.
+bool is_organ(const std::string& stem) {
+  return std::ranges::all_of(words_of(stem),
+                             [](const std::string& word) { return is_among(kAnatomyWords, word); });
 }
 
+/// "case7_seg" ends in a word for a label map, while "liver_mask" is still a class.
 bool ends_in(std::string_view list, const std::string& stem, const TaskSpec& spec) {
-  return !stem.empty() && is_among(list, words_of(stem).back()) && !names_class(stem, spec);
+  const std::vector<std::string> words = words_of(stem);
+  return !words.empty() && is_among(list, words.back()) && spec.find_class(stem) == nullptr &&
+         (has_digit(stem) || !is_organ(words.front()));
 }
 
 std::optional<std::string> frame_id(std::string_view path) {
@@ -54,32 +56,45 @@ std::optional<std::string> frame_id(std::string_view path) {
   return text("{}/{}", case_folder({.path = std::string(path)}), *stem);
 }
 
-Layout guess_layout(const Source& source, const TaskSpec& spec) {
-  if (source.single_file) return Layout::kFile;
+/// What the names of a source's images have in common.
+struct Survey {
   std::set<std::string> stems;
+  std::set<std::string> organs;
   bool repeats = false;
   bool all_in_folders = true;
   bool all_numbered = true;
   bool all_png = true;
+};
+
+/// Whether this file alone shows that its folder is a case.
+bool is_surely_part(const File& file, const std::string& stem, bool repeated,
+                    const TaskSpec& spec) {
+  if (spec.find_class(stem) != nullptr && !parse_integer(stem)) return true;
+  const std::vector<std::string_view> folders = folders_of(file.path);
+  if (!folders.empty() && is_among(kLabelMapWords, to_lower(stem))) return true;
+  const bool in_container =
+      folders.size() > 1 && (folders.back() == "segmentations" || folders.back() == "predictions");
+  return in_container && !has_extension(file.path, ".png") && (repeated || !has_digit(stem));
+}
+
+Layout guess_layout(const Source& source, const TaskSpec& spec) {
+  if (source.single_file) return Layout::kFile;
+  Survey seen;
   for (const File& file : source.files) {
     const std::optional<std::string> stem = image_stem(file.path);
     if (!stem) continue;
-    const std::vector<std::string_view> folders = folders_of(file.path);
-    const bool bare_label_map = !folders.empty() && is_among(kLabelMapWords, to_lower(*stem));
-    if (names_class(*stem, spec) || bare_label_map) return Layout::kFolder;
-    const bool repeated = !stems.insert(*stem).second;
-    const bool png = has_extension(file.path, ".png");
-    const bool in_container = folders.size() > 1 && (folders.back() == "segmentations" ||
-                                                     folders.back() == "predictions");
-    if (in_container && !png && (repeated || !has_digit(*stem))) return Layout::kFolder;
-    repeats |= repeated;
-    all_in_folders &= !folders.empty();
-    all_numbered &= has_digit(*stem);
-    all_png &= png;
+    const bool repeated = !seen.stems.insert(*stem).second;
+    if (is_surely_part(file, *stem, repeated, spec)) return Layout::kFolder;
+    if (is_organ(*stem)) seen.organs.insert(*stem);
+    seen.repeats |= repeated;
+    seen.all_in_folders &= !folders_of(file.path).empty();
+    seen.all_numbered &= has_digit(*stem);
+    seen.all_png &= has_extension(file.path, ".png");
   }
-  if (!repeats || !all_in_folders) return Layout::kFile;
-  if (!all_numbered) return Layout::kFolder;
-  return all_png ? Layout::kFrame : Layout::kFile;
+  if (seen.organs.size() > 1) return Layout::kFolder;
+  if (!seen.all_in_folders) return Layout::kFile;
+  if (seen.organs == seen.stems || (seen.repeats && !seen.all_numbered)) return Layout::kFolder;
+  return seen.repeats && seen.all_png ? Layout::kFrame : Layout::kFile;
 }
 
 std::optional<Layout> matching_layout(const Source& source, const Side& reference) {

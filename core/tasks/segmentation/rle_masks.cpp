@@ -42,8 +42,7 @@ class RleMasks : public MaskSet {
         width_column_(table_.find({"width", "img_width"})) {
     name = file.name;
     inputs = {{"table", file}};
-    const std::optional<std::size_t> found = find_rle_column(table_);
-    rle_column_ = found ? *found : table_.require("encoded_pixels");
+    rle_column_ = choose_rle_column();
     const bool several = context.spec.classes.size() > 1 ||
                          (reference != nullptr && reference->named_classes.size() > 1);
     if (several && !class_column_) class_column_ = table_.require("class_id");
@@ -51,6 +50,9 @@ class RleMasks : public MaskSet {
       fail(no_shape());
     }
     index_rows();
+    if (format_.dialect == RleDialect::kStartLength && !context.spec.options.flag("instances")) {
+      reject_repeated_rows();
+    }
   }
 
   [[nodiscard]] Grid grid(const std::string& case_id) const override {
@@ -93,6 +95,19 @@ class RleMasks : public MaskSet {
   }
 
  private:
+  /// Under an unusual name, it is the only column with no other job.
+  [[nodiscard]] std::size_t choose_rle_column() const {
+    if (const std::optional<std::size_t> named = find_rle_column(table_)) return *named;
+    std::vector<std::size_t> others;
+    for (std::size_t column = 0; column < table_.header().size(); ++column) {
+      if (column != table_.id_column() && column != class_column_ && column != height_column_ &&
+          column != width_column_) {
+        others.push_back(column);
+      }
+    }
+    return others.size() == 1 ? others.front() : table_.require("encoded_pixels");
+  }
+
   [[nodiscard]] Problem no_shape() const {
     return {.code = "no-shape",
             .file = name,
@@ -132,6 +147,26 @@ class RleMasks : public MaskSet {
     starts_.push_back(rows_.size());
     named_classes.assign(names.begin(), names.end());
     std::ranges::sort(named_classes, numbers_first);
+  }
+
+  // The other dialects give each lesion a row. Here a repeat is more often two files run together.
+  void reject_repeated_rows() const {
+    Diagnostics problems;
+    for (std::size_t index = 0; index < case_ids.size(); ++index) {
+      if (starts_[index + 1] - starts_[index] == 1) continue;
+      std::set<std::string> seen;
+      for (const std::size_t row : rows_of(case_ids[index])) {
+        if (seen.insert(class_of(row)).second) continue;
+        problems.add(table_.at_row(
+            row,
+            {.code = "duplicate-case",
+             .message = text("Class {} of case {} is a duplicate of an earlier row.", class_of(row),
+                             case_ids[index]),
+             .remedy = "Keep one row for each. If rows are parts of a mask, set the option "
+                       "instances to true, or rle to relative or coco if that is their dialect."}));
+      }
+    }
+    problems.throw_if_errors();
   }
 
   [[nodiscard]] std::span<const std::size_t> rows_of(const std::string& case_id) const {
