@@ -264,6 +264,7 @@ def test_neither_threads_nor_the_way_tables_are_saved_matter(tmp_path):
         ("name,organ\nc000,good\n", "a finite number was expected"),
         ("name,organ\nc000,91\n", "all in percent"),
         ("name,organ\nother,0.5\n", "none of the cases"),
+        ("name,other\nc000,0.5\n", "no case and class"),
         ("name\nc000\n", "no scores"),
     ],
 )

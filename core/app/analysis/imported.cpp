@@ -210,6 +210,18 @@ std::vector<bool> filled_cells(const ImportedScores& scores, const ImportedModel
   return filled;
 }
 
+void require_shared_scores(const ImportedScores& scores) {
+  const std::string& metric = scores.metrics[0].id;
+  for (const Column& column : scores.models[0].table.columns) {
+    if (column.quantity != metric) continue;
+    const std::vector<bool> shared = shared_cells(scores, column.class_name, metric);
+    if (std::find(shared.begin(), shared.end(), true) != shared.end()) return;
+  }
+  fail({.code = "no-common-cases",
+        .message = text("There is no case and class for which every model has a {}.", metric),
+        .remedy = "Give the columns the same names in all tables, and fill in the blanks."});
+}
+
 void warn_of_blanks(const ImportedScores& scores, Diagnostics& diagnostics) {
   for (const Metric& metric : scores.metrics) {
     std::size_t dropped = 0;
@@ -314,6 +326,7 @@ ImportedScores import_scores(std::span<const ModelFiles> models, const ImportOpt
     scores.models.push_back(tabulate(models[model].id, sheets[model], classes, case_ids));
   }
   scores.common_rows = common_rows(scores.models, case_ids);
+  require_shared_scores(scores);
   scores.cohort = read_cohort(options.task, case_ids, options.metadata, diagnostics);
   warn_of_blanks(scores, diagnostics);
   return scores;
