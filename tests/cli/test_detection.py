@@ -55,6 +55,13 @@ def test_picai_gives_its_expected_values(data):
         assert result.case_values()[case, "all", "false_positives"] == false
 
 
+def test_kits_matches_as_picai_eval_does(data):
+    """The figures of picai_eval 1.4.13, given each prediction's labels as one confidence."""
+    result = compare(data / "kits/reference", data / "kits/prediction", *KIND)
+    assert result.value("lesion_sensitivity") == pytest.approx(48 / 65, abs=1e-9)
+    assert result.value("false_positives") == 6 / 24
+
+
 def test_worked_example(study):
     result = compare(*study, *KIND)
     expected = {

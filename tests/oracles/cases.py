@@ -1,21 +1,28 @@
 """Seeded synthetic cases, shared by the tests and by the script that stores others' answers."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
+
+type Array = NDArray[Any]
 
 MASK_SHAPE = (37, 53)
 
 
-def blobs(random, shape, share, smoothness=1.5):
+def blobs(
+    random: np.random.Generator, shape: tuple[int, ...], share: float, smoothness: float = 1.5
+) -> Array:
     field = ndimage.uniform_filter(random.integers(0, 1000, shape), int(2 * smoothness))
     return field > np.quantile(field, 1 - share)
 
 
-def mask_pairs():
+def mask_pairs() -> dict[str, tuple[Array, ...]]:
     """By case: a reference and a prediction, from empty through noise and blobs to full."""
     random = np.random.default_rng(11)
     full = np.ones(MASK_SHAPE, bool)
-    pairs = {"empty": (full, ~full), "full": (full, full)}
+    pairs: dict[str, tuple[Array, ...]] = {"empty": (full, ~full), "full": (full, full)}
     for index in range(14):
         smoothness = 0.5 if index == 0 else 2 + index
         pairs[f"m{index:02}"] = tuple(
@@ -24,7 +31,7 @@ def mask_pairs():
     return pairs
 
 
-def lesion_pairs():
+def lesion_pairs() -> dict[str, tuple[Array, Array]]:
     """By case: a label map, and a confidence map whose candidates split, join and miss lesions."""
     random = np.random.default_rng(12)
     shape = (7, 18, 22)
@@ -39,7 +46,7 @@ def lesion_pairs():
     return pairs
 
 
-def multilabel():
+def multilabel() -> tuple[Array, Array, Array]:
     """Truth and probabilities with many ties, a column a finding, and each case's primary one."""
     random = np.random.default_rng(13)
     truth = (random.random((200, 4)) < [0.5, 0.3, 0.1, 0.7]).astype(int)
@@ -48,7 +55,7 @@ def multilabel():
     return truth, (random.integers(1, 26, truth.shape) + 6 * truth) / 32, primary
 
 
-def multiclass():
+def multiclass() -> tuple[Array, Array]:
     """One class a case, and probabilities that add up to 1."""
     random = np.random.default_rng(14)
     truth = random.integers(0, 4, 200)
