@@ -28,7 +28,7 @@ function drawSvg(plot: Plot, options: Observable.PlotOptions, title: string): El
   const svg = plot.plot({ ...options, className: "plot", figure: false });
   // The Content-Security-Policy refuses inline style sheets; ours has the same rules.
   svg.querySelector("style")?.remove();
-  for (const group of svg.querySelectorAll("g[aria-label]")) group.removeAttribute("aria-label");
+  for (const mark of svg.querySelectorAll("[aria-label]")) mark.removeAttribute("aria-label");
   svg.setAttribute("role", "img");
   svg.setAttribute("aria-label", title);
   return svg;

@@ -51,11 +51,13 @@ const LATEX: Record<string, string> = {
   "×": "$\\times$",
   "≤": "$\\leq$",
   "≥": "$\\geq$",
+  "↑": "$\\uparrow$",
+  "↓": "$\\downarrow$",
   "·": "$\\cdot$",
 };
 
 function latexText(text: string): string {
-  return oneLine(text).replace(/[&%$#_{}\\~^<>|[*–−×≤≥·]/g, (sign) => LATEX[sign] ?? `\\${sign}`);
+  return oneLine(text).replace(/[&%$#_{}\\~^<>|[*–−×≤≥↑↓·]/g, (sign) => LATEX[sign] ?? `\\${sign}`);
 }
 
 export function toLatex({ headers, numeric, rows }: TextTable, note: string): string {

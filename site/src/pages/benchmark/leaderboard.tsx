@@ -31,6 +31,8 @@ function Intervals({ view, rows }: { view: RankedView; rows: Row[] }) {
   );
 }
 
+const ARROWS = { higher: " ↑", lower: " ↓" };
+
 /** With many scores in a row, each interval goes below its value. */
 function stackedIfMany<R>(columns: Column<R>[]): Column<R>[] {
   return columns.length > 6 ? columns.map((column) => ({ ...column, class: "stacked" })) : columns;
@@ -42,7 +44,7 @@ function EveryMetric({ view, task }: { view: RankedView; task: TaskBoard }) {
   const columns = metrics.map((metric) =>
     estimateColumn<Row<BoardStanding>>({
       id: metric.id,
-      title: `${withUnit(metric)} ${metric.better === "higher" ? "↑" : "↓"}`,
+      title: withUnit(metric) + (metric.descriptive ? "" : ARROWS[metric.better]),
       estimate: (row) => scoreOf(row.standing, metric.id),
       decimals: decimalsOn(view.split, metric),
       better: metric.better,

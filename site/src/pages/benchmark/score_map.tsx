@@ -32,13 +32,13 @@ export const changeLegend = (better: string, worse: string) => [
   { label: worse, colour: "var(--worse)", opacity: opacityOf(1) },
 ];
 
-function shadeByValue(scores: Shown[], { better }: MetricInfo): Shade {
+function shadeByValue(scores: Shown[], { better, descriptive }: MetricInfo): Shade {
   const values = scores.map((score) => score.value).filter((value) => value !== null);
   const [least, most] = [Math.min(...values), Math.max(...values)];
   return ({ value }) => {
     const position = ((value ?? least) - least) / (most - least || 1);
     // Scores crowd at the good end, so squaring spends more of the shades there.
-    return { strength: (better === "higher" ? position : 1 - position) ** 2 };
+    return { strength: (better === "higher" || descriptive ? position : 1 - position) ** 2 };
   };
 }
 
@@ -74,11 +74,10 @@ function drawScore(score: BoardScore | undefined, column: MapColumn, shade: Shad
   return { ...shade(score), text: isSignificant(score.gap?.p_holm) ? `${text}*` : text, detail };
 }
 
-function noteOn(cells: HeatCell[], columns: MapColumn[], byGap: boolean, view: View): string {
+function noteOn(cells: HeatCell[], columns: MapColumn[], view: View): string {
   const marked = (mark: string) => cells.some((cell) => cell.text?.includes(mark));
   const least = view.split.privacy?.min_patients;
   return [
-    `Stronger colour is a ${byGap ? "wider gap to the model's score on all other cases" : "better score"}.`,
     columns.some(({ title }) => title.includes("\nn = ")) && "n counts patients.",
     marked("*") && "* The gap is significant after Holm's correction.",
     marked("(") && "Bracketed scores rest on too few patients to judge.",
@@ -97,7 +96,8 @@ export function ScoreMap({ view, title, metric, rows, columns }: ScoreMapProps) 
   const judged = drawn
     .flatMap(({ standing }) => columns.map((each) => !each.tooSmall && each.score(standing)))
     .flatMap((score) => (score && !score.suppressed ? [score] : []));
-  const byGap = judged.some((score) => score.gap);
+  const byGap = !metric.descriptive && judged.some((score) => score.gap);
+  const stronger = metric.descriptive ? "larger value" : "better score";
   const shade = (byGap ? shadeByGap : shadeByValue)(judged, metric);
   const cells = drawn.flatMap(({ model, standing }, row) =>
     columns.map((each, column): HeatCell => {
@@ -126,7 +126,7 @@ export function ScoreMap({ view, title, metric, rows, columns }: ScoreMapProps) 
         ...(cells.some((cell) => cell.text === "×") ? [{ label: "× Suppressed" }] : []),
       ]}
       exports={tableExports(rows, [modelColumn(view), ...exported])}
-      note={noteOn(cells, columns, byGap, view)}
+      note={`Stronger colour is a ${byGap ? "wider gap to the model's score on all other cases" : stronger}. ${noteOn(cells, columns, view)}`}
     />
   );
 }
