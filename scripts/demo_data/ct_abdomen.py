@@ -1,11 +1,11 @@
-"""The CT Abdomen demo: ten diagnoses at five sites, with a private test split."""
+"""The CT Abdomen demo: ten diagnoses at five sites, with a private test split and a ledger."""
 
 import itertools
 
 import numpy as np
 from scipy.special import expit
 
-from .demo import NOT_REPRODUCED, UNDISCLOSED, Demo, Model
+from .demo import NOT_REPRODUCED, UNDISCLOSED, Demo, Model, day_of
 from .formats import Row, table
 from .shapes import seeded
 
@@ -88,4 +88,9 @@ def make() -> Demo:
     demo.tasks["diagnosis"]["subgroups"].append({"column": "phase"})
     for split in ("dev", "test"):
         _add_split(demo, split)
+    demo.definition["hosting"]["quota"] = {"accesses": 1, "per": "team"}
+    demo.commands.append(["release", ".", "--date", day_of(-1), "--note", "Synthetic cases."])
+    for place, model in enumerate(MODELS):
+        approval = ["--approver", "Synthetic maintainer", "--date", day_of(place)]
+        demo.commands.append(["ledger", "record", ".", model.id, *approval])
     return demo

@@ -34,9 +34,14 @@ class Model:
     declares: Json = field(default_factory=dict)
 
 
+def day_of(place: int) -> str:
+    """The date of the model at this place in a demo's list."""
+    return str(np.datetime64("2026-01-12") + 23 * place)
+
+
 def _manifest(model: Model, place: int) -> Json:
     rng = seeded("manifest", model.id)
-    day = str(np.datetime64("2026-01-12") + 23 * place)
+    day = day_of(place)
     millions = round(rng.uniform(20, 60) / (0.2 + model.error))
     usual = {
         "format": "voxtally-submission",
@@ -85,6 +90,8 @@ class Demo:
             "splits": splits or source["splits"],
         }
         self.tasks: dict[str, Json] = {task["id"]: task for task in source["tasks"]}
+        #: Arguments of `voxtally`, to run in the demo's folder once it is written.
+        self.commands: list[list[str]] = []
         self._private = {s["id"] for s in self.definition["splits"] if s["visibility"] == "private"}
         # Several runs make hundreds of files.
         self._zipped = any(model.runs > 1 for model in models)

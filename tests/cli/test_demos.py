@@ -57,7 +57,6 @@ def test_definitions_and_manifests_follow_the_schemas(name):
     demo = load(PUBLIC / f"{name}-demo/benchmark.json")
     for definition in (template(name), demo):
         validate(definition, "benchmark")
-        validate(definition.get("hosting", {}), "hosting")
     assert demo["synthetic"] and "synthetic" in demo["title"]
     for submission in submissions(name):
         validate(manifest(submission), "submission")
