@@ -22,8 +22,8 @@ struct Scale {
   const char* unit;
 };
 
-constexpr Scale kDiameter{"lesion_diameter", "diameter_bins_mm", "mm"};
-constexpr Scale kVolume{"lesion_volume", "volume_bins_ml", "ml"};
+constexpr Scale kByDiameter{"lesion_diameter", "diameter_bins_mm", "mm"};
+constexpr Scale kByVolume{"lesion_volume", "volume_bins_ml", "ml"};
 
 std::set<double> edges_of(const TaskSpec& spec, const Scale& scale) {
   const std::vector<double>& edges = spec.options.numbers(scale.option);
@@ -73,7 +73,7 @@ std::string LesionGroup::quantity() const { return text("{}={}", attribute, valu
 std::vector<LesionGroup> groups_of(const TaskSpec& spec, double diameter_mm, double volume_ml,
                                    const std::string& location) {
   std::vector<LesionGroup> groups;
-  for (const auto& [scale, size] : {std::pair(kDiameter, diameter_mm), {kVolume, volume_ml}}) {
+  for (const auto& [scale, size] : {std::pair(kByDiameter, diameter_mm), {kByVolume, volume_ml}}) {
     const std::set<double> edges = edges_of(spec, scale);
     if (!edges.empty()) groups.push_back(bin_of(scale, edges, size));
   }
@@ -86,7 +86,7 @@ std::vector<LesionGroup> groups_in(const TaskSpec& spec, const CaseTable& table)
   for (const Column& column : table.columns) quantities.insert(column.quantity);
 
   std::vector<LesionGroup> groups;
-  for (const Scale& scale : {kDiameter, kVolume}) {
+  for (const Scale& scale : {kByDiameter, kByVolume}) {
     const std::set<double> edges = edges_of(spec, scale);
     for (const double edge : edges) groups.push_back(bin_of(scale, edges, edge));
     if (!edges.empty()) groups.push_back(bin_of(scale, edges, std::numeric_limits<double>::max()));
