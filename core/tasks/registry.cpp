@@ -6,18 +6,19 @@
 #include "base/text.hpp"
 #include "io/csv_sample.hpp"
 #include "tasks/case_files.hpp"
-#include "tasks/classification/classification.hpp"
-#include "tasks/detection/detection.hpp"
-#include "tasks/phase/phase.hpp"
-#include "tasks/restoration/restoration.hpp"
-#include "tasks/segmentation/segmentation.hpp"
 
 namespace voxtally {
 
+// Declares `<name>_kind()` and calls it, so that a kind needs no header.
+#define KIND(name)          \
+  [] {                      \
+    TaskKind name##_kind(); \
+    return name##_kind();   \
+  }()
+
 std::span<const TaskKind> task_kinds() {
   static const std::vector<TaskKind> kinds{
-      segmentation_kind(), classification_kind(), detection_kind(),
-      phase_kind(),        restoration_kind(),
+      KIND(segmentation), KIND(classification), KIND(detection), KIND(phase), KIND(restoration),
   };
   return kinds;
 }

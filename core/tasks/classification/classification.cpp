@@ -1,4 +1,4 @@
-#include "tasks/classification/classification.hpp"
+// Classification: binary, multiclass and multilabel, from labels, probabilities or both.
 
 #include <algorithm>
 #include <limits>
@@ -8,6 +8,7 @@
 #include "metrics/estimators.hpp"
 #include "tasks/case_files.hpp"
 #include "tasks/classification/class_reference.hpp"
+#include "tasks/task_kind.hpp"
 
 namespace voxtally {
 namespace {

@@ -1,4 +1,4 @@
-#include "tasks/detection/detection.hpp"
+// Tumour detection: lesions matched in volumes, and scans called positive or negative.
 
 #include <algorithm>
 #include <limits>
@@ -9,6 +9,7 @@
 #include "tasks/detection/outcomes.hpp"
 #include "tasks/detection/scan_tables.hpp"
 #include "tasks/detection/volumes.hpp"
+#include "tasks/task_kind.hpp"
 
 namespace voxtally {
 namespace detection {

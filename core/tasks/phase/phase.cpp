@@ -1,10 +1,11 @@
-#include "tasks/phase/phase.hpp"
+// Surgical phase recognition: one phase a frame, scored by frame and by segment.
 
 #include <algorithm>
 
 #include "base/format.hpp"
 #include "metrics/estimators.hpp"
 #include "tasks/phase/operation.hpp"
+#include "tasks/task_kind.hpp"
 
 namespace voxtally {
 namespace phase {

@@ -1,4 +1,4 @@
-#include "tasks/restoration/restoration.hpp"
+// Image restoration, such as smoke removal: PSNR and SSIM of pictures, or of videos' frames.
 
 #include <algorithm>
 #include <utility>
@@ -9,6 +9,7 @@
 #include "measure/fidelity.hpp"
 #include "metrics/estimators.hpp"
 #include "tasks/restoration/pictures.hpp"
+#include "tasks/task_kind.hpp"
 
 namespace voxtally {
 namespace restoration {

@@ -1,4 +1,4 @@
-#include "tasks/segmentation/segmentation.hpp"
+// Segmentation: overlap, surface distances and volumes of 2D and 3D masks.
 
 #include <algorithm>
 #include <limits>
@@ -8,6 +8,7 @@
 #include "tasks/case_files.hpp"
 #include "tasks/segmentation/mask_reference.hpp"
 #include "tasks/segmentation/rle_table.hpp"
+#include "tasks/task_kind.hpp"
 
 namespace voxtally {
 namespace {
