@@ -10,10 +10,10 @@
 namespace voxtally {
 
 // Declares `<name>_kind()` and calls it, so that a kind needs no header.
-#define KIND(name)          \
-  [] {                      \
-    TaskKind name##_kind(); \
-    return name##_kind();   \
+#define KIND(name)                 \
+  [] {                             \
+    extern TaskKind name##_kind(); \
+    return name##_kind();          \
   }()
 
 std::span<const TaskKind> task_kinds() {
