@@ -44,8 +44,8 @@ try {
   await photograph("viewer", viewer, viewer);
 
   await page.goto(`${site.url}#/benchmarks/ct-abdomen-demo`);
-  const intervals = page.getByRole("img", { name: "Intervals by model" });
-  await photograph("leaderboard", page.locator(".masthead"), intervals);
+  await page.getByRole("img", { name: "Intervals by model" }).waitFor();
+  await photograph("leaderboard", page.locator(".masthead"), page.locator(".flag-key"));
 } finally {
   await browser.close();
   site.close();

@@ -7,7 +7,7 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { chromium, type Locator } from "@playwright/test";
+import { chromium, type Locator, type Page } from "@playwright/test";
 import type { SiteIndex } from "../../site/src/formats/leaderboard.ts";
 import { launchOptions } from "../../tests/e2e/browser.ts";
 import { buildSite, crowd, writeBenchmark } from "../../tests/e2e/imported_site.ts";
@@ -25,19 +25,37 @@ async function timeClick(header: HTMLElement): Promise<number> {
   return performance.now() - start;
 }
 
+/** Reads the CPU time of the page's main thread, which a busy machine does not inflate. */
+async function cpuClock(page: Page): Promise<() => Promise<number>> {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  return async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN);
+  };
+}
+
+function medianAndSlowest(times: number[]): string {
+  const sorted = times.toSorted((a, b) => a - b);
+  return `${sorted[sorted.length >> 1]?.toFixed(0)} / ${sorted.at(-1)?.toFixed(0)}`;
+}
+
 /** Sorts by each column, both ways, and reports whether the slowest was within the limit. */
 async function timeSorts(name: string, table: Locator): Promise<boolean> {
-  const times: number[] = [];
-  for (const header of await table.locator("thead button").all()) {
-    times.push(await header.evaluate(timeClick), await header.evaluate(timeClick));
+  await table.locator("thead").scrollIntoViewIfNeeded();
+  const clock = await cpuClock(table.page());
+  const wall: number[] = [];
+  const cpu: number[] = [];
+  for (const header of await table.locator("thead button").elementHandles()) {
+    for (let click = 0; click < 2; click++) {
+      const start = await clock();
+      wall.push(await header.evaluate(timeClick));
+      cpu.push((await clock()) - start);
+    }
   }
-  times.sort((a, b) => a - b);
-  const [median = NaN, slowest = NaN] = [times[times.length >> 1], times.at(-1)];
   const rows = await table.locator("tbody tr").count();
-  console.log(
-    `| ${name} | ${rows} | ${times.length} | ${median.toFixed(0)} | ${slowest.toFixed(0)} |`,
-  );
-  return slowest <= LIMIT_MS;
+  console.log(`| ${name} | ${rows} | ${medianAndSlowest(wall)} | ${medianAndSlowest(cpu)} |`);
+  return Math.max(...wall) <= LIMIT_MS;
 }
 
 async function timeSite(folder: string): Promise<boolean> {
@@ -45,17 +63,15 @@ async function timeSite(folder: string): Promise<boolean> {
   const site = await serve(folder);
   const browser = await chromium.launch(launchOptions);
   const verdicts: boolean[] = [];
-  console.log("| Board | Rows shown | Sorts | Median ms | Slowest ms |\n|---|---:|---:|---:|---:|");
+  console.log("| Board | Rows shown | Wall ms, median / slowest | CPU ms |\n|---|---:|---:|---:|");
   for (const { id, title } of index.benchmarks) {
     const page = await browser.newPage({ serviceWorkers: "block" });
     await page.goto(`${site.url}#/benchmarks/${id}`, { waitUntil: "networkidle" });
     await page.getByRole("img", { name: "Intervals by model" }).waitFor();
     const table = page.locator("figure[aria-label=Leaderboard]");
-    await table.locator("thead").scrollIntoViewIfNeeded();
     verdicts.push(await timeSorts(title, table));
     for (const showAll of await table.getByText("Show all").all()) {
       await showAll.click();
-      await table.locator("thead").scrollIntoViewIfNeeded();
       verdicts.push(await timeSorts(title, table));
     }
     await page.close();

@@ -6,10 +6,14 @@ export const ROW_HEIGHT = 24;
 export const CHARACTER_WIDTH = 6.6;
 export const NARROW = 560;
 
+/** Cuts from the middle, since the names of related models differ at their ends. */
 export function shorten(label: string, pixels: number): string {
   const characters = [...label.replace(/\s+/g, " ")];
   const room = Math.round(pixels / CHARACTER_WIDTH);
-  return characters.length > room ? `${characters.slice(0, room - 1).join("")}…` : label;
+  const tail = Math.floor(room * 0.4);
+  if (characters.length > room)
+    characters.splice(room - tail - 1, characters.length - room + 1, "…");
+  return characters.join("");
 }
 
 export function widestLabel(labels: readonly string[]): number {
@@ -18,7 +22,7 @@ export function widestLabel(labels: readonly string[]): number {
 
 /** A band for each label. The domain is their positions, since two rows may share a name. */
 export function labelledRows(plot: Plot, labels: readonly string[], width: number) {
-  const room = Math.min(widestLabel(labels), Math.max(125, width * 0.3));
+  const room = Math.min(widestLabel(labels), Math.max(125, width * 0.34));
   const axis: Markish = plot.axisY({
     tickSize: 0,
     tickPadding: 8,

@@ -48,7 +48,9 @@ export function Filters({ view }: { view: View }) {
           />
         </div>
       )}
-      {crowded && <QuerySelect label="Plot" name="top" chosen={size} choices={PLOT_SIZES} />}
+      {crowded && (
+        <QuerySelect label="Models in plots" name="top" chosen={size} choices={PLOT_SIZES} />
+      )}
       <Checkbox
         label="Hide contaminated and undisclosed models"
         checked={Boolean(query.clean)}

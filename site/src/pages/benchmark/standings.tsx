@@ -83,13 +83,13 @@ function scoreColumn({ measure, decimals, ranking }: RankedView, rows: Row[]): C
   const render = (row: Row) => {
     const { value, low, high } = row.standing.score;
     return (
-      <>
+      <span class="with-bar">
         {column.render?.(row)}
         <svg class="interval-bar" aria-hidden="true">
           {low !== null && high !== null && <line x1={at(low)} x2={at(high)} y1="50%" y2="50%" />}
           {value !== null && <circle cx={at(value)} cy="50%" r="3.5" />}
         </svg>
-      </>
+      </span>
     );
   };
   return { ...column, numeric: false, class: "score", render };

@@ -39,10 +39,10 @@ export function worstColumns({ view, task }: Props): Column<WorstRow>[] {
   const gap = (row: WorstRow) => score(row)?.gap;
   return [
     textColumn("subgroup", "Subgroup", title),
-    numberColumn("patients", "Patients", (row) => score(row)?.patients, formatCount),
     estimateColumn({ id: "score", title: withUnit(measure), estimate: score, decimals }),
     estimateColumn({ id: "gap", title: "Gap to the rest", estimate: gap, decimals, signed: true }),
     pColumn((row) => row.worst.p_holm),
+    numberColumn("patients", "Patients", (row) => score(row)?.patients, formatCount),
   ];
 }
 

@@ -41,7 +41,7 @@ function Lead({ view }: { view: RankedView }) {
       .{" "}
       {tied.length > 0
         ? `The tests cannot tell it from ${nameAll(view, tied)}.`
-        : "The tests tell it from every other model."}
+        : "It differs significantly from every other model."}
       {doubts.length > 0 && ` It is flagged: ${formatList(doubts)}.`}
       {best && best.standing !== leader && ` Of the models shown, ${best.model.label} ranks best.`}
     </p>
