@@ -20,7 +20,7 @@ body { max-width: 62rem; margin: 2.5rem auto; padding: 0 1rem; background: var(-
 h1, h2, figcaption { font-family: Charter, Georgia, serif; font-weight: 600; line-height: 1.25; }
 h2 { margin: 3rem 0 0; }
 figure { margin: 1.75rem 0; overflow-x: auto; break-inside: avoid; }
-figure.square { display: inline-block; width: 19.5rem; margin: 1rem 1rem 1rem 0;
+figure.square { display: inline-block; width: 19.5rem; margin: 1rem .6rem 1rem 0;
   vertical-align: top; }
 figcaption { padding-bottom: .3rem; border-bottom: 1.5px solid; }
 table { width: 100%; border-spacing: 0; font-size: .9rem; font-variant-numeric: tabular-nums; }
@@ -30,7 +30,7 @@ thead, dt, .note { color: var(--muted); }
 dl { display: grid; grid-template-columns: minmax(7rem, 13rem) minmax(0, 1fr); font-size: .9rem; }
 dd { margin: 0; }
 svg { display: block; font-size: 12px; fill: currentColor; }
-.key { margin-right: .8rem; font-size: .85rem; }
+.key { display: inline-block; margin-right: .8rem; font-size: .85rem; }
 )";
 
 /// Okabe and Ito's palette for colour-blind readers.
@@ -120,7 +120,7 @@ std::string facts(const Rows& rows) {
 std::string show(const Interval& interval, int decimals) {
   const std::string value = number(interval.value, decimals);
   if (!std::isfinite(interval.low) || !std::isfinite(interval.high)) return value;
-  return text("{} ({} to {})", value, number(interval.low, decimals),
+  return text("{} ({}\u00a0to\u00a0{})", value, number(interval.low, decimals),
               number(interval.high, decimals));
 }
 

@@ -33,7 +33,7 @@ def test_a_demo_report_says_what_it_is_and_loads_nothing(tmp_path):
     demo = ROOT / "public-data/touchstone-demo"
     markup = report(tmp_path, "score", demo, demo / "submissions/synthetic-precise")
 
-    for words in ("Split dev", "synthetic", "not a clinical evaluation", "Subgroups", "surfel"):
+    for words in ("Split dev", "synthetic", "not a clinical evaluation", "Subgroups", "<dd>voxel"):
         assert words in markup
     # The demo plants a faulty reference in this case.
     assert rows(markup.split("Worst cases")[1])[2][0] == "dev_07"

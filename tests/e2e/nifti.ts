@@ -4,15 +4,8 @@ import { writeFileSync } from "node:fs";
 type Triple = [number, number, number];
 export type Affine = [...Triple, number][];
 
-/** `valueAt` takes a voxel's centre in RAS+ millimetres. */
-export function writeNifti(
-  path: string,
-  shape: Triple,
-  affine: Affine,
-  valueAt: (...place: Triple) => number,
-): string {
-  const [columns, rows, slices] = shape;
-  const file = Buffer.alloc(352 + columns * rows * slices);
+export function niftiHeader(shape: Triple, affine: Affine): Buffer {
+  const file = Buffer.alloc(352);
   file.writeInt32LE(348, 0);
   for (const [index, length] of [3, ...shape, 1, 1, 1, 1].entries())
     file.writeInt16LE(length, 40 + 2 * index);
@@ -25,16 +18,25 @@ export function writeNifti(
   file.writeInt16LE(1, 254); // The sform holds the affine.
   for (const [index, entry] of affine.flat().entries()) file.writeFloatLE(entry, 280 + 4 * index);
   file.write("n+1", 344);
-  for (let voxel = 0; voxel < file.length - 352; voxel++) {
+  return file;
+}
+
+/** `valueAt` takes a voxel's centre in RAS+ millimetres. */
+export function writeNifti(
+  path: string,
+  shape: Triple,
+  affine: Affine,
+  valueAt: (...place: Triple) => number,
+): string {
+  const [columns, rows, slices] = shape;
+  const voxels = new Uint8Array(columns * rows * slices).map((_, voxel) => {
     const [i, j, k] = [
       voxel % columns,
       Math.floor(voxel / columns) % rows,
       Math.floor(voxel / columns / rows),
     ];
-    file[352 + voxel] = valueAt(
-      ...(affine.map(([a, b, c, d]) => a * i + b * j + c * k + d) as Triple),
-    );
-  }
-  writeFileSync(path, file);
+    return valueAt(...(affine.map(([a, b, c, d]) => a * i + b * j + c * k + d) as Triple));
+  });
+  writeFileSync(path, Buffer.concat([niftiHeader(shape, affine), voxels]));
   return path;
 }

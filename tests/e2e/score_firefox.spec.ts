@@ -9,6 +9,11 @@ import { commandLine, ORGAN_PREDICTIONS, ORGAN_REFERENCES, scratch } from "./sco
 
 const executablePath = installed("firefox-esr", "firefox");
 
+async function press(page: Page, selector: string): Promise<void> {
+  await page.waitForSelector(selector);
+  await page.$eval(selector, (button) => (button as HTMLElement).click());
+}
+
 /** Returns the line that says how the scoring went. */
 async function scoreOrgans(page: Page, address: string): Promise<string> {
   await page.goto(address);
@@ -17,9 +22,9 @@ async function scoreOrgans(page: Page, address: string): Promise<string> {
   for (const [index, folder] of [ORGAN_REFERENCES, ORGAN_PREDICTIONS].entries()) {
     await inputs[index]?.uploadFile(...readdirSync(folder).map((name) => join(folder, name)));
   }
-  await page.locator(".run > button:enabled").click();
+  await press(page, ".run > button:enabled");
   await page.waitForSelector(".planes canvas");
-  await page.locator(".results .choices button").click();
+  await press(page, ".results .choices button");
   return page.$eval(".run > [role=status]", (line) => line.textContent);
 }
 

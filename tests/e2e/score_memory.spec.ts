@@ -1,9 +1,11 @@
 // Memory stays bounded over many cases and many cancels, and running out of it is explained.
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import type { Browser, Page } from "@playwright/test";
 import { launchOptions } from "./browser.ts";
 import { expect, test } from "./fixtures.ts";
+import { niftiHeader } from "./nifti.ts";
 import {
   button,
   commandLine,
@@ -72,6 +74,42 @@ test("all of kits scores, and twice as many cases take no more memory", async ({
   // Which cases meet on the two threads varies, and the heap grows by a fifth at a time.
   expect(await engineMegabytes(page)).toBeLessThan(1.5 * engine);
   expect(await residentMegabytes(browser)).toBeLessThan(resident + 100);
+});
+
+/** 117 boxes, 100 voxels wide and 17 slices deep. A slice is one gzip member, used many times. */
+function wholeBody(folder: string, shift: number): string {
+  const slices = Array.from({ length: 118 }, (_, label) => {
+    const slice = Buffer.alloc(512 * 512);
+    const left = 3 * label + shift;
+    for (let row = 200; row < 300; row++)
+      slice.fill(label, 512 * row + left, 512 * row + left + 100);
+    return gzipSync(slice);
+  });
+  const header = niftiHeader(
+    [512, 512, 2000],
+    [
+      [1, 0, 0, 0],
+      [0, 1, 0, 0],
+      [0, 0, 1, 0],
+    ],
+  );
+  const body = Array.from(
+    { length: 2000 },
+    (_, k) => slices[(Math.floor(k / 17) + 1) % 118] as Buffer,
+  );
+  const path = join(scratch(folder), "body.nii.gz");
+  writeFileSync(path, Buffer.concat([gzipSync(header), ...body]));
+  return path;
+}
+
+test("a whole-body CT of 512×512×2,000 with 117 classes scores and opens", async ({ page }) => {
+  await openScorer(page);
+  await dropBoth(page, wholeBody("reference", 0), wholeBody("prediction", 10));
+  await score(page);
+  // Each box is a tenth of its width away.
+  await expect(results(page).getByRole("row", { name: /^Dice/ })).toContainText("0.900");
+  await expect(button(page, "Show all 117 rows")).toBeVisible();
+  await expect(page.getByRole("slider", { name: "Axial" })).toHaveAttribute("max", "2000");
 });
 
 /** Cancels at once, while the engine loads, and among the cases, in turn. */

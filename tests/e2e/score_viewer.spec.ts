@@ -1,4 +1,5 @@
 // Each kind's picture, and the case viewer on a volume whose every voxel is known.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator, Page } from "@playwright/test";
 import { expect, expectAccessible, settled, test } from "./fixtures.ts";
@@ -104,10 +105,16 @@ test("cases are listed worst first, and open over the benchmark's scan", async (
 });
 
 test("classification draws ROC, reliability and confusion", async ({ page }) => {
-  await openScorer(page, "#/score/ct-abdomen-demo");
-  await scoreSample(page, "Synthetic precise");
-  for (const name of ["ROC", "Reliability", "Confusion"])
-    await expect(figure(page, name)).toBeVisible();
+  const [truth, run] = [join(scratch(), "truth.csv"), join(scratch(), "run.csv")];
+  writeFileSync(truth, "id,label\na,cyst\nb,cyst\nc,cyst\nd,mass\ne,none\n");
+  const rows = ["a,.7,.2,.1", "b,.1,.8,.1", "c,.3,.6,.1", "d,.2,.7,.1", "e,.1,.1,.8"];
+  writeFileSync(run, `id,prob_cyst,prob_mass,prob_none\n${rows.join("\n")}\n`);
+  await openScorer(page);
+  await dropBoth(page, truth, run);
+  await score(page);
+  const counts = figure(page, "Confusion").locator("text", { hasText: /^\d$/ });
+  await expect(counts).toHaveText([..."120010001"]);
+  for (const name of ["ROC", "Reliability"]) await expect(figure(page, name)).toBeVisible();
   await expectAccessible(page);
 });
 

@@ -34,6 +34,7 @@ function crashProblem(cause: string): Problem {
 
 export class Engine {
   #worker: Worker | undefined;
+  #closed = false;
   #queue: Promise<unknown> = Promise.resolve();
 
   /** `threads` falls to 1 after a failure that one thread may not meet. */
@@ -42,7 +43,7 @@ export class Engine {
     public threads = host.mostThreads,
   ) {}
 
-  /** Resolves with problems on bad input or a crash. Rejects only when `signal` aborts. */
+  /** Resolves with problems on bad input or a crash. Rejects when `signal` aborts. */
   call<Name extends CallName>(
     name: Name,
     request: Calls[Name]["request"],
@@ -65,8 +66,14 @@ export class Engine {
     return answer;
   }
 
+  /** Later calls reject. */
+  close(): void {
+    this.#closed = true;
+    this.#stop();
+  }
+
   /** Ends the worker and its threads, which frees their memory. The next call starts another. */
-  stop(): void {
+  #stop(): void {
     this.#worker?.terminate();
     this.#worker = undefined;
   }
@@ -77,7 +84,7 @@ export class Engine {
     const broke = answer.problems.some(({ code }) =>
       [OUT_OF_MEMORY, "engine-stopped"].includes(code),
     );
-    if (broke) this.stop();
+    if (broke) this.#stop();
     if (!broke || this.threads === 1) return answer;
     this.threads = 1;
     return this.#withFallback(name, request, options);
@@ -86,11 +93,12 @@ export class Engine {
   async #send(name: CallName, request: object, options: CallOptions) {
     const { files = [], signal, onProgress } = options;
     signal?.throwIfAborted();
+    if (this.#closed) throw new Error("The engine is closed.");
     this.#worker ??= this.host.newWorker();
     const { promise, resolve, reject } = Promise.withResolvers<{ problems: Problem[] }>();
     const crash = (cause: string) => resolve({ problems: [crashProblem(cause)] });
     const cancel = () => {
-      this.stop();
+      this.#stop();
       reject(signal?.reason);
     };
     this.#worker.onmessage = ({ data }: MessageEvent<Reply>) => {

@@ -1,12 +1,20 @@
 // Runs the WebAssembly module off the page's thread, on files that it reads in place.
+import { BlockReader, type FileNode } from "./block_reader";
 import type { Answer, Call, CallName, Reply, Start } from "./protocol";
 
 type OnProgress = (done: number, total: number, caseId: string) => void;
 type Binding = (request: string, onProgress?: OnProgress) => string | Answer<CallName>;
+type Read = (
+  stream: { node: FileNode },
+  heap: Int8Array,
+  offset: number,
+  length: number,
+  position: number,
+) => number;
 
 interface Module extends Record<CallName, Binding> {
   HEAPU8: Uint8Array;
-  WORKERFS: { stream_ops: { read(...parts: unknown[]): number } };
+  WORKERFS: { stream_ops: { read: Read } };
   FS: {
     ErrnoError: new (code: number) => Error;
     mkdir(path: string): void;
@@ -26,16 +34,16 @@ function reply(message: Reply, transfer: Transferable[] = []): void {
   postMessage(message, { transfer });
 }
 
-/**
- * A file that changed after it was chosen can no longer be read. WORKERFS lets the browser's
- * exception through, which would leave the thread that asked waiting for ever.
- */
-function reportFailedReads({ FS, WORKERFS: { stream_ops } }: Module): void {
-  const { read } = stream_ops;
-  stream_ops.read = (...parts) => {
+function blockRead({ FS }: Module): Read {
+  const reader = new BlockReader();
+  return ({ node }, heap, offset, length, position) => {
     try {
-      return read(...parts);
+      const bytes = reader.read(node, position, length);
+      heap.set(bytes, offset);
+      return bytes.length;
     } catch {
+      // The file has changed since it was chosen. Any other exception would leave the thread that
+      // asked waiting for ever.
       throw new FS.ErrnoError(EIO);
     }
   };
@@ -50,13 +58,13 @@ async function load({ threads, addresses }: Start): Promise<Module> {
     mainScriptUrlOrBlob: addresses?.script,
     locateFile: () => addresses?.wasm,
   });
-  reportFailedReads(module);
   module.FS.mkdir(FOLDER);
   return module;
 }
 
 function run(module: Module, { name, request, files }: Call): Answer<CallName> {
   const blobs = files.map(({ path, blob }) => ({ name: path, data: blob }));
+  module.WORKERFS.stream_ops.read = blockRead(module);
   module.FS.mount(module.WORKERFS, { blobs }, FOLDER);
   module.FS.chdir(FOLDER);
   const answer = module[name](JSON.stringify(request), (done, total, caseId) => {

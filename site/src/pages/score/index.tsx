@@ -36,15 +36,14 @@ export function ScorePage({ route }: { route: Route }) {
       {() => (
         <>
           <PageHeader title="Score a model">
-            Your files are read and scored in this tab, by the code that makes the leaderboard.
-            Nothing is uploaded.
+            Files are scored in this tab, by the leaderboard’s own code. Nothing is uploaded.
           </PageHeader>
           <nav class="tabs" aria-label="References">
             <a href={href(route.path)} aria-current={own ? undefined : "page"}>
-              Against a benchmark
+              On a benchmark
             </a>
             <a href={href(route.path, OWN)} aria-current={own ? "page" : undefined}>
-              Against your own references
+              On your own references
             </a>
           </nav>
           {own ? (

@@ -1,5 +1,5 @@
 // From chosen files to their results: match the cases, score them, and show what came of it.
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type CallOptions, type Engine, errorsAmong } from "../../engine/engine";
 import type { Inspection } from "../../engine/protocol";
 import type { Problem, Report } from "../../formats/report";
@@ -81,6 +81,10 @@ function Scoring(props: ScoringProps) {
 
   const running = work.state === "running";
   const outcome = work.state === "done" ? work.result : undefined;
+  const controls = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (outcome) controls.current?.scrollIntoView();
+  }, [outcome]);
   return (
     <Await value={inspection}>
       {({ job, tasks = [], candidates, problems }) => (
@@ -97,7 +101,7 @@ function Scoring(props: ScoringProps) {
             />
           )}
           {tasks.length > 0 && <Matches tasks={tasks} />}
-          <div class="controls run">
+          <div ref={controls} class="controls run">
             <button
               type="button"
               class={running || outcome ? undefined : "primary"}

@@ -1,13 +1,12 @@
 // An engine that lives as long as its part of the page, and the choice of its threads.
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Engine, type Host } from "../../engine/engine";
 import { Select } from "../../ui/controls";
 
 export function useEngine(host: Host): [Engine, (threads: number) => void] {
-  const [threads, setThreads] = useState(host.mostThreads);
-  const engine = useMemo(() => new Engine(host, threads), [host, threads]);
-  useEffect(() => () => engine.stop(), [engine]);
-  return [engine, setThreads];
+  const [engine, setEngine] = useState(() => new Engine(host));
+  useEffect(() => () => engine.close(), [engine]);
+  return [engine, (threads) => setEngine(new Engine(host, threads))];
 }
 
 interface ThreadChoiceProps {

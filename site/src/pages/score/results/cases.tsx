@@ -35,9 +35,13 @@ function caseTable(task: TaskReport, run: number, className: string) {
       .filter((list) => list.metric === metric.id)
       .map(({ values }) => valueColumn(metric, values)),
   );
-  const [first] = columns;
-  const worstFirst = first && (first.descending ? `-${first.id}` : first.id);
-  return { columns, worstFirst, rows: sortRows([...task.case_ids.keys()], columns, worstFirst) };
+  const orders = columns.map(({ id, descending }) => (descending ? `-${id}` : id));
+  // Later columns break ties, as among the cases that a classifier got wrong.
+  const rows = orders.reduceRight<readonly number[]>(
+    (sorted, order) => sortRows(sorted, columns, order),
+    [...task.case_ids.keys()],
+  );
+  return { columns, worstFirst: orders[0], rows };
 }
 
 export function Cases({ scored, task, run }: CasesProps) {

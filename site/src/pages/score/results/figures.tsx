@@ -68,7 +68,7 @@ function Curves({ curves }: { curves: Curve[] }) {
           onChange={(id) => setChosen(Number(id))}
         />
       )}
-      <div class="columns">
+      <div class="curves">
         {[...byType].map(([type, own]) => (
           <Figure
             key={type}

@@ -14,26 +14,32 @@ const FILES = [
   { part: "html", label: "HTML report", name: "voxtally-report.html", type: "text/html" },
 ] as const;
 
-export function Downloads({ scored: { outputs, target, selection } }: { scored: Scored }) {
+export function Downloads({ scored: { outputs } }: { scored: Scored }) {
+  return (
+    <fieldset class="choices">
+      <legend>Download</legend>
+      {FILES.map(({ part, label, name, type }) => {
+        const content = outputs[part];
+        return (
+          content && (
+            <button key={part} type="button" onClick={() => download(name, content, type)}>
+              {label}
+            </button>
+          )
+        );
+      })}
+    </fieldset>
+  );
+}
+
+export function Verification({ scored: { outputs, target, selection } }: { scored: Scored }) {
+  const needed = outputs.receipt
+    ? "the receipt, the benchmark’s folder"
+    : "the JSON, the references";
   return (
     <>
-      <fieldset class="choices">
-        <legend>Download</legend>
-        {FILES.map(({ part, label, name, type }) => {
-          const content = outputs[part];
-          return (
-            content && (
-              <button key={part} type="button" onClick={() => download(name, content, type)}>
-                {label}
-              </button>
-            )
-          );
-        })}
-      </fieldset>
-      <p class="note">
-        To verify offline, run this beside the {outputs.receipt ? "receipt" : "JSON"} and your
-        files:
-      </p>
+      <h3>Verify offline</h3>
+      <p>Run this in a folder that holds {needed} and your predictions.</p>
       <Command text={target.command(typedPath(selection, "PREDICTIONS"))} />
     </>
   );
@@ -44,9 +50,9 @@ export function Conventions({ task }: { task: TaskReport }) {
   const hash = (sha256: string) => <code>{sha256}</code>;
   const settings = Object.entries({ missing, ...options })
     .filter(([, value]) => String(value))
-    .map(([name, value]) => `${name} = ${value}`);
+    .map(([name, value]) => `${name}=${value}`);
   const overrides = classes.flatMap(({ name, ...own }) =>
-    Object.entries(own).map(([option, value]) => `${name}: ${option} = ${value}`),
+    Object.entries(own).map(([option, value]) => `${name}: ${option}=${value}`),
   );
   const facts: Parameters<typeof Facts>[0]["facts"] = [
     ["Conventions", [...settings, ...overrides].join(" · ")],

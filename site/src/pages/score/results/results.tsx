@@ -8,7 +8,7 @@ import type { Selection } from "../input/selection";
 import { Cases } from "./cases";
 import { Figures } from "./figures";
 import { Paired } from "./paired";
-import { Conventions, Downloads } from "./record";
+import { Conventions, Downloads, Verification } from "./record";
 import type { Scored } from "./scored";
 import { Classes, Overview, Scores } from "./scores";
 import { Standing } from "./standing";
@@ -72,6 +72,7 @@ export function Results({ scored, earlier }: { scored: Scored; earlier: Selectio
         <TaskResults key={task.id} scored={scored} task={task} />
         <Paired scored={scored} task={task} earlier={earlier} />
         <Conventions task={task} />
+        <Verification scored={scored} />
       </Subject.Provider>
     </section>
   );

@@ -51,17 +51,17 @@ interface MetricRow {
   score: Score;
 }
 
-function caveats(task: TaskReport, rows: MetricRow[]): string {
-  const missed = task.failures.find((any) => any.class === ALL && any.missed)?.missed;
-  const notes = rows.map(({ metric, score }) => {
-    if (score.reason) return `${metric.title}: ${score.reason}`;
-    return (
-      score.undefined_draws && `${metric.title} is undefined in ${score.undefined_draws} draws.`
-    );
-  });
-  return [missed && `Structures missed altogether: ${formatPercent(missed.value)}.`, ...notes]
-    .filter(Boolean)
-    .join(" ");
+/** What the averages hide. */
+function caveats(task: TaskReport, { metric, score }: MetricRow) {
+  const { worst_5_percent: worst, missed } =
+    task.failures.find((any) => any.metric === metric.id && any.class === ALL) ?? {};
+  const { title, unit } = metric;
+  return [
+    score.reason && `${title}: ${score.reason}`,
+    score.undefined_draws && `${title} is undefined in ${score.undefined_draws} draws.`,
+    worst && `${title} is ${formatNumber(worst.value, decimalsFor(unit))} or worse in 5% of cases.`,
+    missed && `Structures missed altogether: ${formatPercent(missed.value)}.`,
+  ].filter(Boolean);
 }
 
 export function Scores({ task }: { task: TaskReport }) {
@@ -70,8 +70,6 @@ export function Scores({ task }: { task: TaskReport }) {
     return score ? [{ metric, score }] : [];
   });
   const decimals = (row: MetricRow) => decimalsFor(row.metric.unit);
-  const failure = (row: MetricRow) =>
-    task.failures.find((any) => any.metric === row.metric.id && any.class === ALL);
   const runs: Column<MetricRow> = {
     id: "runs",
     title: "Each run",
@@ -79,19 +77,10 @@ export function Scores({ task }: { task: TaskReport }) {
       row.score.runs?.values.map((value) => formatNumber(value, decimals(row))).join(", "),
     numeric: true,
   };
-  const worst: Column<MetricRow> = {
-    id: "worst_5_percent",
-    title: "Worst 5%",
-    hint: "The 5th percentile over cases, or the 95th where lower is better",
-    value: (row) => failure(row)?.worst_5_percent.value,
-    text: (row) => formatNumber(failure(row)?.worst_5_percent.value, decimals(row)),
-    numeric: true,
-  };
   const columns: Column<MetricRow>[] = [
     nameColumn("metric", "Metric", (row) => withUnit(row.metric)),
     estimateColumn({ ...SCORE, estimate: (row) => row.score, decimals }),
     ...(task.runs.length > 1 ? [runs] : []),
-    ...(rows.some(failure) ? [worst] : []),
     {
       id: "better",
       title: "Better",
@@ -100,7 +89,8 @@ export function Scores({ task }: { task: TaskReport }) {
     },
     countColumn("n", "Cases", (row) => row.score.n),
   ];
-  return <Table title="Scores" columns={columns} rows={rows} note={caveats(task, rows)} />;
+  const note = rows.flatMap((row) => caveats(task, row)).join(" ");
+  return <Table title="Scores" columns={columns} rows={rows} note={note} />;
 }
 
 export function Classes({ task }: { task: TaskReport }) {

@@ -1,7 +1,7 @@
 // For whom the model does worse.
 import type { Score, Subgroup } from "../../../formats/analysis";
 import type { TaskReport } from "../../../formats/report";
-import { decimalsFor, formatNumber, formatP, formatSigned } from "../../../ui/format";
+import { decimalsFor, formatNumber, formatP, formatSigned, withUnit } from "../../../ui/format";
 import { Badge } from "../../../ui/page";
 import { type Column, Table } from "../../../ui/table";
 import { countColumn, estimateColumn, nameColumn, pColumn } from "./columns";
@@ -41,6 +41,12 @@ export function Subgroups({ task }: { task: TaskReport }) {
   if (!metric || rows.length === 0) return null;
   const decimals = () => decimalsFor(metric.unit);
   const titleOf = (id: string) => task.metrics.find((any) => any.id === id)?.title ?? id;
+  const mixed = rows.some((row) => row.score.metric !== metric.id);
+  const ownMetric: Column<Row> = {
+    id: "metric",
+    title: "Metric",
+    value: (row) => titleOf(row.score.metric),
+  };
   const columns: Column<Row>[] = [
     nameColumn("attribute", "Attribute", (row) => row.group.attribute),
     {
@@ -53,8 +59,7 @@ export function Subgroups({ task }: { task: TaskReport }) {
         </>
       ),
     },
-    { id: "metric", title: "Metric", value: (row) => titleOf(row.score.metric) },
-    countColumn("patients", "Patients", (row) => row.group.patients),
+    ...(mixed ? [ownMetric] : []),
     estimateColumn({ id: "score", title: "Score", estimate: (row) => row.score, decimals }),
     estimateColumn({
       id: "gap",
@@ -64,12 +69,19 @@ export function Subgroups({ task }: { task: TaskReport }) {
       signed: true,
     }),
     pColumn((row) => row.score.gap?.p_holm),
+    countColumn("patients", "Patients", (row) => row.group.patients),
   ];
   return (
     <>
       <h3>Subgroups</h3>
       <WorstGroup task={task} decimals={decimals()} />
-      <Table title="Scores by subgroup" columns={columns} rows={rows} limit={15} />
+      <Table
+        title="Scores by subgroup"
+        columns={columns}
+        rows={rows}
+        limit={15}
+        note={!mixed && `The score is ${withUnit(metric)}.`}
+      />
     </>
   );
 }
