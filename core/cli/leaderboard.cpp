@@ -1,8 +1,8 @@
-#include "app/hosting/leaderboard.hpp"
-
+#include <algorithm>
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "app/hosting/publish.hpp"
 #include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/hosting_arguments.hpp"
@@ -55,9 +55,24 @@ void run_leaderboard(const LeaderboardFlags& flags, Diagnostics& diagnostics) {
   ThreadPool pool(flags.threads);
   Workbench workbench{pool, diagnostics};
   const BenchmarkFolder folder(flags.benchmark, flags.private_folder);
+  const std::vector<Split>& splits = folder.benchmark.splits;
+  const auto is_open = [&](const Split& split) {
+    return split.is_private() && folder.has_labels(split);
+  };
+  if (!flags.private_folder.empty() && std::ranges::none_of(splits, is_open)) {
+    fail({.code = "no-reference",
+          .file = flags.private_folder,
+          .message = "This folder has the references of no private split.",
+          .remedy = "Put them at SPLIT/TASK/reference within it."});
+  }
   const Json leaderboard = write_leaderboard(folder, cache, workbench);
   if (!cache.shard) {
     print_boards(leaderboard);
+    for (const Split& split : splits) {
+      if (!split.is_private() || is_open(split)) continue;
+      print_line(text("Split {} was not scored: its labels are not in {}.", split.id,
+                      folder.private_path));
+    }
     print_line(text("Wrote {}.", folder.path_of(kLeaderboardFile)));
   }
   if (!cache.folder.empty())

@@ -130,6 +130,18 @@ def test_split_keeps_patients_and_videos_together_across_tasks(tmp_path):
     voxtally("audit", tmp_path)
 
 
+def test_split_divides_a_table_of_lesions(tmp_path):
+    write_benchmark(tmp_path, {"id": "lesions", "kind": "detection"})
+    reference = write_boxes(tmp_path / "dev/lesions/reference", range(6))
+    rows = [(f"case{case:02}", 2, 2, 3, "head") for case in range(6)]
+    write_table(reference / "lesions.csv", ["case_id", "i", "j", "k", "location"], rows)
+    voxtally("split", tmp_path)
+    for side in (reference, tmp_path / "private/test/lesions/reference"):
+        listed = [f"{row['case_id']}.nii.gz" for row in read_csv(side / "lesions.csv")]
+        assert listed == sorted(path.name for path in side.glob("*.gz"))
+        assert len(listed) == 3
+
+
 def test_a_refused_split_changes_nothing(tmp_path):
     benchmark = abdomen(tmp_path)
     before = all_bytes(benchmark)
@@ -161,6 +173,8 @@ def test_audit_finds_shared_patients_and_private_rows(tmp_path):
     errors = voxtally("audit", tmp_path, status=1).stderr
     assert "share the patient patient-t004" in errors
     assert "rows of private cases: t009" in errors
+    shutil.copytree(tmp_path / "private/test", tmp_path / "test")
+    assert "The public folder has references" in voxtally("audit", tmp_path, status=1).stderr
 
 
 def test_audit_finds_copies_odd_spacing_and_empty_references(tmp_path):

@@ -176,6 +176,20 @@ def test_the_site_serves_public_files_under_their_hashes(tmp_path):
     assert "no index.html" in refusal("site", tmp_path / "all", "--app", tmp_path, "--out", site)
 
 
+def test_imported_scores_can_be_checked_and_ranked(tmp_path):
+    write_benchmark(tmp_path, {"id": "organs", "kind": "segmentation"}, hosting={"imported": True})
+    write(tmp_path / "submissions/a/dsc.csv", "name,liver\nc1,0.9\nc2,0.7\nc3,0.1\n")
+    write(tmp_path / "submissions/b/dsc.csv", "name,liver\nc1,0.8\nc2,0.6\n")
+    assert "3 cases" in voxtally("check", tmp_path, tmp_path / "submissions/a").stdout
+    voxtally("leaderboard", tmp_path)
+    assert scores_of(read_json(tmp_path / "leaderboard.json"), "dev") == {"a": 0.8, "b": 0.7}
+
+
+def test_a_wrong_private_folder_is_refused(tmp_path):
+    Diagnoses(tmp_path).submit("a")
+    assert "no private split" in refusal("leaderboard", tmp_path, "--private", tmp_path / "dev")
+
+
 def fetch(name, folder, local, status=0):
     command = [sys.executable, ROOT / "scripts/download_data.py", name, folder, "--from", local]
     done = subprocess.run(command, capture_output=True, text=True)

@@ -183,6 +183,7 @@ def test_an_embargoed_result_is_absent_even_if_it_was_published(tmp_path, asked_
     published = publish(benchmark)
     assert "SecretNet" not in published
     assert "/x.json" not in published
+    assert not (benchmark.folder / "receipts/test/x.json").exists()
     assert '"id": "x"' not in published
 
 

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "app/analysis/imported.hpp"
 #include "app/analysis/ranking.hpp"
+#include "app/hosting/imported_models.hpp"
 #include "app/hosting/json_items.hpp"
 #include "app/hosting/privacy.hpp"
 #include "app/hosting/receipt.hpp"
 #include "app/hosting/references.hpp"
-#include "app/submission.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 
@@ -166,28 +165,6 @@ Json result_json(const Benchmark& benchmark, const Attempt& attempt) {
           {"submission_sha256", text_or_null(attempt.submission_sha256)},
           {"receipt_sha256", nullptr},
           {"tasks", std::move(tasks)}};
-}
-
-std::vector<ModelFiles> imported_models(const Benchmark& benchmark, const ScoredSplit& scored,
-                                        const Task& task, const std::string& track,
-                                        Diagnostics& diagnostics) {
-  std::vector<ModelFiles> models;
-  for (const Attempt& attempt : scored.attempts) {
-    if (!attempt.is_scored() || attempt.submission->manifest.track != track) continue;
-    const auto submitted = find_tasks(benchmark, *scored.split, attempt.predictions, diagnostics);
-    const auto sent = std::ranges::find(submitted, &task, &SubmittedTask::task);
-    if (sent == submitted.end()) continue;
-    // What would be the runs of predictions are here the tables of the metrics.
-    Source tables{.name = attempt.predictions.name};
-    for (const RunFiles& run : sent->runs) {
-      for (File file : run.source.files) {
-        file.path.erase(0, file.path.rfind('/') + 1);
-        tables.files.push_back(std::move(file));
-      }
-    }
-    models.push_back({attempt.submission->id, std::move(tables)});
-  }
-  return models;
 }
 
 bool is_suppressed(const Json& splits, const ScoredSplit& scored, const std::string& task,

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "app/hosting/access.hpp"
+#include "app/hosting/imported_models.hpp"
 #include "app/hosting/release.hpp"
 #include "app/submission.hpp"
 #include "base/format.hpp"
@@ -178,6 +179,10 @@ class Checker {
     }
     for (const SubmittedTask& sent :
          find_tasks(folder_.benchmark, split, predictions, diagnostics_)) {
+      if (folder_.benchmark.hosting.imported) {
+        check_imported(split, sent);
+        continue;
+      }
       check_runs(split, sent);
       diagnostics_.attempt([&] {
         const std::size_t cases = split.is_private() ? check_against_list(split, sent)
@@ -185,6 +190,14 @@ class Checker {
         checked_.push_back({split.id, sent.task->id, sent.runs.size(), cases});
       });
     }
+  }
+
+  void check_imported(const Split& split, const SubmittedTask& sent) {
+    const ModelFiles model{submission_.id, all_files(sent)};
+    const ImportOptions options{*sent.task,
+                                find_task_files(folder_.files, *sent.task, split).metadata};
+    const std::size_t cases = import_scores({&model, 1}, options, diagnostics_).common_rows.size();
+    checked_.push_back({split.id, sent.task->id, 1, cases});
   }
 
   std::size_t check_against_list(const Split& split, const SubmittedTask& sent) {

@@ -4,11 +4,11 @@
 #include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "app/hosting/references.hpp"
 #include "base/format.hpp"
 #include "io/csv.hpp"
-#include "io/images.hpp"
 #include "io/output.hpp"
 #include "stats/balanced_split.hpp"
 
@@ -54,7 +54,7 @@ Ties tie_patients(const OpenTasks& tasks, const Values& disjoint) {
   return ties;
 }
 
-/// For each case, its task and its values, as "task" and "task\ncolumn=value".
+/// A task's id, or that and "\nCOLUMN=value": all that a case is counted under.
 std::vector<Values> strata_of(const OpenTask& open, const Values& columns) {
   std::vector<Values> strata(open.cohort.case_ids.size(), Values{open.task.id});
   for (const std::string& column : columns) {
@@ -78,9 +78,33 @@ Values balanced_columns(const Benchmark& benchmark, const HoldOutOptions& option
 
 struct Assignment {
   /// One for each task.
-  std::vector<Sides> sides;
-  std::vector<SplitCount> counts;
+  std::vector<Sides> sides{};
+  std::vector<SplitCount> counts{};
 };
+
+std::vector<SplitCount> count_sides(std::span<const stats::SplitUnit> units,
+                                    const Sides& held_out) {
+  std::map<std::string, SplitCount> by_stratum;
+  for (std::size_t unit = 0; unit < units.size(); ++unit) {
+    for (const Values& strata : units[unit].cases) {
+      for (const std::string& stratum : strata) {
+        ++(held_out[unit] ? by_stratum[stratum].held_out : by_stratum[stratum].kept);
+      }
+    }
+  }
+  std::vector<SplitCount> counts;
+  for (const auto& [stratum, count] : by_stratum) {
+    const std::size_t end = stratum.find('\n');
+    const bool whole_task = end == std::string::npos;
+    if (whole_task && std::min(count.kept, count.held_out) == 0) {
+      cannot_split(text("The task {} would have no case on one side.", stratum),
+                   "Give another --share, or add patients.");
+    }
+    counts.push_back({stratum.substr(0, end), whole_task ? "all" : stratum.substr(end + 1),
+                      count.kept, count.held_out});
+  }
+  return counts;
+}
 
 Assignment assign(const Benchmark& benchmark, const OpenTasks& tasks,
                   const HoldOutOptions& options) {
@@ -100,27 +124,12 @@ Assignment assign(const Benchmark& benchmark, const OpenTasks& tasks,
     }
   }
   const Sides held_out = stats::balanced_split(units, options.share, options.seed);
-
-  Assignment assignment;
+  Assignment assignment{.counts = count_sides(units, held_out)};
   for (const auto& open : tasks) {
     Sides& sides = assignment.sides.emplace_back();
     for (const std::string& patient : open->cohort.patients) {
       sides.push_back(held_out[positions[ties.root(patient)]]);
     }
-  }
-  std::map<std::string, std::array<std::size_t, 2>> counts;
-  for (std::size_t unit = 0; unit < units.size(); ++unit) {
-    for (const Values& strata : units[unit].cases) {
-      for (const std::string& stratum : strata) ++counts[stratum][held_out[unit] ? 1 : 0];
-    }
-  }
-  for (const auto& [stratum, cases] : counts) {
-    const std::size_t end = stratum.find('\n');
-    const std::string group = end == std::string::npos ? "all" : stratum.substr(end + 1);
-    assignment.counts.push_back({stratum.substr(0, end), group, cases[0], cases[1]});
-    if (end != std::string::npos || (cases[0] > 0 && cases[1] > 0)) continue;
-    cannot_split(text("The task {} would have no case on one side.", stratum),
-                 "Give another --share, or add patients.");
   }
   return assignment;
 }
@@ -138,15 +147,14 @@ class Moves {
       return !position || sides[*position];
     };
     if (open.files.metadata) divide(*open.files.metadata, true, is_held_out);
-    if (const File* table = reference_table(*open.reference)) {
-      divide(*table, false, is_held_out);
-    } else {
-      std::map<std::string, bool> read;
-      for (const Input& input : open.reference->inputs)
-        read[input.file.name] = is_held_out(input.key);
-      for (const File& file : open.files.reference.files) {
-        if (!read.contains(file.name) || read[file.name]) moved_.push_back(file);
-      }
+    std::set<std::string> kept;
+    for (const Input& input : open.reference->inputs) {
+      const bool has_many_cases = is_table_file(input.file.path) && !finder.find(input.key);
+      if (has_many_cases) divide(input.file, false, is_held_out);
+      if (has_many_cases || !is_held_out(input.key)) kept.insert(input.file.name);
+    }
+    for (const File& file : open.files.reference.files) {
+      if (!kept.contains(file.name)) moved_.push_back(file);
     }
     for (const File& image : images) {
       if (is_held_out(image.path)) moved_.push_back(image);

@@ -7,56 +7,13 @@
 #include "app/hosting/json_items.hpp"
 #include "app/hosting/references.hpp"
 #include "app/hosting/release.hpp"
+#include "app/hosting/roster.hpp"
 #include "base/format.hpp"
 #include "base/version.hpp"
 #include "io/output.hpp"
 
 namespace voxtally {
 namespace {
-
-void warn_of(std::span<const Problem> problems, Diagnostics& diagnostics) {
-  for (Problem problem : problems) {
-    problem.severity = std::max(problem.severity, Severity::kWarning);
-    diagnostics.add(std::move(problem));
-  }
-}
-
-struct Roster {
-  std::vector<Submission> submissions;
-  /// The benchmark's, and what teams have asked for.
-  Embargo embargo;
-};
-
-/// A misspelt id would publish what was meant to be withheld.
-void require_known(const Embargo& embargo, const BenchmarkFolder& folder) {
-  for (const std::string& id : embargo.splits) static_cast<void>(folder.benchmark.split(id));
-  const std::vector<std::string> ids = submission_ids(folder);
-  for (const std::string& id : embargo.submissions) {
-    if (!std::ranges::binary_search(ids, id)) open_submission(folder, id);
-  }
-}
-
-Roster read_roster(const BenchmarkFolder& folder, Diagnostics& diagnostics) {
-  Roster roster{.embargo = folder.benchmark.hosting.embargo};
-  require_known(roster.embargo, folder);
-  for (const std::string& id : submission_ids(folder)) {
-    if (std::ranges::count(roster.embargo.submissions, id) > 0) continue;
-    try {
-      Submission submission = open_submission(folder, id);
-      if (submission.manifest.embargo) {
-        roster.embargo.submissions.push_back(id);
-      } else {
-        roster.submissions.push_back(std::move(submission));
-      }
-    } catch (const Error& error) {
-      warn_of(error.problems(), diagnostics);
-      diagnostics.warn({.code = "not-scored",
-                        .message = text("The submission {} is left out.", id),
-                        .remedy = "`voxtally check` lists its problems."});
-    }
-  }
-  return roster;
-}
 
 /// The split that outside ones are compared with: the test split or, with none, the first other.
 const ScoredSplit* inside_split(const Benchmark& benchmark, std::span<const ScoredSplit> scored) {
@@ -173,7 +130,8 @@ class Builder {
             : "`voxtally check` lists its problems.";
     for (const Attempt& attempt : scored.attempts) {
       warn_of(attempt.problems, problems);
-      if (attempt.is_scored()) continue;
+      // Which shard fails would tell where the fault is.
+      if (attempt.is_scored() || rebuild_.cache.shard) continue;
       const bool waits = attempt.status == "waiting";
       workbench_.diagnostics.warn(
           {.code = "not-scored",
@@ -276,60 +234,10 @@ class Builder {
   std::vector<std::string> carried_;
 };
 
-void write_private_problems(const BenchmarkFolder& folder, const Rebuild& rebuild) {
-  if (rebuild.private_problems.empty() && !folder.private_files.find(kPrivateProblemsFile)) return;
-  write_atomically(text("{}/{}", folder.private_path, kPrivateProblemsFile),
-                   rebuild.private_problems);
-}
-
 }  // namespace
 
 Json build_leaderboard(const BenchmarkFolder& folder, Rebuild& rebuild, Workbench& workbench) {
   return Builder(folder, rebuild, workbench).build();
-}
-
-Json write_leaderboard(const BenchmarkFolder& folder, Cache& cache, Workbench& workbench) {
-  Rebuild rebuild{cache};
-  Json leaderboard;
-  workbench.diagnostics.attempt(
-      [&] { leaderboard = build_leaderboard(folder, rebuild, workbench); });
-  write_private_problems(folder, rebuild);
-  workbench.diagnostics.throw_if_errors();
-  cache = rebuild.cache;
-  if (cache.shard) return leaderboard;
-  for (const auto& [path, receipt] : rebuild.receipts)
-    write_atomically(folder.path_of(path), receipt);
-  write_atomically(folder.path_of(kLeaderboardFile), dump_json(leaderboard));
-  return leaderboard;
-}
-
-Json current_leaderboard(const BenchmarkFolder& folder, Receipts& receipts, Workbench& workbench) {
-  Json leaderboard = folder.published();
-  if (leaderboard.is_null()) {
-    Rebuild rebuild;
-    leaderboard = build_leaderboard(folder, rebuild, workbench);
-    receipts = std::move(rebuild.receipts);
-    return leaderboard;
-  }
-  const Embargo embargo = read_roster(folder, workbench.diagnostics).embargo;
-  const bool shows_embargoed = std::ranges::any_of(embargo.submissions, [&](const std::string& id) {
-    return find_item(leaderboard.at("entries"), "id", id) != nullptr;
-  });
-  if (shows_embargoed || leaderboard.at("benchmark").at("sha256") != folder.benchmark.sha256) {
-    fail({.code = "stale-leaderboard",
-          .file = folder.path_of(kLeaderboardFile),
-          .message = "The definition or an embargo has changed since this was built.",
-          .remedy = "Run `voxtally leaderboard` again."});
-  }
-  for (const Json& split : leaderboard.at("splits")) {
-    for (const Json& result : split.at("results")) {
-      const std::string path = receipt_path(split.value("id", ""), result.value("entry", ""));
-      const File* file = result.at("receipt_sha256").is_null() ? nullptr : folder.files.find(path);
-      if (file != nullptr) receipts[path] = read_whole(*file, file->size);
-    }
-  }
-  leaderboard["ledger"] = ledger_summary(folder.ledger);
-  return leaderboard;
 }
 
 }  // namespace voxtally

@@ -23,11 +23,4 @@ struct Rebuild {
 /// cannot be scored is a warning. No problem that is thrown or recorded tells of private labels.
 Json build_leaderboard(const BenchmarkFolder& folder, Rebuild& rebuild, Workbench& workbench);
 
-/// Builds the leaderboard and writes it, its receipts and the private problems.
-Json write_leaderboard(const BenchmarkFolder& folder, Cache& cache, Workbench& workbench);
-
-/// The published leaderboard or, with none, a fresh one. Throws an Error where the published one
-/// is of another definition, or shows what is under an embargo.
-Json current_leaderboard(const BenchmarkFolder& folder, Receipts& receipts, Workbench& workbench);
-
 }  // namespace voxtally

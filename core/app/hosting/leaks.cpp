@@ -119,6 +119,13 @@ void report_leaks(const BenchmarkFolder& folder, std::span<const OpenSplit> spli
   std::vector<const OpenTask*> shown;
   std::vector<const OpenTask*> hidden;
   for (const auto& [split, tasks] : splits) {
+    if (split->is_private() && has_references(folder.benchmark, folder.files, *split)) {
+      workbench.diagnostics.add(
+          {.code = "split-leak",
+           .file = folder.path,
+           .message = text("The public folder has references of the private split {}.", split->id),
+           .remedy = "Keep them in the private folder alone."});
+    }
     for (const auto& open : tasks) (split->is_private() ? hidden : shown).push_back(open.get());
   }
   for (const OpenTask* first : shown) {

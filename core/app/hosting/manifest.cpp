@@ -83,6 +83,8 @@ Json read_seeds(const Fields& fields, std::string_view key) {
   Json seeds = Json::array();
   for (const double seed : fields.numbers(key, -kMostDeclared, kMostDeclared)) {
     seeds.push_back(static_cast<std::int64_t>(seed));
+    if (seeds.back() == seed) continue;
+    fields.reject(key, text("Found {}.", format_real(seed)), "Give whole numbers.");
   }
   return seeds;
 }

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "app/hosting/json_items.hpp"
-#include "app/hosting/leaderboard.hpp"
+#include "app/hosting/publish.hpp"
 #include "app/hosting/references.hpp"
 #include "app/submission.hpp"
 #include "base/format.hpp"

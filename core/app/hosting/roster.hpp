@@ -1,0 +1,24 @@
+// The submissions whose results may be published.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "app/hosting/folder.hpp"
+
+namespace voxtally {
+
+struct Roster {
+  std::vector<Submission> submissions{};
+  /// The benchmark's, and what teams have asked for.
+  Embargo embargo{};
+};
+
+/// A submission that cannot be opened is left out, with a warning. Throws an Error where the
+/// benchmark's embargo names a split or a submission that does not exist.
+Roster read_roster(const BenchmarkFolder& folder, Diagnostics& diagnostics);
+
+/// Records one submission's errors as warnings, since they must not stop the others.
+void warn_of(std::span<const Problem> problems, Diagnostics& diagnostics);
+
+}  // namespace voxtally
