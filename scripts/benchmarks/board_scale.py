@@ -11,16 +11,22 @@ import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 ROOT = Path(__file__).resolve().parents[2]
-MODELS = 12
 ORGANS = ("liver", "pancreatic", "kidney")
 ATTRIBUTES = {"sex": 2, "race": 4, "ct phase": 4, "site": 8, "manufacturer": 4}
 MOST_MEGABYTES = 2000
 MOST_RATIO = 13
+
+
+class Board(NamedTuple):
+    rows: int
+    models: int
+    draws: int
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:
@@ -28,15 +34,17 @@ def write_table(path: Path, table: pd.DataFrame) -> None:
     table.to_csv(path, index_label="BDMAP_ID")
 
 
-def write_definition(folder: Path) -> None:
+def write_definition(folder: Path, draws: int) -> None:
     definition = json.loads((ROOT / "public-data/templates/benchx/benchmark.json").read_text())
     scans = definition["tasks"][0]
     scans["subgroups"] = [scans["subgroups"][0], *({"column": name} for name in ATTRIBUTES)]
     definition |= {"synthetic": True, "tasks": [scans], "splits": definition["splits"][1:]}
+    definition["statistics"] = {"draws": draws}
     (folder / "benchmark.json").write_text(json.dumps(definition))
 
 
-def write_board(folder: Path, rows: int) -> None:
+def write_board(folder: Path, board: Board) -> None:
+    rows = board.rows
     random = np.random.default_rng(rows)
     ids = [f"scan_{row:07}" for row in range(rows)]
     metadata = {"age": random.integers(18, 95, rows)}
@@ -45,7 +53,7 @@ def write_board(folder: Path, rows: int) -> None:
     reference = {f"number of {organ} lesion instances": lesions[organ] for organ in ORGANS}
     write_table(folder / "private/test/scans/metadata.csv", pd.DataFrame(metadata, ids))
     write_table(folder / "private/test/scans/reference.csv", pd.DataFrame(reference, ids))
-    for model in range(MODELS):
+    for model in range(board.models):
         columns = {}
         for organ in ORGANS:
             evidence = random.normal((lesions[organ] > 0) * (1.5 + model / 10) - 1.5)
@@ -53,25 +61,25 @@ def write_board(folder: Path, rows: int) -> None:
             columns[f"{organ} tumor maximum probability"] = (1 / (1 + np.exp(-evidence))).round(6)
         path = folder / f"submissions/synthetic-{model}/test/scans/predictions.csv"
         write_table(path, pd.DataFrame(columns, ids))
-    write_definition(folder)
+    write_definition(folder, board.draws)
 
 
-def measure(binary: Path, rows: int, threads: int) -> tuple[float, float]:
+def measure(binary: Path, board: Board, threads: int) -> tuple[float, float]:
     """CPU seconds and peak megabytes."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         # A child starts with its parent's peak memory, so the data is made in another process.
         with ProcessPoolExecutor(1) as maker:
-            maker.submit(write_board, folder, rows).result()
+            maker.submit(write_board, folder, board).result()
         command = [str(binary), "leaderboard", name, "--threads", str(threads)]
         child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(child.pid, 0)
         if status != 0:
             sys.exit("voxtally failed.")
-        if len(json.loads((folder / "leaderboard.json").read_text())["log"]) != MODELS:
+        if len(json.loads((folder / "leaderboard.json").read_text())["log"]) != board.models:
             sys.exit("Not every model was scored.")
     seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
-    print(f"{rows:>9,} rows: {seconds:7.1f} CPU seconds, {megabytes:6.0f} MB", flush=True)
+    print(f"{board.rows:>9,} rows: {seconds:7.1f} CPU seconds, {megabytes:6.0f} MB", flush=True)
     return seconds, megabytes
 
 
@@ -79,10 +87,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, default=ROOT / "build/native/bin/voxtally")
     parser.add_argument("--rows", type=int, default=85_355)
+    parser.add_argument("--models", type=int, default=12)
+    parser.add_argument("--draws", type=int, default=2000)
     parser.add_argument("--threads", type=int, default=1)
     arguments = parser.parse_args()
-    seconds, megabytes = measure(arguments.binary, arguments.rows, arguments.threads)
-    ratio = measure(arguments.binary, 10 * arguments.rows, arguments.threads)[0] / seconds
+    board = Board(arguments.rows, arguments.models, arguments.draws)
+    seconds, megabytes = measure(arguments.binary, board, arguments.threads)
+    larger = board._replace(rows=10 * board.rows)
+    ratio = measure(arguments.binary, larger, arguments.threads)[0] / seconds
     print(f"Ten times the rows take {ratio:.1f} times as long.")
     if megabytes >= MOST_MEGABYTES or ratio > MOST_RATIO:
         sys.exit(f"The targets are under {MOST_MEGABYTES} MB, and at most {MOST_RATIO} times.")
