@@ -53,8 +53,7 @@ async function timeSorts(name: string, table: Locator): Promise<boolean> {
       cpu.push((await clock()) - start);
     }
   }
-  const rows = await table.locator("tbody tr").count();
-  console.log(`| ${name} | ${rows} | ${medianAndSlowest(wall)} | ${medianAndSlowest(cpu)} |`);
+  console.log(`| ${name} | ${medianAndSlowest(wall)} | ${medianAndSlowest(cpu)} |`);
   return Math.max(...wall) <= LIMIT_MS;
 }
 
@@ -63,17 +62,13 @@ async function timeSite(folder: string): Promise<boolean> {
   const site = await serve(folder);
   const browser = await chromium.launch(launchOptions);
   const verdicts: boolean[] = [];
-  console.log("| Board | Rows shown | Wall ms, median / slowest | CPU ms |\n|---|---:|---:|---:|");
+  console.log("| Board | Wall ms, median / slowest | CPU ms |\n|---|---:|---:|");
   for (const { id, title } of index.benchmarks) {
     const page = await browser.newPage({ serviceWorkers: "block" });
     await page.goto(`${site.url}#/benchmarks/${id}`, { waitUntil: "networkidle" });
     await page.getByRole("img", { name: "Intervals by model" }).waitFor();
     const table = page.locator("figure[aria-label=Leaderboard]");
     verdicts.push(await timeSorts(title, table));
-    for (const showAll of await table.getByText("Show all").all()) {
-      await showAll.click();
-      verdicts.push(await timeSorts(title, table));
-    }
     await page.close();
   }
   await browser.close();

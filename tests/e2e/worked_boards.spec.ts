@@ -224,13 +224,15 @@ test("an empty board claims no ranking, and no ledger is not zero accesses", asy
   await expectAccessible(page);
 });
 
-test("a crowded board starts short, and any model can be found", async ({ page }) => {
+test("a crowded board has pages that sort as one, and any model can be found", async ({ page }) => {
   await visit(page, address("crowded"));
   const table = exhibit(page, "Leaderboard");
   await expect(modelsIn(table)).toHaveCount(50);
   expect((await exported(table, "CSV")).trim().split("\n")).toHaveLength(61);
-  await table.getByRole("button", { name: "Show all 60 rows" }).click();
-  await expect(modelsIn(table)).toHaveCount(60);
+  await table.getByRole("button", { name: "Next" }).click();
+  await expect(modelsIn(table)).toHaveCount(10);
+  await sortBy(table, "Model");
+  await expect(modelsIn(table).nth(9)).toHaveText("Synthetic model 10");
   await page.getByLabel("Find a model or team").pressSequentially("MODEL 58");
   await expect(modelsIn(table)).toHaveText(["Synthetic model 58"]);
   await settled(page);

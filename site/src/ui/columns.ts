@@ -40,13 +40,13 @@ export function sortRows<Row>(
   const column = columns.find(({ id }) => sort === id || sort === `-${id}`);
   if (!column) return rows;
   const sign = sort === column.id ? 1 : -1;
-  return rows.toSorted((first, second) => {
-    const a = column.value(first);
-    const b = column.value(second);
+  const keyed = rows.map((row) => ({ row, key: column.value(row) }));
+  keyed.sort(({ key: a }, { key: b }) => {
     if (a == null || b == null) return Number(a == null) - Number(b == null);
     if (typeof a === "number" && typeof b === "number") return sign * (a - b);
     return sign * collator.compare(String(a), String(b));
   });
+  return keyed.map(({ row }) => row);
 }
 
 export function csvRows<Row>(rows: readonly Row[], columns: readonly Column<Row>[]): Cell[][] {

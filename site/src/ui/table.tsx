@@ -16,7 +16,7 @@ export interface TableProps<Row> {
   /** A column's id, after a "-" for high to low. Without `onSort`, only the first order. */
   sort?: string;
   onSort?: (sort: string) => void;
-  /** How many rows show until the reader asks for all. */
+  /** The rows on a page. Laying out hundreds at once would make each sort slow. */
   limit?: number;
   rowClass?: (row: Row) => string | undefined;
 }
@@ -82,21 +82,44 @@ export function tableExports<Row>(rows: readonly Row[], columns: readonly Column
   ];
 }
 
+interface PagerProps {
+  start: number;
+  size: number;
+  total: number;
+  onTurn: (start: number) => void;
+}
+
+function Pager({ start, size, total, onTurn }: PagerProps) {
+  // A button that is `disabled` would drop the keyboard's focus on the last page.
+  const turn = (label: string, to: number) => {
+    const possible = to >= 0 && to < total;
+    return (
+      <button type="button" aria-disabled={!possible} onClick={() => possible && onTurn(to)}>
+        {label}
+      </button>
+    );
+  };
+  return (
+    <div class="pager">
+      {turn("Previous", start - size)}
+      {turn("Next", start + size)}
+      <span aria-live="polite">
+        Rows {formatCount(start + 1)}–{formatCount(Math.min(start + size, total))} of{" "}
+        {formatCount(total)}
+      </span>
+    </div>
+  );
+}
+
 export function Table<Row>(props: TableProps<Row>) {
-  const { title, note, columns, rows, limit = 100, rowClass } = props;
+  const { title, note, columns, rows, limit = 50, rowClass } = props;
   const [ownSort, setOwnSort] = useState(props.sort);
-  const [expanded, setExpanded] = useState(false);
   const sort = props.onSort ? props.sort : ownSort;
   const sorted = useMemo(() => sortRows(rows, columns, sort), [rows, columns, sort]);
-  // While `rows` and `columns` stay the same objects, a sort moves rows and draws none again.
-  const drawn = useMemo(() => {
-    const draw = (row: Row, index: number) => (
-      <tr key={index} class={rowClass?.(row)}>
-        {columns.map((column) => drawCell(column, row))}
-      </tr>
-    );
-    return new Map(rows.map((row, index) => [row, draw(row, index)]));
-  }, [rows, columns, rowClass]);
+  // Another order, or other rows, start again at the first page.
+  const listing = `${title} ${sort} ${rows.length}`;
+  const [page, setPage] = useState({ listing, start: 0 });
+  const start = page.listing === listing ? page.start : 0;
   return (
     <Exhibit title={title} note={note} exports={tableExports(sorted, columns)}>
       <Scroller label={title}>
@@ -113,13 +136,22 @@ export function Table<Row>(props: TableProps<Row>) {
               ))}
             </tr>
           </thead>
-          <tbody>{(expanded ? sorted : sorted.slice(0, limit)).map((row) => drawn.get(row))}</tbody>
+          <tbody>
+            {sorted.slice(start, start + limit).map((row, index) => (
+              <tr key={index} class={rowClass?.(row)}>
+                {columns.map((column) => drawCell(column, row))}
+              </tr>
+            ))}
+          </tbody>
         </table>
       </Scroller>
       {rows.length > limit && (
-        <button type="button" class="more" onClick={() => setExpanded(!expanded)}>
-          {expanded ? `Show the first ${limit}` : `Show all ${formatCount(rows.length)} rows`}
-        </button>
+        <Pager
+          start={start}
+          size={limit}
+          total={rows.length}
+          onTurn={(to) => setPage({ listing, start: to })}
+        />
       )}
     </Exhibit>
   );
