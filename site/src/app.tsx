@@ -12,7 +12,10 @@ function LazyScorePage({ route }: { route: Route }) {
 }
 
 function Page({ route }: { route: Route }) {
-  const [error] = useErrorBoundary();
+  const [error, forgetError] = useErrorBoundary();
+  useLayoutEffect(() => {
+    if (error) forgetError();
+  }, [route]);
   if (error) return <Notice tone="error">This page could not be drawn: {String(error)}</Notice>;
   switch (route.path[0]) {
     case undefined:
@@ -53,7 +56,7 @@ export function App() {
   );
   return (
     <Frame navigation={navigation}>
-      <Page key={route.path[0]} route={route} />
+      <Page route={route} />
     </Frame>
   );
 }

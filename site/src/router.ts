@@ -1,5 +1,5 @@
 // Routes live after the "#", so that a static host needs no rewrite rules: `#/a/b?key=value`.
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 export type Query = Record<string, string | undefined>;
 
@@ -42,7 +42,7 @@ export function setQuery(changes: Query, { replace = false } = {}): void {
 
 export function useRoute(): Route {
   const [route, setRoute] = useState(currentRoute);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const update = () => setRoute(currentRoute());
     addEventListener("hashchange", update);
     return () => removeEventListener("hashchange", update);
