@@ -60,6 +60,15 @@ int checked_draws(int draws) {
         .remedy = text("Give a number from 0 to {}.", kMostDraws)});
 }
 
+void warn_of_few_runs(const SubmittedTask& sent, int required, Diagnostics& diagnostics) {
+  if (std::ssize(sent.runs) >= required) return;
+  diagnostics.warn({.code = "flagged",
+                    .place = "task " + sent.task->id,
+                    .message = text("Found {}; the benchmark asks for {}.",
+                                    counted(sent.runs.size(), "run"), required),
+                    .remedy = "Add runs, or the board will flag too few."});
+}
+
 PlannedTask plan_task(std::unique_ptr<OpenTask> open, std::vector<RunFiles> runs) {
   PlannedTask planned{.open = std::move(open), .runs = std::move(runs)};
   for (const RunFiles& run : planned.runs) {
@@ -192,6 +201,7 @@ Plan plan_scoring(const std::string& benchmark, const std::string& submission,
   for (std::unique_ptr<OpenTask>& open : opened) {
     const auto sent = std::ranges::find(submitted, &open->task, &SubmittedTask::task);
     if (sent == submitted.end()) continue;
+    warn_of_few_runs(*sent, definition->statistics.runs, workbench.diagnostics);
     plan.tasks.push_back(plan_task(std::move(open), std::move(sent->runs)));
     plan.tasks.back().dataset_patients = dataset_patients(all, sent->task->dataset);
   }

@@ -55,6 +55,14 @@ def analysed(folder, *flags, draws=200):
     return compare(*files, *chosen, *flags).report["tasks"][0]
 
 
+def write_manifest(folder):
+    names = {"team": folder.name, "model": folder.name}
+    write(
+        folder / "submission.json",
+        json.dumps({"format": "voxtally-submission", "version": 1} | names),
+    )
+
+
 def auc_draws(truth, score, weights):
     """By comparing every positive with every negative."""
     positive, score = np.asarray(truth) == 1, np.asarray(score)
@@ -137,6 +145,18 @@ def test_undefined_draws_are_counted(tmp_path):
     assert score_of(task, "auc")["undefined_draws"] == without_positive
 
 
+def test_too_few_runs_are_pointed_out(tmp_path, study):
+    write_table(tmp_path / "dev/task/reference.csv", finding=study["truth"])
+    write_benchmark(
+        tmp_path,
+        {"id": "task", "kind": "classification"},
+        splits=[{"id": "dev"}],
+        statistics={"runs": 3, "draws": 0},
+    )
+    done = voxtally("score", tmp_path, tmp_path / "scores.csv")
+    assert "Found 1 run; the benchmark asks for 3." in done.stderr
+
+
 def test_threads_do_not_change_the_report(tmp_path, study):
     flags = "--patient", "patient", "--by", "site"
     one, many = (analysed(tmp_path, *flags, "--threads", n, draws=2000) for n in (1, 7))
@@ -157,13 +177,7 @@ def test_a_board_tests_auc_by_paired_draws_and_shows_shift(tmp_path, study):
         for model, scores in models.items():
             folder = tmp_path / "submissions" / model
             write_table(folder / split / "task/scores.csv", finding=scores[:size])
-            manifest = {
-                "format": "voxtally-submission",
-                "version": 1,
-                "team": model,
-                "model": model,
-            }
-            write(folder / "submission.json", json.dumps(manifest))
+            write_manifest(folder)
     task = {"id": "task", "kind": "classification", "metrics": ["auc"]}
     splits = [{"id": "dev"}, {"id": "outside", "role": "outside", "visibility": "public"}]
     voxtally(
@@ -184,6 +198,23 @@ def test_a_board_tests_auc_by_paired_draws_and_shows_shift(tmp_path, study):
     (shift,) = (model for model in board["shifts"][0]["models"] if model["id"] == "sharp")
     change = draws("sharp", 60)[::-1] - draws("sharp")
     assert ends(shift["classes"][-1]["change"]) == approx(interval(change))
+
+
+def test_one_small_task_does_not_tie_a_whole_category(tmp_path):
+    random = np.random.default_rng(6)
+    tasks = []
+    for index, size in enumerate([4, 12, 12, 12, 12]):
+        task = f"task{index}"
+        tasks.append({"id": task, "kind": "classification", "metrics": ["brier"], "dataset": task})
+        write_table(tmp_path / "dev" / task / "reference.csv", finding=np.arange(size) % 2)
+        for model, error in {"good": 0.1, "poor": 0.4}.items():
+            scores = abs(np.arange(size) % 2 - error - random.uniform(0, 0.1, size))
+            write_table(tmp_path / "submissions" / model / task / "scores.csv", finding=scores)
+            write_manifest(tmp_path / "submissions" / model)
+    voxtally("leaderboard", write_benchmark(tmp_path, *tasks, splits=[{"id": "dev"}], overall=True))
+    board = json.loads((tmp_path / "leaderboard.json").read_text())["splits"][0]["boards"][0]
+    standings = [(model["id"], model["tied_with_leader"]) for model in board["overall"]["models"]]
+    assert standings == [("good", True), ("poor", False)]
 
 
 def test_lesion_sizes_are_subgroups_with_bootstrap_gaps(tmp_path):

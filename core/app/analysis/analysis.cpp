@@ -31,7 +31,7 @@ Json analyse(const Evidence& evidence, ThreadPool& pool) {
     add_subgroups_json(task_out, study, {&model, 1});
     add_model_json(task_out, study, model);
     scores[task.task->id] = {
-        study.ranking_metric().better, study.patients, {{"", model.aggregate}}};
+        study.ranking_metric().better, study.patients, {{"", model.aggregate}}, task.task->dataset};
   }
   for (const stats::Blend& blend : stats::category_blends(benchmark)) {
     out["categories"].push_back(blend_json(blend, scores));

@@ -1,6 +1,7 @@
 #include "app/analysis/categories.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/error.hpp"
 #include "base/format.hpp"
@@ -19,6 +20,37 @@ Estimate blended(const Blend& blend, const ScoresByTask& scores, const std::stri
   members.clear();
   for (const Estimate& mean : means) members.push_back(&mean);
   return mean_of_estimates(members);
+}
+
+// Satterthwaite's degrees of freedom, plus one: a small dataset limits a test only as far as its
+// noise dominates the mean. Tasks on one dataset are taken to move together.
+std::size_t effective_patients(const Blend& blend, const ScoresByTask& scores) {
+  struct Noise {
+    double se = 0;
+    std::size_t patients = static_cast<std::size_t>(-1);
+  };
+  std::map<std::string, Noise> by_dataset;
+  for (const std::vector<std::string>& part : blend.parts) {
+    for (const std::string& id : part) {
+      const TaskScores& task = scores.at(id);
+      Noise& noise = by_dataset[task.dataset];
+      noise.patients = std::min(noise.patients, task.patients);
+      for (const auto& [model, score] : task.by_model) {
+        const double se = summarise(score).se;
+        if (se > 0) noise.se += se / static_cast<double>(part.size() * task.by_model.size());
+      }
+    }
+  }
+  double variance = 0;
+  double doubt = 0;
+  std::size_t all = 0;
+  for (const auto& [dataset, noise] : by_dataset) {
+    const double own = noise.se * noise.se;
+    variance += own;
+    if (own > 0) doubt += own * own / std::max(1.0, static_cast<double>(noise.patients) - 1);
+    all += noise.patients;
+  }
+  return doubt > 0 ? static_cast<std::size_t>(std::round(variance * variance / doubt)) + 1 : all;
 }
 
 }  // namespace
@@ -45,9 +77,8 @@ TaskScores Blend::of(const ScoresByTask& scores) const {
       if (found == scores.end()) return {};
       if (first == nullptr) {
         first = &found->second;
-        result = {first->better, first->patients};
+        result = {first->better};
       }
-      result.patients = std::min(result.patients, found->second.patients);
       if (found->second.better == result.better) continue;
       fail({.code = "mixed-directions",
             .message = text("'{}' averages a metric in which higher is better with one in which "
@@ -57,6 +88,7 @@ TaskScores Blend::of(const ScoresByTask& scores) const {
     }
   }
   if (first == nullptr) return {};
+  result.patients = effective_patients(*this, scores);
   for (const auto& [model, score] : first->by_model) {
     if (missing_tasks(scores, model).empty())
       result.by_model[model] = blended(*this, scores, model);

@@ -18,6 +18,7 @@ struct TaskScores {
   Direction better = Direction::kHigher;
   std::size_t patients = 0;
   std::map<std::string, Estimate> by_model{};
+  std::string dataset{};
 };
 
 using ScoresByTask = std::map<std::string, TaskScores, std::less<>>;
@@ -31,7 +32,7 @@ struct Blend {
   /// The tasks in which the model has no entry.
   [[nodiscard]] std::vector<std::string> missing_tasks(const ScoresByTask& scores,
                                                        const std::string& model) const;
-  /// For the models that have all its tasks, with the patients of its smallest task. Throws an
+  /// For the models that have all its tasks, with an effective number of patients. Throws an
   /// Error where higher is better in one task and lower in another.
   [[nodiscard]] TaskScores of(const ScoresByTask& scores) const;
 };

@@ -270,7 +270,7 @@ Json rank_task(const Study& study, TaskScores& scores) {
   };
   add_ranking_json(out, field.contenders, standings, field.ids, model_json, study.pool);
 
-  scores = {study.ranking_metric().better, study.patients};
+  scores = {study.ranking_metric().better, study.patients, {}, study.entries.task->dataset};
   for (std::size_t model = 0; model < models.size(); ++model) {
     scores.by_model[field.ids[model]] = std::move(models[model].aggregate);
   }
