@@ -191,7 +191,7 @@ def exacta() -> Callable[[Path], Values]:
 
 
 def mikan() -> Callable[[Path], Values]:
-    """Has no NSD."""
+    """Has no NSD, and its HD95 does not interpolate, so that is timed but not compared."""
     from mikan import ArrayEvaluator
 
     names = ["dice", "iou", "hd", "hd95", "assd", "masd"]
@@ -200,6 +200,8 @@ def mikan() -> Callable[[Path], Values]:
         evaluator = ArrayEvaluator(
             reference.view(np.uint8), prediction.view(np.uint8), spacing[::-1]
         )
-        return dict(zip(names, evaluator.labels(1).metrics(names), strict=True))
+        scores = dict(zip(names, evaluator.labels(1).metrics(names), strict=True))
+        del scores["hd95"]
+        return scores
 
     return by_class(score)
