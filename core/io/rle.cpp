@@ -8,6 +8,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "io/limits.hpp"
+#include "io/plain_numbers.hpp"
 #include "io/utf8.hpp"
 
 namespace voxtally {
@@ -34,6 +35,7 @@ bool is_gap(char letter) {
 
 // Whole numbers between spaces or commas, perhaps in brackets, perhaps written as 12.0.
 std::optional<Numbers> parse_numbers(std::string_view encoded) {
+  if (auto plain = parse_plain_numbers(encoded)) return plain;
   if (encoded.starts_with('[') && encoded.ends_with(']')) {
     encoded = encoded.substr(1, encoded.size() - 2);
   }

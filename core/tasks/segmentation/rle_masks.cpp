@@ -121,7 +121,9 @@ class RleMasks : public MaskSet {
 
   void index_rows() {
     const std::size_t id_column = table_.id_column();
-    std::vector<std::pair<std::string_view, std::size_t>> ids_and_rows;
+    // Copies of the ids lie together, and sort faster than views between the long cells do.
+    std::vector<std::pair<std::string, std::size_t>> ids_and_rows;
+    ids_and_rows.reserve(table_.row_count());
     std::set<std::string> names;
     Diagnostics problems;
     for (std::size_t row = 0; row < table_.row_count(); ++row) {
@@ -137,9 +139,9 @@ class RleMasks : public MaskSet {
     }
     problems.throw_if_errors();
     std::ranges::sort(ids_and_rows);
-    for (const auto& [id, row] : ids_and_rows) {
+    for (auto& [id, row] : ids_and_rows) {
       if (case_ids.empty() || case_ids.back() != id) {
-        case_ids.emplace_back(id);
+        case_ids.push_back(std::move(id));
         starts_.push_back(rows_.size());
       }
       rows_.push_back(row);
