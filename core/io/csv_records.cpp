@@ -41,6 +41,16 @@ std::string_view other_format(std::string_view bytes) {
   return first_null < 2 ? "UTF-16 or binary" : "binary or damaged";
 }
 
+// Reading the records would find the same, but only after seconds.
+void check_lines(std::string_view text, const std::string& file_name) {
+  if (text.size() <= kRowLimit.most) return;
+  std::uint64_t lines = 0;
+  for (std::size_t at = 0, end = 0; (end = text.find('\n', at)) != text.npos; at = end + 1) {
+    enforce(kLineLimit, end - at, file_name);
+    enforce(kRowLimit, ++lines, file_name);
+  }
+}
+
 std::vector<Record> first_records(RecordReader reader) {
   constexpr std::size_t kSampled = 40;
   std::vector<Record> records;
@@ -198,7 +208,7 @@ bool RecordReader::next(Record& record) {
 }
 
 RecordReader find_table(std::string_view text, const std::string& file_name) {
-  if (text.size() > kRowLimit.most) enforce(kRowLimit, std::ranges::count(text, '\n'), file_name);
+  check_lines(text, file_name);
   RecordReader best(text, ',', file_name);
   std::vector<Record> records = first_records(best);
   // Commas lose a tie, because they also stand in names and in decimal numbers.
@@ -209,6 +219,9 @@ RecordReader find_table(std::string_view text, const std::string& file_name) {
       best = reader;
       records = std::move(split);
     }
+  }
+  if (text.size() > kCellLimit.most) {
+    enforce(kCellLimit, std::ranges::count(text, best.separator()), file_name);
   }
   Record title;
   for (std::size_t count = count_titles(records); count > 0; --count) best.next(title);
