@@ -49,7 +49,7 @@ endforeach()
 
 # A fuzz target links the upper layers only if it includes them.
 if(VOXTALLY_FUZZ)
-  foreach(layer base model io app)
+  foreach(layer base model io tasks app)
     target_compile_options(voxtally_${layer} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
   add_custom_target(fuzzers)
