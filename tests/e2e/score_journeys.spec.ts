@@ -43,14 +43,13 @@ test("the keyboard alone picks files, scores them, downloads and opens a case", 
 }) => {
   await openScorer(page);
   await expectAccessible(page);
-  const choices = {
-    "Choose a folder : References": ORGAN_REFERENCES,
-    "Choose files : Predictions": readdirSync(ORGAN_PREDICTIONS).map((name) =>
-      join(ORGAN_PREDICTIONS, name),
-    ),
-  };
-  for (const [name, files] of Object.entries(choices)) {
-    await tabTo(page, page.getByRole("button", { name: new RegExp(name.replace(" :", " ?:")) }));
+  const predictions = readdirSync(ORGAN_PREDICTIONS).map((name) => join(ORGAN_PREDICTIONS, name));
+  const choices = [
+    ["References", "Choose a folder", ORGAN_REFERENCES],
+    ["Predictions", "Choose files", predictions],
+  ] as const;
+  for (const [title, name, files] of choices) {
+    await tabTo(page, zone(page, title).getByRole("button", { name }));
     const [chooser] = await Promise.all([
       page.waitForEvent("filechooser"),
       page.keyboard.press("Enter"),

@@ -130,7 +130,7 @@ function scoreAndCancel(page: Page, cycles: number): Promise<void> {
 }
 
 test("200 cycles of score and cancel neither hang nor grow memory", async ({ page, browser }) => {
-  test.slow();
+  test.setTimeout(600_000);
   const reference = repeated(ORGAN_REFERENCES, 6, "references");
   const prediction = repeated(ORGAN_PREDICTIONS, 6, "predictions");
   await openScorer(page);

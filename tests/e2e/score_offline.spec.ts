@@ -95,19 +95,18 @@ test("a reference that does not match its hash is refused", async ({ page }) => 
   site.close();
 });
 
-/** Changes the entry script as a build would: its content, its name, and the release's id. */
+/** Changes the site as a build would: its scripts' content and names, and the release's id. */
 function publishNextRelease(folder: string): void {
-  const [entry = ""] =
-    readFileSync(join(folder, "index.html"), "utf8").match(/assets\/[\w-]+\.js/) ?? [];
-  const renamed = (text: string) => text.replaceAll(entry.slice("assets/".length), "next.js");
-  renameSync(join(folder, entry), join(folder, "assets/next.js"));
-  edit(
-    join(folder, "assets/next.js"),
-    (code) => `${code};document.documentElement.dataset.release="next";`,
-  );
+  const scripts = globSync("{index,score,library}-*.js", { cwd: join(folder, "assets") });
+  const renamed = (text: string) =>
+    scripts.reduce((changed, name) => changed.replaceAll(name, `next-${name}`), text);
+  for (const name of scripts) {
+    const path = join(folder, "assets", renamed(name));
+    renameSync(join(folder, "assets", name), path);
+    edit(path, (code) => `${renamed(code)};document.documentElement.dataset.release="next";`);
+  }
+  edit(join(folder, "index.html"), renamed);
   edit(join(folder, "sw.js"), (code) => renamed(code).replaceAll(/id:\s*["`]/g, "$&next "));
-  for (const file of ["index.html", ...globSync("assets/*.js", { cwd: folder })])
-    edit(join(folder, file), renamed);
 }
 
 test("a new release replaces the kept one, but not under an open page", async ({

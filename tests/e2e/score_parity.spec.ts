@@ -54,8 +54,7 @@ test("real RLE masks, whose shape the page asks for", async ({ page }) => {
   await openScorer(page);
   await dropBoth(page, reference, prediction);
   await expect(page.getByRole("alert")).toContainText("shape");
-  await page.getByLabel("shape", { exact: true }).fill("256x256");
-  await page.keyboard.press("Enter");
+  await page.getByLabel("shape", { exact: true }).pressSequentially("256x256");
   await expectParityOnAnyThreads(page, "compare", reference, prediction, "--shape", "256x256");
 });
 
@@ -121,11 +120,11 @@ test("the copied command checks the downloaded JSON, whatever the files are call
   await openScorer(page);
   await dropBoth(page, reference, prediction);
   await page.getByText("Options for classification").click();
-  await page.getByLabel("threshold", { exact: true }).fill("0.3");
-  await page.keyboard.press("Enter");
+  await page.getByLabel("threshold", { exact: true }).pressSequentially("0.3");
   await score(page);
   // Three of the four pairs of a positive and a negative are in order.
   await expect(results(page).getByRole("row", { name: /^AUC/ })).toContainText("0.750");
+  await expect(results(page)).toContainText("threshold=0.3");
 
   writeFileSync(join(folder, "voxtally-report.json"), await downloaded(button(page, "JSON")));
   await button(page, "Copy").click();

@@ -35,10 +35,11 @@ function OptionField({ option, typed = "", onChange }: OptionFieldProps) {
   const id = useId();
   const usual = String(option.default);
   const choices = typeof option.default === "boolean" ? ["false", "true"] : option.choices;
+  // Each keystroke takes effect. Waiting until the field is left would swallow a click on Score.
   const field = {
     id,
     "aria-describedby": `${id}-about`,
-    onChange: ({ currentTarget }: { currentTarget: { value: string } }) =>
+    onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
       onChange(currentTarget.value === usual ? "" : currentTarget.value.trim()),
   };
   return (

@@ -39,11 +39,31 @@ async function filesUnder(entry: FileSystemEntry): Promise<MountedFile[]> {
   }
 }
 
+async function filesOfHandle(handle: FileSystemHandle, path: string): Promise<MountedFile[]> {
+  if (handle instanceof FileSystemFileHandle) return [{ path, blob: await handle.getFile() }];
+  const files: Promise<MountedFile[]>[] = [];
+  for await (const [name, child] of handle as FileSystemDirectoryHandle) {
+    files.push(filesOfHandle(child, `${path}/${name}`));
+  }
+  return (await Promise.all(files)).flat();
+}
+
+type Item = DataTransferItem & { getAsFileSystemHandle?: () => Promise<FileSystemHandle> };
+
+async function filesOfItem(item: Item): Promise<MountedFile[]> {
+  const entry = item.webkitGetAsEntry();
+  if (!entry?.isDirectory) {
+    const blob = item.getAsFile();
+    return blob ? [{ path: blob.name, blob }] : [];
+  }
+  // Chromium cannot read an entry from a page under file://, but has handles in their place.
+  const handle = location.protocol === "file:" && item.getAsFileSystemHandle?.();
+  return handle ? filesOfHandle(await handle, entry.name) : filesUnder(entry);
+}
+
 /** Must be called while the drop event is being handled, after which its items are gone. */
 export async function dropped(transfer: DataTransfer): Promise<Selection> {
-  const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  if (entries.length === 0) return picked(transfer.files);
-  return selectionOf((await Promise.all(entries.map(filesUnder))).flat());
+  return selectionOf((await Promise.all([...transfer.items].map(filesOfItem))).flat());
 }
 
 /** A path that two files have. Mounted together, one would hide the other. */

@@ -34,13 +34,12 @@ function drawCurves(curves: [Curve, ...Curve[]], classes: string[]): Draw {
     y: { ...axis, domain: [0, 1], label: y_label },
     marks: [
       plot.line(diagonal, { x: Number, y: Number, stroke: "var(--edge)", strokeDasharray: "3 3" }),
-      curves.map((curve) =>
-        plot.line(curve.points, {
-          stroke: colourOf(curve, classes),
-          strokeWidth: 1.75,
-          marker: type === "reliability" ? "dot" : undefined,
-        }),
-      ),
+      curves.map((curve) => {
+        const colour = colourOf(curve, classes);
+        // Bins hold few cases each, and lines between them would be mostly noise.
+        if (type === "reliability") return plot.dot(curve.points, { fill: colour, r: 3 });
+        return plot.line(curve.points, { stroke: colour, strokeWidth: 1.75 });
+      }),
     ],
   });
 }

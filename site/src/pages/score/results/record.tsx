@@ -2,6 +2,7 @@
 import type { TaskReport } from "../../../formats/report";
 import { Command } from "../../../ui/controls";
 import { download } from "../../../ui/download";
+import { plural } from "../../../ui/format";
 import { Facts } from "../../../ui/page";
 import { RECEIPT_FILE, REPORT_FILE, typedPath } from "../command";
 import type { Scored } from "./scored";
@@ -60,7 +61,9 @@ export function Conventions({ task }: { task: TaskReport }) {
   ];
   for (const { name, inputs, tallies } of task.runs) {
     facts.push([`${name || "Prediction"} SHA-256`, hash(inputs.sha256)]);
-    const rules = Object.entries(tallies).map(([rule, uses]) => `${rule}: ${uses}`);
+    const rules = Object.entries(tallies).map(
+      ([rule, uses]) => `${rule.replaceAll("_", " ")}, ${plural(uses, "time")}`,
+    );
     if (rules.length > 0) facts.push([`Rules applied ${name && `to ${name}`}`, rules.join(" · ")]);
   }
   return (

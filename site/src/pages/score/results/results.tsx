@@ -1,22 +1,23 @@
 // All that a report holds, one task at a time.
 import { useState } from "preact/hooks";
-import type { Report, TaskReport } from "../../../formats/report";
+import type { TaskReport } from "../../../formats/report";
 import { Select } from "../../../ui/controls";
 import { Subject } from "../../../ui/exhibit";
-import { formatCount, plural } from "../../../ui/format";
+import { formatCount } from "../../../ui/format";
 import type { Selection } from "../input/selection";
 import { Cases } from "./cases";
 import { Figures } from "./figures";
 import { Paired } from "./paired";
 import { Conventions, Downloads, Verification } from "./record";
 import type { Scored } from "./scored";
-import { Classes, Overview, Scores } from "./scores";
+import { Classes, Headline, Overview, Scores } from "./scores";
 import { Standing } from "./standing";
 import { Subgroups } from "./subgroups";
 
-function subjectOf({ benchmark, split }: Report): string {
+function subjectOf({ report: { benchmark, split }, target }: Scored): string {
   if (!benchmark) return "Your own references";
-  return `${benchmark.title}, split ${split?.id}${benchmark.synthetic ? ", synthetic data" : ""}`;
+  const title = target.leaderboard?.splits.find(({ id }) => id === split?.id)?.title ?? split?.id;
+  return `${benchmark.title}. Split: ${title}${benchmark.synthetic ? ". Synthetic data" : ""}`;
 }
 
 function TaskResults({ scored, task }: { scored: Scored; task: TaskReport }) {
@@ -49,10 +50,10 @@ export function Results({ scored, earlier }: { scored: Scored; earlier: Selectio
   const { draws } = report.bootstrap;
   return (
     <section class="results" aria-label="Results">
-      <Subject.Provider value={`${selection.name}. ${subjectOf(report)}`}>
+      <Subject.Provider value={`${selection.name}. ${subjectOf(scored)}`}>
         <h2>Results for {selection.name}</h2>
         <p class="muted">
-          {subjectOf(report)}.{" "}
+          {subjectOf(scored)}.{" "}
           {draws > 0 && `Intervals are 95%, from ${formatCount(draws)} draws of whole patients.`}
         </p>
         <Downloads scored={scored} />
@@ -63,12 +64,9 @@ export function Results({ scored, earlier }: { scored: Scored; earlier: Selectio
           </>
         )}
       </Subject.Provider>
-      <Subject.Provider value={`${selection.name}. ${task.title}. ${subjectOf(report)}`}>
+      <Subject.Provider value={`${selection.name}. ${task.title}. ${subjectOf(scored)}`}>
         <h2>{task.title}</h2>
-        <p class="muted">
-          {plural(task.cases, "case")} of {plural(task.patients, "patient")}
-          {task.runs.length > 1 && `. Scores are the mean of ${task.runs.length} runs`}.
-        </p>
+        <Headline task={task} />
         <TaskResults key={task.id} scored={scored} task={task} />
         <Paired scored={scored} task={task} earlier={earlier} />
         <Conventions task={task} />

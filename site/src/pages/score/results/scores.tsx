@@ -5,7 +5,8 @@ import type { MetricInfo, Report, TaskReport } from "../../../formats/report";
 import { Figure } from "../../../plots/figure";
 import { intervals } from "../../../plots/intervals";
 import { Select } from "../../../ui/controls";
-import { decimalsFor, formatNumber, formatPercent, withUnit } from "../../../ui/format";
+import { EstimateText } from "../../../ui/estimate";
+import { decimalsFor, formatNumber, formatPercent, plural, withUnit } from "../../../ui/format";
 import { type Column, Table } from "../../../ui/table";
 import { countColumn, estimateColumn, nameColumn } from "./columns";
 import { ALL, findScore } from "./scored";
@@ -59,9 +60,29 @@ function caveats(task: TaskReport, { metric, score }: MetricRow) {
   return [
     score.reason && `${title}: ${score.reason}`,
     score.undefined_draws && `${title} is undefined in ${score.undefined_draws} draws.`,
-    worst && `${title} is ${formatNumber(worst.value, decimalsFor(unit))} or worse in 5% of cases.`,
+    worst &&
+      `In 5% of cases, the case’s own ${title} is ${formatNumber(worst.value, decimalsFor(unit))} or worse.`,
     missed && `Structures missed altogether: ${formatPercent(missed.value)}.`,
   ].filter(Boolean);
+}
+
+/** The ranking metric, in a sentence. */
+export function Headline({ task }: { task: TaskReport }) {
+  const [metric] = task.metrics;
+  const score = metric && findScore(task, metric.id);
+  return (
+    <p class="verdict">
+      {metric && score && (
+        <>
+          {withUnit(metric)} <EstimateText estimate={score} decimals={decimalsFor(metric.unit)} />{" "}
+          on{" "}
+        </>
+      )}
+      {plural(task.cases, "case")} of {plural(task.patients, "patient")}
+      {task.dataset && `, in the dataset ${task.dataset}`}.
+      {task.runs.length > 1 && ` Scores are the mean of ${task.runs.length} runs.`}
+    </p>
+  );
 }
 
 export function Scores({ task }: { task: TaskReport }) {

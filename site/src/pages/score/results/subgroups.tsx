@@ -12,12 +12,17 @@ interface Row {
   score: Score;
 }
 
+function groupName({ attribute, value }: Subgroup): string {
+  return `${attribute}: ${value}`;
+}
+
 function WorstGroup({ task, decimals }: { task: TaskReport; decimals: number }) {
   const [worst] = task.worst_groups;
-  if (!worst) return null;
+  const group = task.subgroups.find(({ id }) => id === worst?.subgroup);
+  if (!worst || !group) return null;
   return (
     <p>
-      The worst group is <b>{worst.subgroup}</b>, at {formatNumber(worst.value, decimals)}:{" "}
+      The worst group is <b>{groupName(group)}</b>, at {formatNumber(worst.value, decimals)}:{" "}
       {formatSigned(worst.gap, decimals)} against the rest
       {worst.p_holm !== null &&
         ` (p ${formatP(worst.p_holm).replace(/^\d/, "= $&")}, corrected for a search of ${worst.searched} groups)`}
@@ -48,14 +53,11 @@ export function Subgroups({ task }: { task: TaskReport }) {
     value: (row) => titleOf(row.score.metric),
   };
   const columns: Column<Row>[] = [
-    nameColumn("attribute", "Attribute", (row) => row.group.attribute),
     {
-      id: "group",
-      title: "Group",
-      value: (row) => row.group.value,
+      ...nameColumn("group", "Group", (row) => groupName(row.group)),
       render: ({ group }) => (
         <>
-          {group.value} {group.too_small && <Badge>too small to judge</Badge>}
+          {groupName(group)} {group.too_small && <Badge>too small to judge</Badge>}
         </>
       ),
     },
@@ -79,7 +81,7 @@ export function Subgroups({ task }: { task: TaskReport }) {
         title="Scores by subgroup"
         columns={columns}
         rows={rows}
-        limit={15}
+        limit={25}
         note={!mixed && `The score is ${withUnit(metric)}.`}
       />
     </>

@@ -118,6 +118,7 @@ export function MaskView({ view, className, scan }: MaskViewProps) {
           .map((mm) => formatNumber(mm, 2))
           .join(" × ")}{" "}
         mm. The cursor is at voxel ({cursor.slice(0, grid.dimensions).join(", ")}).
+        {overlays.length > 1 && " A voxel given to the wrong structure shows as a false positive."}
         {grid.dimensions === 3 && !grid.affine && " The file does not say how the body lies."}
       </p>
     </>
