@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <system_error>
 #include <utility>
 
 namespace voxtally {
@@ -26,7 +27,11 @@ ThreadPool::ThreadPool(int threads) {
   if (threads == 0) threads = static_cast<int>(std::thread::hardware_concurrency());
   if (threads <= 1) return;
   workers_.reserve(threads);
-  for (int index = 0; index < threads; ++index) workers_.emplace_back([this] { work(); });
+  try {
+    for (int index = 0; index < threads; ++index) workers_.emplace_back([this] { work(); });
+  } catch (const std::system_error&) {
+    // The system grants no more threads. Results are the same with those that there are.
+  }
 }
 
 ThreadPool::~ThreadPool() {

@@ -119,6 +119,7 @@ def test_a_missing_or_unreadable_row_takes_the_worst_score(tables):
         ("id,x\n007,1\n010,0\n", "id,x\n7,.1\n10,.2\n", ["leading zeros"]),
         ("id,label\na,0\nb,1\n", "id,prob_0,prob_1\na,.2,.3\nb,0,1\n", ["sum to 0.5"]),
         ("id,label\na,cat\nb,dog\n", "id,label\na,0\nb,1\n", ["No reference case has"]),
+        ("id,label\na,1\n", "id,label,prediction\na,1,0\n", ["Both label and prediction"]),
         ("id,x\na,1\n", "id,x\n", ["no rows"]),
     ],
 )

@@ -231,6 +231,12 @@ def test_a_folder_a_case_with_one_label_map(uneven):
     assert compare(uneven / "kits", uneven / "pred").value("dice") == 0.625
 
 
+def test_a_label_map_of_an_unusual_name_is_not_flattened_into_a_class(tmp_path):
+    for case in ("c1", "c2"):
+        write_cases(tmp_path / case, expert=volume((1, 0, 4), (2, 4, 8)))
+    assert "holds 2 labels" in refusal("compare", tmp_path, tmp_path)
+
+
 def test_all_problems_are_listed_and_nothing_is_written(tmp_path):
     cube = volume((1, 0, 4))
     reference = write_cases(tmp_path / "ref", absent=cube, cut=cube, turned=cube, fine=cube)

@@ -54,6 +54,18 @@ MaybeColumn lone_probability_column(const CsvTable& table) {
   return table.find({"probability", "prob", "score", "prob_label", "p", "confidence"});
 }
 
+/// A table with both may have the truth copied beside the answer, which would score 1.
+MaybeColumn predicted_label_column(const CsvTable& table, const std::string& in_reference) {
+  const MaybeColumn same = table.find({in_reference, "label"});
+  const MaybeColumn other =
+      table.find({"prediction", "predicted", "pred", "predicted_label", "pred_label", "y_pred"});
+  if (!same || !other || same == other) return same ? same : other;
+  fail({.code = "ambiguous-columns",
+        .file = table.file_name(),
+        .message = text("Both {} and {} are there.", table.header()[*same], table.header()[*other]),
+        .remedy = "Keep the one that holds your predictions."});
+}
+
 void report_absent(const CsvTable& table, const PredictionColumns& columns) {
   Diagnostics problems;
   for (std::size_t index = 0; index < columns.classes.size(); ++index) {
@@ -159,7 +171,7 @@ PredictionColumns find_prediction_columns(const CsvTable& table, const Truth& tr
                                           const TaskContext& context) {
   PredictionColumns columns;
   if (!truth.label_column.empty()) {
-    columns.label = table.find({truth.label_column, "label", "prediction", "predicted", "pred"});
+    columns.label = predicted_label_column(table, truth.label_column);
   }
   // Beside a label column, a column of 0 and 1 that nobody predicts is metadata.
   columns.multilabel =

@@ -44,8 +44,7 @@ class ImageMasks : public MaskSet {
     Diagnostics problems;
     context_.pool.for_each(files.size(), [&](std::size_t index) {
       if (class_map_.classes_named(files[index].part).empty()) return;
-      problems.attempt(
-          [&] { regions[index] = foreground(read_file(files[index].file, &masks.grid, false)); });
+      problems.attempt([&] { regions[index] = read_class_file(files[index], masks.grid); });
     });
     problems.throw_if_errors();
     for (std::size_t index = 0; index < files.size(); ++index) {
@@ -108,6 +107,16 @@ class ImageMasks : public MaskSet {
     if (onto == nullptr) return with_dimensions(std::move(mask), file);
     if (onto->dimensions == 2) mask = with_dimensions(std::move(mask), file);
     return align(std::move(mask), *onto, file.name);
+  }
+
+  [[nodiscard]] Region read_class_file(const CaseFile& own, const Grid& onto) const {
+    const Mask mask = read_file(own.file, &onto, false);
+    if (mask.regions.size() < 2 || !context_.spec.classes.empty()) return foreground(mask);
+    fail({.code = "unknown-class",
+          .file = own.file.name,
+          .message = text("The file was taken for the class '{}', but it holds {} labels.",
+                          own.part, mask.regions.size()),
+          .remedy = "Save a class as 0 and 1. Name a label map for its case, or segmentation."});
   }
 
   [[nodiscard]] ClassMasks read_label_map(const File& file, const Grid* onto) const {

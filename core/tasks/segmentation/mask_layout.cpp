@@ -21,7 +21,7 @@ constexpr std::string_view kAnatomyWords =
     " aorta bladder bone brain colon cyst esophagus gall gallbladder heart kidney left lesion liver"
     " lung pancreas postcava prostate right spleen stomach tumor tumour ";
 constexpr std::string_view kLabelMapWords =
-    " gt instances label labels mask pred prediction seg segmentation ";
+    " gt instances label labels mask pred prediction reference seg segmentation truth ";
 constexpr std::string_view kScanWords = " ct image imaging img mr mri raw scan ";
 
 bool has_digit(std::string_view name) { return name.find_first_of("0123456789") != name.npos; }
