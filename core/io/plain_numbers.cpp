@@ -12,14 +12,14 @@ namespace {
 
 using Chunk = xsimd::make_sized_batch_t<std::uint8_t, 16>;
 
-constexpr std::size_t kBlockBytes = 64;
+constexpr std::size_t kTextBlockBytes = 64;
 constexpr std::size_t kMostDigits = 8;
 
 // A bit for each space. Nothing if the block holds anything but spaces and digits.
 std::optional<std::uint64_t> spaces_in(const char* block) {
   std::uint64_t spaces = 0;
   std::uint64_t digits = 0;
-  for (std::size_t at = 0; at < kBlockBytes; at += Chunk::size) {
+  for (std::size_t at = 0; at < kTextBlockBytes; at += Chunk::size) {
     const Chunk bytes = Chunk::load_unaligned(reinterpret_cast<const std::uint8_t*>(block + at));
     spaces |= (bytes == Chunk(' ')).mask() << at;
     digits |= (bytes - Chunk('0') < Chunk(10)).mask() << at;
@@ -40,12 +40,12 @@ std::uint32_t number_at(const char* start, std::size_t length) {
 std::optional<std::vector<std::int64_t>> parse_plain_numbers(std::string_view text) {
   // A space ends the last number, and digits that no space ends fill the last block.
   std::string padded;
-  padded.reserve(text.size() + 1 + kBlockBytes + kMostDigits);
-  padded.append(text).append(" ").append(kBlockBytes + kMostDigits, '0');
+  padded.reserve(text.size() + 1 + kTextBlockBytes + kMostDigits);
+  padded.append(text).append(" ").append(kTextBlockBytes + kMostDigits, '0');
   std::vector<std::int64_t> numbers(text.size() / 2 + 1);
   std::int64_t* next = numbers.data();
   std::size_t start = 0;
-  for (std::size_t block = 0; block <= text.size(); block += kBlockBytes) {
+  for (std::size_t block = 0; block <= text.size(); block += kTextBlockBytes) {
     const std::optional<std::uint64_t> spaces = spaces_in(&padded[block]);
     if (!spaces) return std::nullopt;
     for (std::uint64_t rest = *spaces; rest != 0; rest &= rest - 1) {

@@ -11,7 +11,6 @@ namespace voxtally {
 namespace {
 
 using surface::Distances;
-using surface::Point;
 
 constexpr double kPercentile = 0.95;
 
@@ -60,15 +59,15 @@ double hd95(std::span<const Distances, 2> distances, const std::array<Totals, 2>
   return std::max(directed(0), directed(1));
 }
 
-Point farthest_element(const surface::NearResult& near, const Distances& distances) {
-  Point farthest = near.farthest;
+surface::Point farthest_element(const surface::NearResult& near, const Distances& distances) {
+  surface::Point farthest = near.farthest;
   auto index = std::ranges::max_element(distances.squared_mm) - distances.squared_mm.begin();
   for (const surface::Tile& tile : near.left) {
     if (index >= tile.size()) {
       index -= tile.size();
       continue;
     }
-    tile.for_each_point([&](const Point& point) {
+    tile.for_each_point([&](const surface::Point& point) {
       if (index-- == 0) farthest = point;
     });
     break;
@@ -77,7 +76,8 @@ Point farthest_element(const surface::NearResult& near, const Distances& distanc
 }
 
 // An element's own voxel or, for a corner, one of the region's voxels that meet there.
-std::array<std::uint32_t, 3> voxel_at(const Grid& grid, const Region& region, const Point& point) {
+std::array<std::uint32_t, 3> voxel_at(const Grid& grid, const Region& region,
+                                      const surface::Point& point) {
   std::array<std::uint32_t, 3> voxel{};
   for (int back = 0; back < 8; ++back) {
     for (int axis = 0; axis < 3; ++axis) {

@@ -106,7 +106,7 @@ def memory(bench: Bench) -> Iterator[Row]:
 
 def two_threads(bench: Bench, place: str, run: Callable[..., Timing]) -> Iterator[Row]:
     many = bench.workloads.abdomens()
-    for workload in (many, bench.workloads.first_cases(many, 1)):
+    for workload in (many, *map(bench.workloads.largest_case, (many, bench.workloads.kidneys()))):
         one, two = (run(workload.folder, threads=threads) for threads in (1, 2))
         yield Row(
             section="limits",

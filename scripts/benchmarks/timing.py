@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import os
 import resource
 import subprocess
@@ -41,7 +42,7 @@ class RunError(Exception):
 class Timing:
     cpu_seconds: float
     wall_seconds: float
-    peak_mb: float
+    peak_mb: float = math.nan
     values: Values = field(default_factory=dict)
 
 
@@ -62,8 +63,8 @@ class Runner:
         command += ["--threads", str(threads), "--summary", summary]
         if "--bootstrap" not in options:
             command += ["--bootstrap", "0"]
-        best = best_of([self._run(command) for _ in range(self.repeats)])
-        self._run([*command, "--cases", cases])
+        best = best_of([timed(command) for _ in range(self.repeats)])
+        best.peak_mb = self._peak_mb([*command, "--cases", cases])
         best.values = read_values(cases, summary)
         return best
 
@@ -72,36 +73,35 @@ class Runner:
         output = self.scratch / "peer.json"
         runs: list[Timing] = []
         while len(runs) < self.repeats and (not runs or runs[0].cpu_seconds < PATIENCE_SECONDS):
-            run = self._run([sys.executable, "-m", "benchmarks.peers", name, folder, output])
+            peak_mb = self._peak_mb(
+                [sys.executable, "-m", "benchmarks.peers", name, folder, output]
+            )
             result = json.loads(output.read_text())
-            runs.append(Timing(result["seconds"], run.wall_seconds, run.peak_mb, result["values"]))
+            runs.append(Timing(result["seconds"], math.nan, peak_mb, result["values"]))
         return best_of(runs)
 
     def chromium(self, folder: Path, threads: int) -> Timing:
         """Wall time in the page, from the press of the button to the scores."""
         cases, output = self.scratch / "cases.csv", self.scratch / "chromium.json"
         script = Path(__file__).with_name("chromium.ts")
-        self._run(
-            ["node", script, self.site, folder, str(threads), str(self.repeats), output, cases]
-        )
+        timed(["node", script, self.site, folder, str(threads), str(self.repeats), output, cases])
         seconds = min(json.loads(output.read_text()))
-        return Timing(seconds, seconds, 0, read_values(cases))
+        return Timing(math.nan, seconds, values=read_values(cases))
 
-    def _run(self, command: Sequence[str | Path]) -> Timing:
+    def _peak_mb(self, command: Sequence[str | Path]) -> float:
         # A direct child would inherit this process's peak memory, so GNU time stands between.
         memory = self.scratch / "memory.txt"
-        before, start = children_cpu_seconds(), time.perf_counter()
-        done = subprocess.run(
-            [f"{sys.prefix}/bin/time", "--format=%M", f"--output={memory}", *command],
-            env=os.environ | ONE_THREAD,
-            capture_output=True,
-            text=True,
-        )
-        wall_seconds = time.perf_counter() - start
-        if done.returncode != 0:
-            raise RunError(" ".join(done.stderr.strip().splitlines()[-3:]))
-        peak_mb = int(memory.read_text()) * 1024 / 1e6
-        return Timing(children_cpu_seconds() - before, wall_seconds, peak_mb)
+        timed([f"{sys.prefix}/bin/time", "--quiet", "--format=%M", f"--output={memory}", *command])
+        return int(memory.read_text()) * 1024 / 1e6
+
+
+def timed(command: Sequence[str | Path]) -> Timing:
+    before, start = children_cpu_seconds(), time.perf_counter()
+    done = subprocess.run(command, env=os.environ | ONE_THREAD, capture_output=True, text=True)
+    wall_seconds = time.perf_counter() - start
+    if done.returncode != 0:
+        raise RunError(" ".join(done.stderr.strip().splitlines()[-3:]))
+    return Timing(children_cpu_seconds() - before, wall_seconds)
 
 
 def children_cpu_seconds() -> float:

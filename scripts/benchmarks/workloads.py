@@ -1,6 +1,7 @@
 """Finds each workload's files in the user's data, or makes synthetic ones."""
 
 import shutil
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,17 +56,27 @@ class Workloads:
         return Workload(f"synthetic {name}", folder)
 
     def first_cases(self, workload: Workload, count: int | None, copies: int = 1) -> Workload:
-        """Links to the first `count` cases, each `copies` times."""
+        """The first `count` cases, each `copies` times."""
         names = sorted(path.name for path in (workload.folder / "reference").iterdir())
         if copies == 1 and (count is None or count >= len(names)):
             return workload
-        folder = self._fresh(f"first-{count}-times-{copies}")
+        name = f"{workload.name}, {len(names[:count])} of {len(names)} cases"
+        return Workload(name, self._linked(workload, names[:count], copies))
+
+    def largest_case(self, workload: Workload) -> Workload:
+        largest = max((workload.folder / "reference").iterdir(), key=lambda p: p.stat().st_size)
+        return Workload(
+            f"{workload.name}'s largest case", self._linked(workload, [largest.name], 1)
+        )
+
+    def _linked(self, workload: Workload, names: list[str], copies: int) -> Path:
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
         for side in ("reference", "prediction"):
             (folder / side).mkdir()
             for copy in range(copies):
-                for name in names[:count]:
+                for name in names:
                     (folder / side / f"{copy}_{name}").symlink_to(workload.folder / side / name)
-        return Workload(f"{workload.name}, {len(names[:count])} of {len(names)} cases", folder)
+        return folder
 
     def _given(self, name: str) -> Workload | None:
         return (

@@ -168,15 +168,11 @@ std::vector<Shell> shells_within_reach(const Grid& grid) {
 std::array<NearResult, 2> search_near(const Grid& grid, std::array<const Region*, 2> regions,
                                       Elements elements, const Areas& areas, const Kernels& kernels,
                                       ThreadPool& pool) {
+  const Frame frame(grid, *regions[0], *regions[1]);
   std::vector<Shell> shells = shells_within_reach(grid);
+  std::erase_if(shells, [&](const Shell& shell) { return shell.z >= frame.planes(); });
   const int reach = std::ranges::max(shells, {}, &Shell::z).z;
-  const Search search{Frame(grid, *regions[0], *regions[1]),
-                      regions,
-                      elements,
-                      std::move(shells),
-                      reach,
-                      areas,
-                      kernels};
+  const Search search{frame, regions, elements, std::move(shells), reach, areas, kernels};
   const std::vector<int> cuts = slab_cuts(search, pool.threads());
   std::vector<std::array<Part, 2>> slabs(cuts.size() - 1);
   if (slabs.size() == 1) {

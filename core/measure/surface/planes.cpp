@@ -1,6 +1,7 @@
 #include "measure/surface/planes.hpp"
 
 #include <algorithm>
+#include <new>
 
 namespace voxtally::surface {
 
@@ -38,7 +39,9 @@ SurfacePlanes::SurfacePlanes(const Frame& frame, const Region& region, Elements 
       strip_bits_(frame.tiles_in_strip()) {
   for (std::vector<Plane>* ring : {&voxels_, &surfaces_}) {
     for (Plane& plane : *ring) {
-      plane.rows.resize(frame.offset(frame.strips(), 0));
+      plane.rows.reset(static_cast<std::uint32_t*>(
+          std::calloc(frame.offset(frame.strips(), 0), sizeof(std::uint32_t))));
+      if (!plane.rows) throw std::bad_alloc();
       plane.used.resize(frame.strips());
     }
   }
@@ -54,7 +57,7 @@ SurfacePlanes::SurfacePlanes(const Frame& frame, const Region& region, Elements 
 void SurfacePlanes::advance() { outline(++current_ + reach_); }
 
 const std::uint32_t* SurfacePlanes::surface(int step) const {
-  return surfaces_[slot(surfaces_, current_ + step)].rows.data();
+  return surfaces_[slot(surfaces_, current_ + step)].rows.get();
 }
 
 const std::vector<Tile>& SurfacePlanes::tiles() const {
@@ -66,7 +69,7 @@ std::size_t SurfacePlanes::slot(const std::vector<Plane>& ring, int z) {
 }
 
 VoxelRows SurfacePlanes::voxels_around(int z, std::size_t offset) const {
-  const auto rows = [&](int plane) { return voxels_[slot(voxels_, plane)].rows.data() + offset; };
+  const auto rows = [&](int plane) { return voxels_[slot(voxels_, plane)].rows.get() + offset; };
   return {rows(z - 1), rows(z), rows(z + 1)};
 }
 

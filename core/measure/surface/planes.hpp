@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
+#include <memory>
 #include <vector>
 
 #include "measure/surface/kernels.hpp"
@@ -67,7 +69,8 @@ class SurfacePlanes {
   };
 
   struct Plane {
-    std::vector<std::uint32_t> rows;
+    /// From calloc, so that the unused pages of a large plane take no memory.
+    std::unique_ptr<std::uint32_t[], void (*)(void*)> rows{nullptr, std::free};
     /// By strip: the rows that may hold a bit.
     std::vector<RowRange> used;
     std::vector<Tile> tiles;
