@@ -108,7 +108,10 @@ test("a whole-body CT of 512×512×2,000 with 117 classes scores and opens", asy
   await score(page);
   // Each box is a tenth of its width away.
   await expect(results(page).getByRole("row", { name: /^Dice/ })).toContainText("0.900");
-  await expect(button(page, "Show all 117 rows")).toBeVisible();
+  await expect(page.getByLabel("Structure", { exact: true }).locator("option")).toHaveText([
+    "All",
+    ...Array.from({ length: 117 }, (_, index) => `${index + 1}`),
+  ]);
   await expect(page.getByRole("slider", { name: "Axial" })).toHaveAttribute("max", "2000");
 });
 

@@ -5,6 +5,7 @@ import { type Draw, Figure, SERIES } from "../../../plots/figure";
 import { heatMap } from "../../../plots/heat_map";
 import { Select } from "../../../ui/controls";
 import { formatCount } from "../../../ui/format";
+import { ALL } from "./scored";
 
 const TITLES: Record<string, string> = {
   roc: "ROC",
@@ -73,7 +74,9 @@ function Curves({ curves }: { curves: Curve[] }) {
             key={type}
             title={TITLES[type] ?? type}
             draw={drawCurves(own as [Curve], shown)}
-            legend={own.map((curve) => ({ label: curve.class, colour: colourOf(curve, shown) }))}
+            legend={own
+              .filter((curve) => curve.class !== ALL)
+              .map((curve) => ({ label: curve.class, colour: colourOf(curve, shown) }))}
           />
         ))}
       </div>

@@ -68,7 +68,7 @@ function Differences({ task, scores, names }: DifferencesProps) {
       title="Paired comparison"
       columns={columns}
       rows={[...overall, ...scores.filter((score) => score.class !== ALL)]}
-      limit={overall.length}
+      limit={15}
       note="Tests are two-sided, and corrected over the classes of each metric."
     />
   );

@@ -70,15 +70,17 @@ export function MaskView({ view, className, scan }: MaskViewProps) {
   return (
     <>
       <div class="controls">
-        <Select
-          label="Structure"
-          value={shown}
-          choices={[{ id: "", title: "All" }, ...choicesOf(names)]}
-          onChange={(name) => {
-            setShown(name);
-            setMoved(undefined);
-          }}
-        />
+        {names.length > 1 && (
+          <Select
+            label="Structure"
+            value={shown}
+            choices={[{ id: "", title: "All" }, ...choicesOf(names)]}
+            onChange={(name) => {
+              setShown(name);
+              setMoved(undefined);
+            }}
+          />
+        )}
         <Select
           label="Zoom"
           value={zoom}
