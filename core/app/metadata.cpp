@@ -43,6 +43,21 @@ CaseRowLists rows_of_cases(const Metadata& table, std::span<const std::string> c
   return rows;
 }
 
+/// The first column holds the ids, unless one with a usual name for them matches more cases.
+CaseRowLists join_on_best_column(Metadata& table, std::span<const std::string> case_ids,
+                                 std::span<const std::vector<std::string>> frames) {
+  CaseRowLists by_first = rows_of_cases(table, case_ids, frames);
+  table.id = table.id_column();
+  if (table.id == 0) return by_first;
+  CaseRowLists by_name = rows_of_cases(table, case_ids, frames);
+  const auto unmatched = [](const CaseRowLists& rows) {
+    return std::ranges::count_if(rows, &std::vector<std::size_t>::empty);
+  };
+  if (unmatched(by_name) < unmatched(by_first)) return by_name;
+  table.id = 0;
+  return by_first;
+}
+
 void report_unlisted(const Metadata& table, std::span<const std::string> case_ids,
                      const CaseRowLists& rows, bool patients_needed, Diagnostics& diagnostics) {
   std::vector<std::string> unlisted;
@@ -137,11 +152,7 @@ Cohort read_cohort(const Task& task, std::span<const std::string> case_ids,
   }
 
   Metadata table(*metadata);
-  CaseRowLists rows = rows_of_cases(table, case_ids, frames);
-  if (std::ranges::all_of(rows, &std::vector<std::size_t>::empty)) {
-    table.id = table.id_column();
-    rows = rows_of_cases(table, case_ids, frames);
-  }
+  const CaseRowLists rows = join_on_best_column(table, case_ids, frames);
   report_unlisted(table, case_ids, rows, !task.patient.empty(), diagnostics);
   Diagnostics problems;
   if (!task.patient.empty()) {

@@ -13,8 +13,11 @@ namespace voxtally {
 namespace {
 
 std::string without_leading_zeros(std::string_view id) {
-  if (id.ends_with(".0")) id.remove_suffix(2);
   return std::string(id.substr(std::min(id.find_first_not_of('0'), id.size())));
+}
+
+std::string without_decimals(std::string_view id) {
+  return without_leading_zeros(id.ends_with(".0") ? id.substr(0, id.size() - 2) : id);
 }
 
 std::string without_extension(std::string_view id) {
@@ -44,6 +47,9 @@ constexpr std::array kManglings{
     Mangling{without_leading_zeros,
              "Ids are text, and a spreadsheet may have dropped their leading zeros. Format the id "
              "column as text, and save it as CSV again."},
+    Mangling{
+        without_decimals,
+        "Ids are text, and these were saved as numbers. Read and write the id column as text."},
     Mangling{to_lower, "They differ in letter case. Spell the ids as the reference does."},
     Mangling{without_accents,
              "Their accents differ, or are stored apart from the letters, as macOS stores them in "

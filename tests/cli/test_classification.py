@@ -120,6 +120,12 @@ def test_a_missing_or_unreadable_row_takes_the_worst_score(tables):
         ("id,label\na,0\nb,1\n", "id,prob_0,prob_1\na,.2,.3\nb,0,1\n", ["sum to 0.5"]),
         ("id,label\na,cat\nb,dog\n", "id,label\na,0\nb,1\n", ["No reference case has"]),
         ("id,label\na,1\n", "id,label,prediction\na,1,0\n", ["Both label and prediction"]),
+        ("id,x\n1,1\n", "id,x\n1.0,.1\n", ["saved as numbers"]),
+        (
+            "id,x,y\nz,1,\n" + "".join(f"{n},0,1\n" for n in range(30)),
+            "id,x\nz,1\n",
+            ["y of case z"],
+        ),
         ("id,x\na,1\n", "id,x\n", ["no rows"]),
     ],
 )

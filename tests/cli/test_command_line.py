@@ -102,6 +102,14 @@ def test_metadata_as_pandas_saves_it(files, tmp_path):
     assert found.value("accuracy", subgroup="smoker=True") == 1
 
 
+def test_a_column_of_row_numbers_is_not_the_id(tmp_path):
+    truth = write(tmp_path / "r.csv", "id,label\n1,0\n2,1\n")
+    predicted = write(tmp_path / "p.csv", "id,label\n1,0\n2,0\n")
+    metadata = write(tmp_path / "m.csv", "row,case_id,sex\n0,1,F\n1,2,M\n")
+    found = compare(truth, predicted, "--metadata", metadata, "--by", "sex")
+    assert found.value("accuracy", subgroup="sex=F") == 1
+
+
 def test_metadata_joins_by_id(files, tmp_path):
     metadata = write(
         tmp_path / "m.csv", "id;Sex;age\nd.png;F;70\nc.png;M;30\nb.png;;50\na.png;F;20\n"

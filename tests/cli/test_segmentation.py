@@ -341,6 +341,11 @@ def test_every_dialect_describes_the_same_picture(tmp_path, encoded, settings):
     assert compare(tmp_path / "ref", prediction, *flags).value("dice") == 1
 
 
+def test_a_column_that_may_be_the_class_is_named(tmp_path):
+    table = write(tmp_path / "t.csv", "id,tissue,rle\na,liver,1 2\n")
+    assert "whatever tissue says" in compare(table, table, "--shape", "2x3").stderr
+
+
 def test_bad_rle_names_every_row(tmp_path):
     reference = rle_table(tmp_path / "ref.csv", "a,1,6 1", "b,1,1 1", "c,1,1 1")
     prediction = rle_table(tmp_path / "pred.csv", "a,1,6 2", "b,1,0 1", "c,1,1 2 3")

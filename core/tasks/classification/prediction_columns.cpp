@@ -51,7 +51,7 @@ MaybeColumn probability_column(const CsvTable& table, const std::string& name,
 }
 
 MaybeColumn lone_probability_column(const CsvTable& table) {
-  return table.find({"probability", "prob", "score", "prob_label", "p", "confidence"});
+  return table.find({"probability", "prob", "score", "prob_label", "p"});
 }
 
 /// A table with both may have the truth copied beside the answer, which would score 1.

@@ -35,6 +35,17 @@ std::optional<Problem> why_not_binary(const CsvTable& table, std::size_t column)
   return std::nullopt;
 }
 
+/// A finding with a few damaged cells, which must not pass for metadata and go unscored.
+bool is_nearly_binary(const CsvTable& table, std::size_t column) {
+  constexpr std::size_t kLeastRowsPerDamagedCell = 20;
+  std::size_t damaged = 0;
+  for (std::size_t row = 0; row < table.row_count(); ++row) {
+    const std::optional<double> value = table.number(row, column);
+    damaged += value == 0 || value == 1 ? 0 : 1;
+  }
+  return damaged * kLeastRowsPerDamagedCell <= table.row_count();
+}
+
 /// A column that an option names must be there; the usual one may be absent.
 std::optional<std::size_t> chosen_column(const CsvTable& table, const std::string& chosen,
                                          std::initializer_list<std::string_view> usual) {
@@ -62,11 +73,17 @@ void find_binary_columns(const CsvTable& table, Columns& columns, Truth& truth) 
   for (std::size_t column = 0; column < table.header().size(); ++column) {
     const std::string& name = table.header()[column];
     if (column == table.id_column() || column == columns.label || column == columns.primary ||
-        column == columns.pool || name == kAllClasses) {
+        column == columns.pool) {
       continue;
     }
     if (const std::optional<Problem> problem = why_not_binary(table, column)) {
       truth.other_columns[name] = *problem;
+      if (!columns.label && is_nearly_binary(table, column)) fail(*problem);
+    } else if (name == kAllClasses) {
+      fail({.code = "unknown-class",
+            .file = table.file_name(),
+            .message = "A finding is called 'all', which is the aggregate's name.",
+            .remedy = "Rename the column."});
     } else {
       columns.findings.push_back(column);
       truth.findings.push_back(name);

@@ -36,8 +36,8 @@ class RleMasks : public MaskSet {
       : table_(file),
         format_(declared_format(context.spec.options)),
         class_map_(context.spec, reference != nullptr ? reference->named_classes : named_classes),
-        class_column_(table_.find(
-            {"class_id", "ClassId", "class", "class_name", "category_id", "label", "organ"})),
+        class_column_(table_.find({"class_id", "ClassId", "class", "class_name", "category_id",
+                                   "label", "organ", "structure", "category"})),
         height_column_(table_.find({"height", "img_height"})),
         width_column_(table_.find({"width", "img_width"})) {
     name = file.name;
@@ -49,6 +49,7 @@ class RleMasks : public MaskSet {
     if (reference == nullptr && format_.height == 0 && !(height_column_ && width_column_)) {
       fail(no_shape());
     }
+    if (!class_column_) warn_of_other_columns(context.diagnostics);
     index_rows();
     if (format_.dialect == RleDialect::kStartLength && !context.spec.options.flag("instances")) {
       reject_repeated_rows();
@@ -95,9 +96,7 @@ class RleMasks : public MaskSet {
   }
 
  private:
-  /// Under an unusual name, it is the only column with no other job.
-  [[nodiscard]] std::size_t choose_rle_column() const {
-    if (const std::optional<std::size_t> named = find_rle_column(table_)) return *named;
+  [[nodiscard]] std::vector<std::size_t> unnamed_columns() const {
     std::vector<std::size_t> others;
     for (std::size_t column = 0; column < table_.header().size(); ++column) {
       if (column != table_.id_column() && column != class_column_ && column != height_column_ &&
@@ -105,7 +104,25 @@ class RleMasks : public MaskSet {
         others.push_back(column);
       }
     }
+    return others;
+  }
+
+  /// Under an unusual name, it is the only column with no other job.
+  [[nodiscard]] std::size_t choose_rle_column() const {
+    if (const std::optional<std::size_t> named = find_rle_column(table_)) return *named;
+    const std::vector<std::size_t> others = unnamed_columns();
     return others.size() == 1 ? others.front() : table_.require("encoded_pixels");
+  }
+
+  void warn_of_other_columns(Diagnostics& diagnostics) const {
+    for (const std::size_t column : unnamed_columns()) {
+      if (column == rle_column_) continue;
+      diagnostics.warn({.code = "unknown-class",
+                        .file = name,
+                        .message = text("All masks count as one class, whatever {} says.",
+                                        table_.header()[column]),
+                        .remedy = "If that column holds the class, call it class_id."});
+    }
   }
 
   [[nodiscard]] Problem no_shape() const {
