@@ -25,7 +25,7 @@ struct TileBits {
 
 /// Calls `visit(column, row)` for each bit, in order.
 template <class Visit>
-void for_each_bit(TileBits bits, const Visit& visit) {
+[[gnu::always_inline]] inline void for_each_bit(TileBits bits, const Visit& visit) {
   for (unsigned half = 0; half < 2; ++half) {
     for (std::uint64_t rest = bits.halves[half]; rest != 0; rest &= rest - 1) {
       const unsigned bit = 64 * half + __builtin_ctzll(rest);

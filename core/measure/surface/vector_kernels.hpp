@@ -89,9 +89,11 @@ class VectorKernels {
     if (sweep.areas == nullptr) {
       return __builtin_popcountll(bits.halves[0]) + __builtin_popcountll(bits.halves[1]);
     }
+    const VoxelRows voxels = sweep.voxels;
+    const double* const areas = sweep.areas;
     double weight = 0;
     for_each_bit(bits, [&](unsigned column, unsigned row) {
-      weight += sweep.areas[code_at(sweep.voxels, offset + row, column)];
+      weight += areas[code_at(voxels, offset + row, column)];
     });
     return weight;
   }
@@ -119,11 +121,11 @@ class VectorKernels {
       pending[part] = load(sweep.surface + offset + part * kRows) & Rows(kOwnColumns);
     }
     for (int shell = 0; shell < sweep.shell_count; ++shell) {
+      const Shell offsets = sweep.shells[shell];
       Rows any_found(0U);
       Rows any_pending(0U);
       for (int part = 0; part < kParts; ++part) {
-        const Rows found =
-            pending[part] & reached(sweep, sweep.shells[shell], offset + part * kRows);
+        const Rows found = pending[part] & reached(sweep, offsets, offset + part * kRows);
         found.store_unaligned(finds[count].rows + part * kRows);
         pending[part] ^= found;
         any_found |= found;
