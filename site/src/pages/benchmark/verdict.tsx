@@ -42,7 +42,7 @@ function Lead({ view }: { view: RankedView }) {
       {tied.length > 0
         ? `The tests cannot tell it from ${nameAll(view, tied)}.`
         : "It differs significantly from every other model."}
-      {doubts.length > 0 && ` It is flagged: ${formatList(doubts)}.`}
+      {doubts.length > 0 && ` The leader is flagged: ${formatList(doubts)}.`}
       {best && best.standing !== leader && ` Of the models shown, ${best.model.label} ranks best.`}
     </p>
   );
