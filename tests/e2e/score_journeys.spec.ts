@@ -49,12 +49,11 @@ test("the keyboard alone picks files, scores them, downloads and opens a case", 
     ["Predictions", "Choose files", predictions],
   ] as const;
   for (const [title, name, files] of choices) {
+    // Listening takes a moment to begin, and a chooser that opens sooner is missed.
+    const chooser = page.waitForEvent("filechooser");
     await tabTo(page, zone(page, title).getByRole("button", { name }));
-    const [chooser] = await Promise.all([
-      page.waitForEvent("filechooser"),
-      page.keyboard.press("Enter"),
-    ]);
-    await chooser.setFiles(files);
+    await page.keyboard.press("Enter");
+    await (await chooser).setFiles(files);
   }
   await tabTo(page, button(page, "Score"));
   await page.keyboard.press("Enter");
