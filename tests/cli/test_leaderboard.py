@@ -144,7 +144,7 @@ def test_an_outside_split_has_a_shift_and_says_that_its_labels_are_public(tmp_pa
 
 def test_the_site_serves_public_files_under_their_hashes(tmp_path):
     benchmark = Diagnoses(tmp_path / "all/first", synthetic=True)
-    benchmark.submit("a")
+    benchmark.submit("a", pretraining={"overlapping_tasks": ["diagnosis"]})
     Diagnoses(tmp_path / "all/second", id="second").submit("b")
     write(benchmark.folder / "dev/diagnosis/notes.txt", "not for the site")
     site, app = tmp_path / "site", write_app(tmp_path / "app")
@@ -153,6 +153,7 @@ def test_the_site_serves_public_files_under_their_hashes(tmp_path):
 
     first, second = read_json(site / "data/index.json")["benchmarks"]
     assert [(leader["split"], leader["model"]) for leader in first["leaders"]] == [("test", "a")]
+    assert [one["leaders"][0]["contaminated"] for one in (first, second)] == [True, False]
     assert read_json(site / second["files_url"])["samples"] == []
     files = read_json(site / first["files_url"])
     (split,), (sample,) = files["splits"], files["samples"]

@@ -142,11 +142,14 @@ Json leaders_json(const Json& leaderboard) {
     if (first.at("rank").is_null()) continue;
     const Json& models = ranking.at("models");
     const Json& metric = ranking.at("metrics").front();
+    const Json& entry = *find_item(leaderboard.at("entries"), "id", first.at("id"));
+    const Json& overlap = entry.at("flags").at("pretraining").at(ranking.value("id", ""));
     const auto is_tied = [](const Json& model) { return model.value("tied_with_leader", false); };
     Json leader{{"split", main->at("id")},
                 {"split_title", main->at("title")},
                 {"task", ranking.at("id")},
-                {"model", find_item(leaderboard.at("entries"), "id", first.at("id"))->at("model")},
+                {"model", entry.at("model")},
+                {"contaminated", overlap == "overlap"},
                 {"metric", metric.at("id")},
                 {"metric_title", metric.at("title")},
                 {"unit", metric.at("unit")},

@@ -263,6 +263,8 @@ export interface Leader extends Interval {
   metric: string;
   metric_title: string;
   unit: string;
+  /** Its pretraining overlaps the task. */
+  contaminated: boolean;
   /** How many other models cannot be told from it. */
   tied: number;
 }
