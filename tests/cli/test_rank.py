@@ -265,6 +265,8 @@ def test_neither_threads_nor_the_way_tables_are_saved_matter(tmp_path):
         ("name,organ\nc000,91\n", "all in percent"),
         ("name,organ\nother,0.5\n", "none of the cases"),
         ("name,other\nc000,0.5\n", "no case and class"),
+        ("name,organ\nc000,1.9\n", "dice cannot be 1.9"),
+        ("name,organ\nc000,-1\n", "dice cannot be -1"),
         ("name\nc000\n", "no scores"),
     ],
 )
@@ -272,6 +274,19 @@ def test_a_bad_table_is_refused(tmp_path, content, message):
     folder = write_scores(tmp_path, rivals(models="ab"))
     write(folder / "b/dice.csv", content)
     assert message in refusal("rank", folder)
+
+
+def test_ids_that_lost_their_zeros_are_named(tmp_path):
+    write(tmp_path / "a/dice.csv", "id,organ\n001,0.5\n002,0.6\n100,0.7\n")
+    write(tmp_path / "b/dice.csv", "id,organ\n1,0.5\n2,0.6\n100,0.7\n")
+    assert "zeros" in refusal("rank", tmp_path)
+
+
+def test_a_row_that_one_metric_lacks_stays_in_the_others(tmp_path):
+    write_scores(tmp_path, {"a": [0.5, 0.6, 0.7], "b": [0.5, 0.6]}, "nsd")
+    folder = write_scores(tmp_path, {"a": [0.5, 0.6, 0.7], "b": [0.4, 0.5, 0.6]})
+    summary = table("--summary", folder)
+    assert set(zip(summary["metric"], summary["n"], strict=True)) == {("dice", 3), ("nsd", 2)}
 
 
 def test_wrong_usage_loses_nothing(tmp_path):

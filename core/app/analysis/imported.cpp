@@ -110,6 +110,21 @@ bool in_percent(const std::string& id, std::span<const Sheets> sheets, Diagnosti
   return true;
 }
 
+// Other tools write -1 for a failure, which as a distance would win.
+void check_range(const Metric& metric, const ScoreSheet& sheet, Diagnostics& problems) {
+  const double rounding = std::isfinite(metric.highest) ? metric.highest / 100 : 0;
+  for (const auto& [case_id, values] : sheet.cases) {
+    for (const double value : values) {
+      if (!(value < metric.lowest - rounding || value > metric.highest + rounding)) continue;
+      problems.add({.code = "not-a-number",
+                    .file = sheet.file_name,
+                    .place = "case " + case_id,
+                    .message = text("{} cannot be {}.", metric.id, format_real(value)),
+                    .remedy = "If it stands for a failure, write the worst real score instead."});
+    }
+  }
+}
+
 Metric describe_metric(const std::string& id, const ImportOptions& options,
                        std::span<const Sheets> sheets, Diagnostics& problems) {
   constexpr double kUnbounded = std::numeric_limits<double>::infinity();
@@ -130,6 +145,9 @@ Metric describe_metric(const std::string& id, const ImportOptions& options,
     metric.unit = "%";
   }
   metric.id = id;
+  for (const Sheets& own : sheets) {
+    if (own.contains(id)) check_range(metric, own.at(id), problems);
+  }
   metric.undefined_reason = "No case has a value from every model.";
   // Another tool's blank may as well be a failure as a structure rightly left out.
   metric.blank_is_best = false;
@@ -173,7 +191,7 @@ ImportedModel tabulate(const std::string& id, const Sheets& sheets,
   }
   ImportedModel model{id, stats::value_table(classes, std::move(columns))};
   for (std::uint32_t row = 0; row < case_ids.size(); ++row) {
-    if (sheets_with_row[row] == sheets.size()) model.rows.push_back(row);
+    if (sheets_with_row[row] > 0) model.rows.push_back(row);
   }
   return model;
 }
@@ -188,11 +206,14 @@ stats::Rows common_rows(std::span<const ImportedModel> models,
   stats::Rows common = stats::all_rows(case_ids.size());
   for (const ImportedModel& model : models) {
     const stats::Rows lost = stats::rows_without(common, model.rows);
-    if (lost.size() == common.size()) {
-      const std::string cause = explain_unmatched(ids_of(common), ids_of(model.rows));
+    // Cases that are only spelt otherwise would silently leave the ranking.
+    const std::string cause =
+        explain_unmatched(ids_of(lost), ids_of(stats::rows_without(model.rows, common)));
+    if (lost.size() == common.size() || !cause.empty()) {
       fail({.code = "no-common-cases",
-            .message = text("{} has none of the cases that the other tables share, such as {}.",
-                            model.id, case_ids[common[0]]),
+            .message =
+                text("{} {} of the cases that the other tables share, such as {}.", model.id,
+                     lost.size() == common.size() ? "has none" : "lacks some", case_ids[lost[0]]),
             .remedy = cause.empty() ? "Use the same case ids in all tables." : cause});
     }
     common = stats::rows_without(common, lost);
