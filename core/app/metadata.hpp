@@ -17,7 +17,7 @@ namespace voxtally {
 std::vector<std::string> attribute_columns(const Task& task);
 
 /// Reads the task's patient and attribute columns; the case id is the table's first column or,
-/// where that matches no case, one with a usual name. A case of pooled `frames` may be listed under
+/// if it matches more cases, one with a usual name. A case of pooled `frames` may be listed under
 /// its frames' ids. Throws an Error where a column is absent or a case has no patient.
 Cohort read_cohort(const Task& task, std::span<const std::string> case_ids,
                    const std::optional<File>& metadata, Diagnostics& diagnostics,
