@@ -26,7 +26,7 @@ function TaskLine({ benchmark, task }: TaskLineProps) {
       </div>
       {leader ? (
         <div>
-          {leader.model}
+          {leader.contaminated && <Badge tone="error">contaminated</Badge>} {leader.model}
           {leader.tied > 0 && <span class="muted">, tied with {leader.tied}</span>}
           <small>
             {leader.metric_title}{" "}

@@ -73,7 +73,8 @@ export function Figure({ title, note, draw, legend = [], exports = [] }: FigureP
     type: "image/svg+xml",
     content: (caption) => {
       const svg = body.current?.querySelector("svg");
-      return svg ? standaloneSvg(svg, caption, legend) : "";
+      const text = typeof note === "string" ? `${caption} ${note}` : caption;
+      return svg ? standaloneSvg(svg, text, legend) : "";
     },
   };
   return (
