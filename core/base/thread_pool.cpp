@@ -1,6 +1,7 @@
 #include "base/thread_pool.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <exception>
 #include <system_error>
 #include <utility>
@@ -10,6 +11,15 @@ namespace {
 
 // How many loop bodies enclose the code that this thread is running.
 thread_local std::size_t current_depth = 0;
+
+// Under Emscripten the outside caller makes the workers' file calls, but only when it wakes. Left
+// to itself it wakes once a millisecond, and the workers then wait as long as they work.
+#ifdef __EMSCRIPTEN__
+constexpr bool kServesFileReads = true;
+#else
+constexpr bool kServesFileReads = false;
+#endif
+constexpr std::chrono::microseconds kServingInterval{100};
 
 }  // namespace
 
@@ -59,6 +69,8 @@ void ThreadPool::for_each(std::size_t count, const std::function<void(std::size_
     Loop* const helped = loop.next < loop.count ? &loop : open_loop(loop.depth + 1);
     if (loop.depth > 0 && helped != nullptr) {
       run_next(*helped, lock);
+    } else if (loop.depth == 0 && kServesFileReads) {
+      changed_.wait_for(lock, kServingInterval);
     } else {
       changed_.wait(lock);
     }
