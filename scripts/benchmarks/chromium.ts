@@ -18,21 +18,21 @@ async function choose(page: Page, zone: string, side: string): Promise<void> {
   await group.locator("input[type=file]").first().setInputFiles(files);
 }
 
-/** Runs in the page, so that none of Playwright's own delays are counted. */
+/** Runs in the page. The clock stops when the engine answers, before the results are drawn. */
 function secondsToScores(button: HTMLElement): Promise<number> {
-  const status = button.parentElement?.querySelector("[role=status]");
+  const { postMessage } = Worker.prototype;
+  const start = performance.now();
   return new Promise((resolve, reject) => {
-    const start = performance.now();
-    let started = false;
-    const observer = new MutationObserver(() => {
-      const running = button.textContent === "Cancel";
-      started ||= running;
-      if (!started || running) return;
-      observer.disconnect();
-      if (status?.textContent?.startsWith("Scored")) resolve((performance.now() - start) / 1000);
-      else reject(new Error("The page gave no scores."));
-    });
-    observer.observe(document.body, { childList: true, characterData: true, subtree: true });
+    Worker.prototype.postMessage = function (this: Worker, request: unknown) {
+      Worker.prototype.postMessage = postMessage;
+      const pagesOwn = this.onmessage;
+      this.onmessage = (event) => {
+        if (event.data.answer?.files) resolve((performance.now() - start) / 1000);
+        else if (event.data.type !== "progress") reject(new Error("The page gave no scores."));
+        pagesOwn?.call(this, event);
+      };
+      this.postMessage(request);
+    };
     button.click();
   });
 }
