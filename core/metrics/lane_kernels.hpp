@@ -24,14 +24,14 @@ struct Threshold {
   std::uint32_t alarms_at_least;
 };
 
-/// A hit or a false alarm in a list sorted by confidence. A group has two cells, `2 * group` for
-/// its hits and the next for its false alarms.
+/// A hit (side 0) or a false alarm (side 1) in a list sorted by confidence.
 struct SidedEntry {
   std::uint32_t row;
-  std::uint32_t cell;
+  std::uint32_t side;
   double amount;
 };
 
+/// A group has two such cells, `2 * group` for its hits and the next for its false alarms.
 struct alignas(kCacheLine) SideSums {
   double weight[kLanes];
   /// Pairs with an earlier entry of the other side: from any group, and from the cell's own.
@@ -58,9 +58,9 @@ struct LaneKernels {
   /// The sum over hits of the precision at their threshold.
   void (*summed_precision)(const Threshold* thresholds, std::size_t size, const double* hits,
                            const double* alarms, double* sums);
-  /// Adds to the sums of the entries' cells.
+  /// Adds to the sums of the entries' cells, of which each has one a partition.
   void (*pairs_by_group)(const std::uint16_t* weights, const SidedEntry* entries, std::size_t size,
-                         SideSums* cells);
+                         const std::uint32_t* cells, std::size_t partitions, SideSums* sums);
 };
 
 /// The widest that the processor runs.

@@ -109,24 +109,26 @@ void summed_precision(const Threshold* thresholds, std::size_t size, const doubl
 }
 
 void pairs_by_group(const std::uint16_t* weights, const SidedEntry* entries, std::size_t size,
-                    SideSums* cells) {
+                    const std::uint32_t* cells, std::size_t partitions, SideSums* sums) {
   // Indexed by side, where a branch on it would be guessed wrongly all the time.
   double earlier[2][kLanes] = {};
   for (std::size_t index = 0; index < size; ++index) {
     const SidedEntry entry = entries[index];
     const std::uint16_t* weight = fetch(weights, entries, index, size);
-    const std::uint32_t side = entry.cell % 2;
-    SideSums& cell = cells[entry.cell];
     double amount[kLanes];
     double any[kLanes];
-    double own[kLanes];
     VOXTALLY_EACH_LANE amount[lane] = entry.amount * weight[lane];
-    VOXTALLY_EACH_LANE any[lane] = amount[lane] * earlier[side ^ 1][lane];
-    VOXTALLY_EACH_LANE own[lane] = amount[lane] * cells[entry.cell ^ 1].weight[lane];
-    VOXTALLY_EACH_LANE cell.after_any[lane] += any[lane];
-    VOXTALLY_EACH_LANE cell.after_own[lane] += own[lane];
-    VOXTALLY_EACH_LANE cell.weight[lane] += amount[lane];
-    VOXTALLY_EACH_LANE earlier[side][lane] += amount[lane];
+    VOXTALLY_EACH_LANE any[lane] = amount[lane] * earlier[entry.side ^ 1][lane];
+    VOXTALLY_EACH_LANE earlier[entry.side][lane] += amount[lane];
+    for (const std::uint32_t* const past = cells + partitions; cells != past; ++cells) {
+      SideSums& cell = sums[*cells];
+      const SideSums& other_side = sums[*cells ^ 1];
+      double own[kLanes];
+      VOXTALLY_EACH_LANE own[lane] = amount[lane] * other_side.weight[lane];
+      VOXTALLY_EACH_LANE cell.after_any[lane] += any[lane];
+      VOXTALLY_EACH_LANE cell.after_own[lane] += own[lane];
+      VOXTALLY_EACH_LANE cell.weight[lane] += amount[lane];
+    }
   }
 }
 

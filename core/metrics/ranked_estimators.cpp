@@ -6,11 +6,11 @@
 #include <limits>
 #include <utility>
 
-#include "metrics/auc_of_rests.hpp"
+#include "metrics/auc_by_group.hpp"
 #include "metrics/estimators.hpp"
 #include "metrics/quantity_estimator.hpp"
 #include "metrics/weighted_sums.hpp"
-#include "model/rest_scores.hpp"
+#include "model/group_scores.hpp"
 
 namespace voxtally {
 namespace {
@@ -174,22 +174,22 @@ class Ranked : public QuantityEstimator {
   WeightedSum cases_;
 };
 
-class AreaUnderRoc final : public Ranked, public ScoresRests {
+class AreaUnderRoc final : public Ranked, public ScoresGroups {
  public:
   AreaUnderRoc(const CaseTable& table, RowList rows, std::string_view quantity)
       : Ranked(table, rows, quantity, area_under_roc) {}
 
-  [[nodiscard]] RestScores rests(RowList group_of_row, std::size_t groups) const override {
-    std::vector<std::pair<std::size_t, AucOfRests>> by_output;
+  [[nodiscard]] GroupScores by_group(std::span<const Partition> partitions) const override {
+    std::vector<std::pair<std::size_t, AucByGroup>> by_output;
     for (std::size_t output = 0; output < output_count(); ++output) {
       if (column(output) == nullptr) continue;
-      by_output.emplace_back(output, AucOfRests(*column(output), group_of_row, groups));
+      by_output.emplace_back(output, AucByGroup(*column(output), partitions));
     }
     return [this, by_output = std::move(by_output)](Weights weights, std::span<double> scores) {
       const std::size_t stride = output_count() * kLanes;
       std::ranges::fill(scores, kUndefined);
-      for (const auto& [output, rest] : by_output) {
-        rest.estimate(weights, &scores[output * kLanes], stride);
+      for (const auto& [output, groups] : by_output) {
+        groups.estimate(weights, &scores[output * kLanes], stride);
       }
       for (; !scores.empty(); scores = scores.subspan(stride)) average_classes(scores);
     };

@@ -4,10 +4,21 @@
 #include <cmath>
 #include <utility>
 
-#include "model/rest_scores.hpp"
+#include "model/group_scores.hpp"
 
 namespace voxtally::stats {
 namespace {
+
+// The weights of this many rows fit a core's own cache.
+constexpr std::uint32_t kBlockRows = 1 << 15;
+
+Partition partition_of(const Grouping& grouping, std::size_t row_count) {
+  Partition partition{Rows(row_count), grouping.groups.size()};
+  for (std::size_t group = 0; group < partition.groups; ++group) {
+    for (const std::uint32_t row : grouping.groups[group].rows) partition.group_of_row[row] = group;
+  }
+  return partition;
+}
 
 std::span<double> slice(std::vector<double>& numbers, std::size_t index, std::size_t slices) {
   const std::size_t size = numbers.size() / slices;
@@ -33,10 +44,38 @@ std::vector<MetricFit> MetricFit::of(std::span<const Metric> metrics, RunTables 
     run.sums.resize(fit.weightings_ * run.estimator->sum_count() * kLanes);
     run.scores.resize(fit.weightings_ * fit.outputs_ * kLanes);
   });
+  const bool large = !rows.empty() && rows.front() / kBlockRows != rows.back() / kBlockRows;
+  if (large) sum_in_blocks(fits, metrics, tables, rows, resampler, pool);
+  const auto is_left = [&](const MetricFit& fit) { return !large || !fit.is_summed(); };
+  if (std::ranges::none_of(fits, is_left)) return fits;
   resampler.for_each_weighting(rows, pool, [&](std::size_t weighting, Weights weights) {
-    for (MetricFit& fit : fits) fit.evaluate(weighting, weights);
+    for (MetricFit& fit : fits) {
+      if (is_left(fit)) fit.evaluate(weighting, weights);
+    }
   });
   return fits;
+}
+
+// Each sum is a pass over the weights, which in a large table would come from memory every time.
+void MetricFit::sum_in_blocks(std::span<MetricFit> fits, std::span<const Metric> metrics,
+                              RunTables tables, RowSpan rows, const Resampler& resampler,
+                              ThreadPool& pool) {
+  std::vector<MetricFit*> summed;
+  std::vector<Metric> summed_metrics;
+  for (std::size_t metric = 0; metric < fits.size(); ++metric) {
+    if (!fits[metric].is_summed()) continue;
+    summed.push_back(&fits[metric]);
+    summed_metrics.push_back(metrics[metric]);
+  }
+  while (!rows.empty() && !summed.empty()) {
+    const std::uint32_t past_row = (rows.front() / kBlockRows + 1) * kBlockRows;
+    const std::size_t size = std::ranges::lower_bound(rows, past_row) - rows.begin();
+    const std::vector<MetricFit> block =
+        of(summed_metrics, tables, rows.first(size), resampler, pool);
+    for (std::size_t at = 0; at < summed.size(); ++at)
+      *summed[at] = summed[at]->combined(block[at], 1);
+    rows = rows.subspan(size);
+  }
 }
 
 MetricFit MetricFit::of(const Metric& metric, RunTables tables, RowSpan rows,
@@ -111,26 +150,27 @@ MetricFit MetricFit::restricted(RowSpan rows, const Resampler& resampler, Thread
   return result;
 }
 
-std::vector<MetricFit> MetricFit::rests(std::span<const Group> groups, const Resampler& resampler,
-                                        ThreadPool& pool) const {
-  if (dynamic_cast<const ScoresRests*>(&estimator()) == nullptr) return {};
-  Rows group_of_row(resampler.row_count());
-  for (std::size_t group = 0; group < groups.size(); ++group) {
-    for (const std::uint32_t row : groups[group].rows) group_of_row[row] = group;
+std::vector<MetricFit> MetricFit::by_group(std::span<const Grouping> groupings,
+                                           const Resampler& resampler, ThreadPool& pool) const {
+  std::vector<MetricFit> fits;
+  if (groupings.empty() || dynamic_cast<const ScoresGroups*>(&estimator()) == nullptr) return fits;
+  std::vector<Partition> partitions;
+  for (const Grouping& grouping : groupings) {
+    partitions.push_back(partition_of(grouping, resampler.row_count()));
+    fits.insert(fits.end(), 2 * grouping.groups.size(), *this);
   }
-  std::vector<MetricFit> fits(groups.size(), *this);
   for (std::size_t run = 0; run < runs_.size(); ++run) {
-    const RestScores score_rests =
-        dynamic_cast<const ScoresRests&>(estimator(run)).rests(group_of_row, groups.size());
+    const GroupScores score_groups =
+        dynamic_cast<const ScoresGroups&>(estimator(run)).by_group(partitions);
     const auto evaluate_all = [&](std::size_t weighting, Weights weights) {
-      std::vector<double> scores(groups.size() * outputs_ * kLanes);
-      score_rests(weights, scores);
-      for (std::size_t group = 0; group < groups.size(); ++group) {
-        std::ranges::copy(slice(scores, group, groups.size()),
-                          slice(fits[group].runs_[run].scores, weighting, weightings_).begin());
+      std::vector<double> scores(fits.size() * outputs_ * kLanes);
+      score_groups(weights, scores);
+      for (std::size_t index = 0; index < fits.size(); ++index) {
+        std::ranges::copy(slice(scores, index, fits.size()),
+                          slice(fits[index].runs_[run].scores, weighting, weightings_).begin());
       }
     };
-    resampler.for_each_weighting(all_rows(group_of_row.size()), pool, evaluate_all);
+    resampler.for_each_weighting(all_rows(resampler.row_count()), pool, evaluate_all);
   }
   return fits;
 }

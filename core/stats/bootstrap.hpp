@@ -44,10 +44,10 @@ class MetricFit {
   /// The scores on a part of this fit's rows, from its own estimators.
   [[nodiscard]] MetricFit restricted(RowSpan rows, const Resampler& resampler,
                                      ThreadPool& pool) const;
-  /// For a fit of all rows, the scores outside each group. Empty unless its estimators have a
-  /// shortcut for that.
-  [[nodiscard]] std::vector<MetricFit> rests(std::span<const Group> groups,
-                                             const Resampler& resampler, ThreadPool& pool) const;
+  /// For a fit of all rows, two fits a group: of its cases, then of all others. Empty unless the
+  /// estimators have a shortcut for that. Only the scores of the results are meaningful.
+  [[nodiscard]] std::vector<MetricFit> by_group(std::span<const Grouping> groupings,
+                                                const Resampler& resampler, ThreadPool& pool) const;
 
  private:
   struct Run {
@@ -58,6 +58,10 @@ class MetricFit {
   };
 
   void evaluate(std::size_t weighting, Weights weights);
+  /// Fills the summed ones among `fits`, one block of rows at a time.
+  static void sum_in_blocks(std::span<MetricFit> fits, std::span<const Metric> metrics,
+                            RunTables tables, RowSpan rows, const Resampler& resampler,
+                            ThreadPool& pool);
   [[nodiscard]] double mean_over_runs(std::size_t index) const;
 
   std::vector<Run> runs_;

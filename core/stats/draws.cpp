@@ -145,11 +145,16 @@ void Resampler::for_each_weighting(RowSpan rows, ThreadPool& pool,
   const std::size_t worthwhile = 1 + rows.size() * weightings() / 20'000;
   const std::size_t parts = std::min({std::size_t(pool.threads()), weightings(), worthwhile});
   const auto run_part = [&](std::size_t part) {
-    LaneVector<std::uint16_t> weights(row_count() * kLanes);
+    // All zeros between calls, so that a few rows do not pay for clearing a large table's weights.
+    thread_local LaneVector<std::uint16_t> spare;
+    LaneVector<std::uint16_t> weights = std::exchange(spare, {});
+    weights.resize(row_count() * kLanes);
     for (std::size_t weighting = part; weighting < weightings(); weighting += parts) {
       weigh(rows, weighting, weights.data());
       body(weighting, weights);
     }
+    for (const std::uint32_t row : rows) std::fill_n(&weights[row * kLanes], kLanes, 0);
+    spare = std::move(weights);
   };
   if (parts == 1) return run_part(0);
   pool.for_each(parts, run_part);

@@ -103,7 +103,8 @@ def test_a_missing_or_unreadable_row_takes_the_worst_score(tables):
     classes = [{"name": name} for name in ("normal", "benign", "malignant")]
     found = score(tables(LABELS, damaged), classes=classes, missing="worst")
     assert (found.value("accuracy"), found.row("accuracy")["n"]) == (0.25, "4")
-    assert found.value("auc", "malignant") == pytest.approx(0.25)
+    # Both positives rank below every negative, even one that was given 0.
+    assert found.value("auc", "malignant") == 0
 
 
 @pytest.mark.parametrize(

@@ -284,3 +284,25 @@ def test_chexnet_subgroups(data):
         assert float(own["value"]) == approx(float(row["value"]), abs=1e-9)
         assert float(own["low"]) < float(own["value"]) < float(own["high"])
         assert own["n"] == row["cases"]
+
+
+def test_a_table_of_several_blocks_gives_numpys_intervals(tmp_path):
+    random = np.random.default_rng(3)
+    count = 70_000
+    ids = [f"c{row:05}" for row in range(count)]
+    truth, score = random.integers(0, 2, count), random.random(count).round(4)
+    late = np.arange(count) >= 30_000
+    tables = {"r.csv": {"x": truth}, "p.csv": {"x": score}, "m.csv": {"late": late}}
+    for name, columns in tables.items():
+        pd.DataFrame(columns, ids).to_csv(tmp_path / name, index_label="id")
+    flags = "--metadata", tmp_path / "m.csv", "--by", "late", "--metrics", "brier,ece"
+    found = compare(tmp_path / "r.csv", tmp_path / "p.csv", *flags, "--bootstrap", 20)
+    picks = np.random.default_rng([20260906, 0]).integers(0, count, (20, count))
+    weights = np.array([np.bincount(row, minlength=count) for row in picks])
+    for subgroup, members in (("all", np.ones(count, bool)), ("late=True", late)):
+        own, errors = weights[:, members], (score - truth)[members]
+        row = found.row("brier", subgroup=subgroup)
+        expected = np.percentile(own @ errors**2 / own.sum(axis=1), [2.5, 97.5])
+        assert [float(row["low"]), float(row["high"])] == pytest.approx(expected, abs=1e-9)
+        gaps = np.bincount(np.minimum(score[members] * 10, 9).astype(int), errors)
+        assert found.value("ece", subgroup=subgroup) == pytest.approx(abs(gaps).sum() / len(errors))

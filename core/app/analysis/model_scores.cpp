@@ -107,27 +107,21 @@ Gap gap_of(const Study& study, const Subgroup& subgroup, const Baseline& base,
   return gap;
 }
 
-// By subgroup: the ranking metric on the rest, as far as its estimator has a shortcut.
-std::vector<std::optional<MetricFit>> known_rests(const Study& study, const MetricFit& ranking) {
-  std::vector<std::optional<MetricFit>> rests;
-  for (const Grouping& grouping : study.groupings) {
-    std::vector<MetricFit> fits = ranking.rests(grouping.groups, study.resampler, study.pool);
-    for (MetricFit& fit : fits) rests.emplace_back(std::move(fit));
-  }
-  rests.resize(study.subgroups.size());
-  return rests;
-}
-
+// `known` is the ranking metric inside and outside the subgroup, or empty without a shortcut.
 std::vector<ScoreRow> score_subgroup(const Study& study, const Runs& runs, const Subgroup& subgroup,
                                      std::span<const MetricFit> whole,
-                                     std::optional<MetricFit> known_rest,
+                                     std::span<const MetricFit> known,
                                      std::span<const Baseline> bases) {
-  const std::vector<MetricFit> inside =
-      MetricFit::of(study.metrics, runs, subgroup.rows, study.resampler, study.pool);
+  std::vector<MetricFit> inside =
+      MetricFit::of(std::span(study.metrics).subspan(known.empty() ? 0 : 1), runs, subgroup.rows,
+                    study.resampler, study.pool);
   // The rest of a summed metric is a subtraction. Of any other it takes more passes over all cases,
   // which only the ranking metric is worth.
   std::vector<std::optional<MetricFit>> outside(whole.size());
-  outside[0] = std::move(known_rest);
+  if (!known.empty()) {
+    inside.insert(inside.begin(), known[0]);
+    outside[0] = known[1];
+  }
   for (std::size_t metric = 0; metric < whole.size(); ++metric) {
     if (whole[metric].is_summed()) {
       outside[metric] = whole[metric].combined(inside[metric], -1);
@@ -292,13 +286,16 @@ ModelScores score_model(const Study& study, const Runs& runs) {
   const std::vector<MetricFit> whole =
       MetricFit::of(study.metrics, runs, study.rows, study.resampler, study.pool);
   const std::vector<Baseline> bases = baselines(study, whole);
-  std::vector<std::optional<MetricFit>> rests = known_rests(study, whole[0]);
+  const std::vector<MetricFit> known =
+      whole[0].by_group(study.groupings, study.resampler, study.pool);
   std::vector<std::vector<ScoreRow>> by_subgroup(study.subgroups.size());
   study.pool.for_each(by_subgroup.size(), [&](std::size_t index) {
     const Subgroup& subgroup = study.subgroups[index];
-    by_subgroup[index] = subgroup.stratum ? score_stratum(study, runs, subgroup)
-                                          : score_subgroup(study, runs, subgroup, whole,
-                                                           std::move(rests[index]), bases);
+    const auto own = 2 * index < known.size() ? std::span(known).subspan(2 * index, 2)
+                                              : std::span<const MetricFit>();
+    by_subgroup[index] = subgroup.stratum
+                             ? score_stratum(study, runs, subgroup)
+                             : score_subgroup(study, runs, subgroup, whole, own, bases);
   });
 
   ModelScores model{.failures = failures(study, runs, whole[0], bases),

@@ -11,7 +11,7 @@
 #include "base/random.hpp"
 #include "metrics/curves.hpp"
 #include "metrics/lane_kernels.hpp"
-#include "model/rest_scores.hpp"
+#include "model/group_scores.hpp"
 
 namespace voxtally {
 namespace {
@@ -147,29 +147,34 @@ TEST(Estimators, AreaUnderTheRocCurve) {
   });
 }
 
-TEST(Estimators, AucOfEachRestIsThatOfItsOwnCases) {
+TEST(Estimators, AucOfEachGroupAndRestIsThatOfItsOwnCases) {
   constexpr std::size_t kCases = 60;
-  constexpr std::size_t kGroups = 5;
   constexpr std::size_t kScores = 4 * kLanes;
   Random random(5, "");
   const CaseTable table = random_table(random, kCases);
   std::vector<std::uint32_t> rows(kCases);
-  std::vector<std::uint32_t> group_of_row(kCases);
+  std::vector<Partition> partitions{{rows, 5}, {rows, 2}};
   std::vector<std::uint16_t> weights(kCases * kLanes);
   std::iota(rows.begin(), rows.end(), 0);
-  for (std::uint32_t& group : group_of_row) group = random.below(kGroups);
+  for (auto& [group_of_row, groups] : partitions) {
+    for (std::uint32_t& group : group_of_row) group = random.below(groups);
+  }
   for (std::uint16_t& weight : weights) weight = random.below(4);
   const auto whole = auc_of("ranked")(table, rows);
-  std::vector<double> found(kGroups * kScores);
-  dynamic_cast<const ScoresRests&>(*whole).rests(group_of_row, kGroups)(weights, found);
+  std::vector<double> found(2 * (5 + 2) * kScores);
+  dynamic_cast<const ScoresGroups&>(*whole).by_group(partitions)(weights, found);
 
-  for (std::uint32_t group = 0; group < kGroups; ++group) {
-    std::vector<std::uint32_t> rest = rows;
-    std::erase_if(rest, [&](std::uint32_t row) { return group_of_row[row] == group; });
-    std::vector<double> expected(kScores);
-    auc_of("ranked")(table, rest)->estimate(weights, expected);
-    for (std::size_t at = 0; at < kScores; ++at)
-      expect_same(found[group * kScores + at], expected[at]);
+  auto next = found.begin();
+  for (const Partition& partition : partitions) {
+    for (std::uint32_t side = 0; side < 2 * partition.groups; ++side) {
+      std::vector<std::uint32_t> own = rows;
+      std::erase_if(own, [&](std::uint32_t row) {
+        return (partition.group_of_row[row] == side / 2) == (side % 2 == 1);
+      });
+      std::vector<double> expected(kScores);
+      auc_of("ranked")(table, own)->estimate(weights, expected);
+      for (const double score : expected) expect_same(*next++, score);
+    }
   }
 }
 
