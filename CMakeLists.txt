@@ -8,7 +8,6 @@ project(
 option(VOXTALLY_CLI "Build the command line" ${PROJECT_IS_TOP_LEVEL})
 option(VOXTALLY_TESTS "Build the GoogleTest suites" ${PROJECT_IS_TOP_LEVEL})
 option(VOXTALLY_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
-option(VOXTALLY_PCH "Precompile common headers, which halves a cold build with Clang" OFF)
 set(VOXTALLY_SANITIZERS "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
 include(cmake/compiler.cmake)

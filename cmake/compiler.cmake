@@ -29,19 +29,13 @@ set(VOXTALLY_WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
 
 # Weighs a target's speed against its compile time. Release takes `level`. Checked, the sanitizers'
 # build type, optimises only the loops over voxels. A Debug build stays as it was asked for.
+#
+# With CMAKE_UNITY_BUILD, which the presets for WebAssembly and the sanitizers set, a folder's
+# sources compile as one file in a fraction of the time. Their file-local names must not clash.
 function(voxtally_optimise target level)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
   if(target MATCHES "^voxtally_(io|measure)$")
     target_compile_options(${target} PRIVATE $<$<CONFIG:Checked>:-O1>)
   endif()
-endfunction()
-
-# Precompiles the standard headers that most files include, and any others that are named.
-function(voxtally_precompile target)
-  if(VOXTALLY_PCH)
-    set(headers algorithm array cmath format functional map memory mutex numeric optional set span
-                string variant vector ${ARGN})
-    list(TRANSFORM headers REPLACE ".+" "<\\0>")
-    target_precompile_headers(${target} PRIVATE ${headers})
-  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
 endfunction()

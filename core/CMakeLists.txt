@@ -7,7 +7,7 @@ voxtally_layer(measure OPTIMISE -O3 ABOVE model USES xsimd)
 voxtally_layer(metrics OPTIMISE -O2 ABOVE model USES xsimd)
 voxtally_layer(stats OPTIMISE -O2 ABOVE model USES boost fast_float)
 voxtally_layer(tasks OPTIMISE -O2 ABOVE io measure metrics stats)
-voxtally_layer(app OPTIMISE -O1 ABOVE tasks USES json PRECOMPILE nlohmann/json.hpp)
+voxtally_layer(app OPTIMISE -O1 ABOVE tasks USES json)
 
 target_compile_definitions(voxtally_base PRIVATE VOXTALLY_VERSION="${PROJECT_VERSION}")
 if(NOT EMSCRIPTEN)
@@ -24,7 +24,6 @@ if(VOXTALLY_CLI)
   target_compile_options(voxtally PRIVATE ${VOXTALLY_WARNINGS})
   target_link_libraries(voxtally PRIVATE voxtally_app voxtally_cli11 voxtally_json)
   voxtally_optimise(voxtally -O1)
-  voxtally_precompile(voxtally)
 
   include(CMakeDependentOption)
   cmake_dependent_option(VOXTALLY_STATIC "Link the command line statically" ON

@@ -12,7 +12,6 @@ voxtally_expose(voxtally_bindings PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(voxtally_bindings PRIVATE ${VOXTALLY_WARNINGS})
 target_link_libraries(voxtally_bindings PUBLIC voxtally_app PRIVATE voxtally_json)
 voxtally_optimise(voxtally_bindings -O1)
-voxtally_precompile(voxtally_bindings nlohmann/json.hpp emscripten/bind.h)
 
 function(voxtally_output target file)
   cmake_path(GET file STEM name)

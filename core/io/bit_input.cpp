@@ -9,7 +9,7 @@
 namespace voxtally {
 namespace {
 
-constexpr std::uint64_t kBlockBytes = 1 << 18;
+constexpr std::uint64_t kInputBlockBytes = 1 << 18;
 // A peek loads this many bytes, so the limit keeps that far from the end of what was read.
 constexpr std::size_t kPeekBytes = 8;
 
@@ -19,7 +19,7 @@ BitInput::BitInput(const File& file, std::uint64_t offset)
     : file_name_(file.name),
       reader_(file.open()),
       offset_(std::min(offset, file.size)),
-      block_(std::min(file.size, kBlockBytes) + 3 * kPeekBytes),
+      block_(std::min(file.size, kInputBlockBytes) + 3 * kPeekBytes),
       cursor_{.block = block_.data()} {}
 
 void BitInput::refill() {

@@ -11,7 +11,7 @@ namespace voxtally {
 namespace {
 
 // ElementDataFile is the last field, and voxels may follow it at once.
-void read_fields(TextHeader& header, const std::string& file_name) {
+void read_metaimage_fields(TextHeader& header, const std::string& file_name) {
   while (!header.find("ElementDataFile")) {
     const auto line = header.next_line();
     if (!line) header.reject("ElementDataFile");
@@ -49,7 +49,7 @@ VoxelType voxel_type(const TextHeader& header) {
 
 // Each row of TransformMatrix is the direction of one axis in LPS. AnatomicalOrientation only
 // describes that matrix, and ITK ignores it.
-Grid grid_of(const TextHeader& header, const std::string& file_name) {
+Grid metaimage_grid(const TextHeader& header, const std::string& file_name) {
   const std::vector<std::int64_t> sizes = header.sizes("DimSize", "NDims");
   Grid grid = grid_of_sizes(sizes, file_name);
   const std::size_t count = sizes.size();
@@ -72,12 +72,13 @@ Grid grid_of(const TextHeader& header, const std::string& file_name) {
 
 Volume read_metaimage_header(const Source& source, const File& file) {
   TextHeader header(file);
-  read_fields(header, file.name);
+  read_metaimage_fields(header, file.name);
   if (header.word("ObjectType", "image") != "image") header.reject("ObjectType");
   if (const std::int64_t channels = header.integer("ElementNumberOfChannels", 1); channels != 1) {
     fail_channels(file.name, text("{} channels", channels));
   }
-  Volume volume{.grid = grid_of(header, file.name), .type = voxel_type(header), .data = &file};
+  Volume volume{
+      .grid = metaimage_grid(header, file.name), .type = voxel_type(header), .data = &file};
   if (is_set(header, "CompressedData")) volume.encoding = Encoding::kDeflated;
   if (!is_set(header, "BinaryData", "true")) volume.encoding = Encoding::kText;
 

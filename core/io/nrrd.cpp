@@ -17,7 +17,7 @@ bool is_one_of(std::string_view word, std::string_view choices) {
   return std::ranges::find(all, word) != all.end();
 }
 
-void read_fields(TextHeader& header, const std::string& file_name) {
+void read_nrrd_fields(TextHeader& header, const std::string& file_name) {
   const std::string_view magic = header.next_line().value_or("");
   if (!magic.starts_with("NRRD")) fail_header(file_name, "The file does not begin with \"NRRD\".");
   if (!is_one_of(trim(magic.substr(4)), "00.01|0001|0002|0003|0004|0005")) {
@@ -146,7 +146,7 @@ std::vector<std::size_t> spatial_axes(const TextHeader& header, std::span<const 
   return axes;
 }
 
-Grid grid_of(const TextHeader& header, const std::string& file_name) {
+Grid nrrd_grid(const TextHeader& header, const std::string& file_name) {
   const std::vector<std::int64_t> sizes = header.sizes("sizes", "dimension");
   const std::vector<std::size_t> axes = spatial_axes(header, sizes, file_name);
   std::vector<std::int64_t> spatial_sizes;
@@ -201,8 +201,8 @@ void locate_data(Volume& volume, TextHeader& header, const Source& source, const
 
 Volume read_nrrd_header(const Source& source, const File& file) {
   TextHeader header(file);
-  read_fields(header, file.name);
-  Volume volume{.grid = grid_of(header, file.name), .encoding = encoding_of(header, file.name)};
+  read_nrrd_fields(header, file.name);
+  Volume volume{.grid = nrrd_grid(header, file.name), .encoding = encoding_of(header, file.name)};
   volume.type = voxel_type(header, volume.encoding);
   locate_data(volume, header, source, file);
   return volume;

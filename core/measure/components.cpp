@@ -55,19 +55,19 @@ void join_to_earlier_row(const Grid& grid, const Region& region, int down_j, std
   }
 }
 
-using Point = std::array<double, 3>;
+using Position = std::array<double, 3>;
 
-double squared_distance(const Point& a, const Point& b) {
-  const Point step{a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+double squared_distance(const Position& a, const Position& b) {
+  const Position step{a[0] - b[0], a[1] - b[1], a[2] - b[2]};
   return step[0] * step[0] + step[1] * step[1] + step[2] * step[2];
 }
 
 // One side of a slice's convex hull (Andrew's monotone chain). Rows ascend, and `side` is 1 for
 // their last voxels and -1 for their first.
-void extend_chain(std::vector<Point>& chain, const Point& next, int side) {
+void extend_chain(std::vector<Position>& chain, const Position& next, int side) {
   while (chain.size() >= 2) {
-    const Point& a = chain[chain.size() - 2];
-    const Point& b = chain.back();
+    const Position& a = chain[chain.size() - 2];
+    const Position& b = chain.back();
     const double bulge = (b[0] - a[0]) * (next[1] - a[1]) - (next[0] - a[0]) * (b[1] - a[1]);
     if (a[2] != next[2] || bulge * side > 0) break;
     chain.pop_back();
@@ -76,9 +76,9 @@ void extend_chain(std::vector<Point>& chain, const Point& next, int side) {
 }
 
 // The indices of the corners of each slice's convex hull, among which the furthest pair lies.
-std::vector<Point> hull_corners(const Grid& grid, const Region& region) {
-  std::vector<Point> firsts;
-  std::vector<Point> lasts;
+std::vector<Position> hull_corners(const Grid& grid, const Region& region) {
+  std::vector<Position> firsts;
+  std::vector<Position> lasts;
   for (std::size_t index = 0; index < region.size(); ++index) {
     const Run& run = region[index];
     const std::uint32_t slice = run.row / grid.shape[1];
@@ -151,9 +151,9 @@ std::vector<SharedVoxels> overlapping_parts(const Components& reference,
 }
 
 double longest_diameter_mm(const Grid& grid, const Region& region) {
-  std::vector<Point> corners = hull_corners(grid, region);
-  Point centre{};
-  for (Point& corner : corners) {
+  std::vector<Position> corners = hull_corners(grid, region);
+  Position centre{};
+  for (Position& corner : corners) {
     for (int axis = 0; axis < 3; ++axis) {
       corner[axis] *= grid.spacing_mm[axis];
       centre[axis] += corner[axis] / static_cast<double>(corners.size());
@@ -161,9 +161,9 @@ double longest_diameter_mm(const Grid& grid, const Region& region) {
   }
   // Two points are no further apart than the sum of their distances from the centre, so with the
   // outermost first, most pairs are never tried. The margin covers rounding.
-  std::vector<std::pair<double, Point>> by_radius;
+  std::vector<std::pair<double, Position>> by_radius;
   by_radius.reserve(corners.size());
-  for (const Point& corner : corners) {
+  for (const Position& corner : corners) {
     by_radius.emplace_back(std::sqrt(squared_distance(corner, centre)) * (1 + 1e-9), corner);
   }
   std::ranges::sort(by_radius, std::greater<>());

@@ -39,7 +39,7 @@ def fetched(run, example, tmp_path_factory):
     run(*git, "init", "--initial-branch=main")
     run(*git, "add", ".")
     run(*git, "commit", "--no-gpg-sign", "--message=Test")
-    quick = ["-DCMAKE_CXX_COMPILER=clang++", "-DVOXTALLY_PCH=ON"]
+    quick = ["-DCMAKE_CXX_COMPILER=clang++", "-DCMAKE_UNITY_BUILD=ON"]
     folder = tmp_path_factory.mktemp("fetched")
     url = f"-DVOXTALLY_URL={origin.as_uri()}"
     return build_example(folder, run, example, "FetchContent", url, *quick)

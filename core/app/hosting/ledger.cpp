@@ -10,9 +10,9 @@
 namespace voxtally {
 namespace {
 
-constexpr std::string_view kFormat = "voxtally-ledger";
+constexpr std::string_view kLedgerFormat = "voxtally-ledger";
 
-constexpr std::pair<std::string_view, std::string LedgerEntry::*> kFields[] = {
+constexpr std::pair<std::string_view, std::string LedgerEntry::*> kEntryFields[] = {
     {"type", &LedgerEntry::type},
     {"date", &LedgerEntry::date},
     {"release", &LedgerEntry::release},
@@ -28,7 +28,7 @@ constexpr std::pair<std::string_view, std::string LedgerEntry::*> kFields[] = {
 
 std::string hash_of(const LedgerEntry& entry) {
   Json values = Json::array();
-  for (const auto& [key, member] : kFields) {
+  for (const auto& [key, member] : kEntryFields) {
     if (member != &LedgerEntry::sha256) values.push_back(entry.*member);
   }
   return sha256(values.dump(-1, ' ', false, Json::error_handler_t::replace));
@@ -37,7 +37,7 @@ std::string hash_of(const LedgerEntry& entry) {
 LedgerEntry read_entry(const Fields& fields) {
   LedgerEntry entry;
   std::vector<std::string> keys;
-  for (const auto& [key, member] : kFields) {
+  for (const auto& [key, member] : kEntryFields) {
     entry.*member = fields.string(key);
     keys.emplace_back(key);
   }
@@ -85,7 +85,7 @@ void Ledger::append(LedgerEntry entry) {
 
 Ledger read_ledger(const File& file, std::string_view benchmark_id) {
   const Json document = read_json(file);
-  require_format(document, kFormat, 1, file.name);
+  require_format(document, kLedgerFormat, 1, file.name);
   Diagnostics diagnostics;
   const Fields top(document, file.name, diagnostics);
   top.allow_only({"format", "version", "benchmark", "entries"});
@@ -113,10 +113,12 @@ Json ledger_json(const Ledger& ledger) {
   Json entries = Json::array();
   for (const LedgerEntry& entry : ledger.entries) {
     Json& fields = entries.emplace_back();
-    for (const auto& [key, member] : kFields) fields[key] = entry.*member;
+    for (const auto& [key, member] : kEntryFields) fields[key] = entry.*member;
   }
-  return {
-      {"format", kFormat}, {"version", 1}, {"benchmark", ledger.benchmark}, {"entries", entries}};
+  return {{"format", kLedgerFormat},
+          {"version", 1},
+          {"benchmark", ledger.benchmark},
+          {"entries", entries}};
 }
 
 }  // namespace voxtally

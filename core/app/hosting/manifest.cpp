@@ -12,7 +12,7 @@
 namespace voxtally {
 namespace {
 
-constexpr std::string_view kFormat = "voxtally-submission";
+constexpr std::string_view kManifestFormat = "voxtally-submission";
 constexpr std::size_t kMostTextBytes = 40'000;
 
 enum class Type : std::uint8_t { kText, kTexts, kDate, kLink, kAmount, kCount, kSeeds, kFlag };
@@ -228,7 +228,7 @@ Manifest read_manifest(const Source& submission, const Benchmark& benchmark,
   Json document = Json::object();
   if (file != nullptr) {
     document = read_json(*file);
-    require_format(document, kFormat, 1, file->name);
+    require_format(document, kManifestFormat, 1, file->name);
   }
   const Fields top(document, file ? file->name : text("{}/{}", submission.name, kManifestFile),
                    diagnostics);

@@ -10,7 +10,7 @@
 namespace voxtally {
 namespace {
 
-constexpr std::string_view kFormat = "voxtally-receipt";
+constexpr std::string_view kReceiptFormat = "voxtally-receipt";
 
 /// Of the content as it reads back, so that spacing and line endings do not change it.
 std::string hash_of(Json receipt) {
@@ -61,7 +61,7 @@ Json receipt_json(const Evidence& evidence, const Json& analysis) {
   for (std::size_t at = 0; at < tasks.size(); ++at) {
     tasks[at]["scores"] = scores_json(analysis.at("tasks").at(at), evidence);
   }
-  Json receipt{{"format", kFormat},
+  Json receipt{{"format", kReceiptFormat},
                {"version", 1},
                {"evaluator", version()},
                {"benchmark", benchmark.id},
@@ -83,7 +83,7 @@ Json receipt_inputs(const Evidence& evidence) {
 
 Json read_receipt(const File& file) {
   Json receipt = read_json(file);
-  require_format(receipt, kFormat, 1, file.name);
+  require_format(receipt, kReceiptFormat, 1, file.name);
   if (receipt.value("sha256", Json()) == hash_of(receipt)) return receipt;
   fail({.code = "receipt-edited",
         .file = file.name,

@@ -13,7 +13,7 @@
 namespace voxtally {
 namespace {
 
-constexpr std::string_view kFormat = "voxtally-releases";
+constexpr std::string_view kReleasesFormat = "voxtally-releases";
 constexpr std::string_view kNewRelease =
     "If the change is meant, run `voxtally release BENCHMARK NAME`, which rescores everyone.";
 
@@ -54,7 +54,7 @@ Json releases_json(std::span<const Release> releases) {
                     {"rules_sha256", release.rules_sha256},
                     {"data", data}});
   }
-  return {{"format", kFormat}, {"version", 1}, {"releases", list}};
+  return {{"format", kReleasesFormat}, {"version", 1}, {"releases", list}};
 }
 
 bool is_in_use(const BenchmarkFolder& folder, const std::string& release) {
@@ -122,7 +122,7 @@ std::vector<Release> read_releases(const BenchmarkFolder& folder) {
   const File* file = folder.files.find(kReleasesFile);
   if (file == nullptr) return {};
   const Json document = read_json(*file);
-  require_format(document, kFormat, 1, file->name);
+  require_format(document, kReleasesFormat, 1, file->name);
   Diagnostics diagnostics;
   std::vector<Release> releases;
   for (const Fields& fields : Fields(document, file->name, diagnostics).objects("releases")) {

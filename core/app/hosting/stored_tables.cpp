@@ -14,7 +14,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::string_view kFormat = "voxtally-tables";
+constexpr std::string_view kTablesFormat = "voxtally-tables";
 constexpr std::size_t kHashDigits = 64;
 constexpr std::uint64_t kMostBytes = std::uint64_t{1} << 31;
 
@@ -57,7 +57,7 @@ CaseTable take_table(const Json& header, std::string_view& bytes, const File& fi
 }  // namespace
 
 std::string encode_tables(const KeyedTables& tables) {
-  Json header{{"format", kFormat}, {"version", 1}, {"tables", Json::array()}};
+  Json header{{"format", kTablesFormat}, {"version", 1}, {"tables", Json::array()}};
   std::string numbers;
   for (const auto& [key, table] : tables) {
     Json columns = Json::array();
@@ -82,7 +82,7 @@ KeyedTables read_tables(const File& file) {
   const std::size_t line_end = whole.find('\n');
   if (!whole.starts_with("{\"format\"") || line_end == std::string::npos) damaged(file);
   const Json header = parse_json(std::string_view(whole).substr(0, line_end), file.name);
-  require_format(header, kFormat, 1, file.name);
+  require_format(header, kTablesFormat, 1, file.name);
   if (whole.size() - line_end <= kHashDigits) damaged(file);
   std::string_view bytes(whole.data(), whole.size() - kHashDigits);
   if (!whole.ends_with(sha256(bytes))) damaged(file);

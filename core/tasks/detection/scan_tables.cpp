@@ -32,8 +32,8 @@ struct Heading {
 constexpr double kUnbounded = std::numeric_limits<double>::max();
 constexpr Heading kCount{"number of ", " lesion instances", kUnbounded, true,
                          "a whole number of lesions, 0 for none"};
-constexpr Heading kVolume{"", " tumor volume predicted", kUnbounded, false,
-                          "a volume in mm³, 0 for none"};
+constexpr Heading kVolumeHeading{"", " tumor volume predicted", kUnbounded, false,
+                                 "a volume in mm³, 0 for none"};
 constexpr Heading kProbability{"", " tumor maximum probability", 1, false,
                                "a probability from 0 to 1, not a percentage or a logit"};
 
@@ -135,15 +135,15 @@ class Answers : public Side {
  public:
   Answers(const Source& source, const TaskSpec& spec, std::vector<ClassSpec> organs)
       : scans_(source, *this), spec_(spec), organs_(std::move(organs)) {
-    if (organs_.empty()) organs_ = organs_in(scans_.table, kVolume);
+    if (organs_.empty()) organs_ = organs_in(scans_.table, kVolumeHeading);
     if (organs_.empty()) organs_ = organs_in(scans_.table, kProbability);
     if (organs_.empty()) organs_ = {{.name = "<organ>"}};
     const bool unlisted = spec.metrics.empty();
     const bool ranks = unlisted ? scans_.has_any(kProbability, organs_) : spec.wants("auc");
-    const bool calls = unlisted ? !ranks || scans_.has_any(kVolume, organs_)
+    const bool calls = unlisted ? !ranks || scans_.has_any(kVolumeHeading, organs_)
                                 : lists_any(spec, {"sensitivity", "specificity", "f1"});
     Diagnostics problems;
-    if (calls) volumes_ = scans_.require(kVolume, organs_, problems);
+    if (calls) volumes_ = scans_.require(kVolumeHeading, organs_, problems);
     if (ranks) probabilities_ = scans_.require(kProbability, organs_, problems);
     problems.throw_if_errors();
   }
@@ -151,7 +151,7 @@ class Answers : public Side {
   // One an organ.
   [[nodiscard]] std::vector<ScanAnswer> read(const std::string& id) const {
     std::vector<Problem> problems;
-    const std::vector<double> volumes = scans_.read(id, kVolume, volumes_, problems);
+    const std::vector<double> volumes = scans_.read(id, kVolumeHeading, volumes_, problems);
     const std::vector<double> confidences = scans_.read(id, kProbability, probabilities_, problems);
     if (!problems.empty()) throw Error(problems);
     std::vector<ScanAnswer> answers(organs_.size());
@@ -276,7 +276,7 @@ std::string scan_table_example(const TaskSpec& spec, std::span<const std::string
   std::string example = "case_id";
   std::string cells;
   for (const std::string& organ : organs) {
-    example += text(",{},{}", csv_text(kVolume.of(organ)), csv_text(kProbability.of(organ)));
+    example += text(",{},{}", csv_text(kVolumeHeading.of(organ)), csv_text(kProbability.of(organ)));
     cells += ",412,0.93";
   }
   example += '\n';
