@@ -25,7 +25,7 @@ std::string show(const Json& score, const Json& privacy) {
   return text("{:.{}f}", score.get<double>(), privacy.value("decimals", 0));
 }
 
-void print_ranking(const Json& split, const Json& board, const Json& ranking) {
+void print_task(const Json& split, const Json& board, const Json& ranking) {
   const std::string track = board.at("track");
   print_line(text("Split {}, task {}{}", split.value("id", ""), ranking.value("id", ""),
                   track.empty() ? "" : ", track " + track));
@@ -44,7 +44,7 @@ void print_ranking(const Json& split, const Json& board, const Json& ranking) {
 void print_boards(const Json& leaderboard) {
   for (const Json& split : leaderboard.at("splits")) {
     for (const Json& board : split.at("boards")) {
-      for (const Json& ranking : board.at("tasks")) print_ranking(split, board, ranking);
+      for (const Json& ranking : board.at("tasks")) print_task(split, board, ranking);
     }
   }
 }

@@ -1,7 +1,6 @@
 #include "app/hosting/references.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "base/format.hpp"
 #include "io/csv.hpp"
@@ -53,10 +52,6 @@ OpenTasks open_references(const BenchmarkFolder& folder, const Split& split, Wor
   }
   workbench.diagnostics.throw_if_errors();
   return tasks;
-}
-
-std::size_t patient_count(const Cohort& cohort) {
-  return std::set<std::string_view>(cohort.patients.begin(), cohort.patients.end()).size();
 }
 
 CaseFinder::CaseFinder(const Reference& reference) {

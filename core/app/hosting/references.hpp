@@ -31,8 +31,6 @@ void require_labels(const BenchmarkFolder& folder, const Split& split);
 /// wrong with them.
 OpenTasks open_references(const BenchmarkFolder& folder, const Split& split, Workbench& workbench);
 
-std::size_t patient_count(const Cohort& cohort);
-
 /// Finds the case that an id in a table, or the key of an input, stands for.
 class CaseFinder {
  public:
