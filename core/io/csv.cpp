@@ -125,6 +125,11 @@ struct CsvTable::Content {
       places.push_back(header.size());
       header.push_back(std::move(name));
     }
+    if (width == 2 && !header[0].empty() && !id_name_rank(header[0]) && parse_real(header[1])) {
+      fail(at_line(record.line, {.code = "table-no-header",
+                                 .message = "The first row looks like a case, not like a header.",
+                                 .remedy = "Add a row of column names, such as case_id,label."}));
+    }
     // NumPy's savetxt writes the header as a comment.
     if (header[0].starts_with("# ")) header[0].erase(0, 2);
   }
@@ -135,7 +140,7 @@ struct CsvTable::Content {
     while (named > 0 && header[named - 1].empty()) --named;
     std::vector<Problem> problems;
     for (Record record; problems.size() < kMostProblems && reader.next(record);) {
-      if (record.misquoted || record.fields.size() < named || record.extent() > width) {
+      if (record.misquoted || record.fields.size() < named || record.extent() > named) {
         problems.push_back(at_line(record.line, structure_problem(record, named)));
         continue;
       }
@@ -169,7 +174,10 @@ struct CsvTable::Content {
   void drop_unnamed_columns() {
     constexpr std::size_t kMostIndexColumns = 4;
     for (std::size_t column = header.size(); column-- > 0;) {
-      if (!header[column].empty() && !header[column].starts_with("Unnamed: ")) continue;
+      const std::string& name = header[column];
+      if (!name.empty() && !name.starts_with("Unnamed: ") && name != "index" && name != "level_0") {
+        continue;
+      }
       if (all_cells(column, [](std::string_view value) { return value.empty(); }) ||
           (column < kMostIndexColumns && holds_row_numbers(column))) {
         header.erase(header.begin() + column);
@@ -245,7 +253,15 @@ std::size_t CsvTable::require(std::string_view name) const {
 
 std::size_t CsvTable::id_column() const {
   const auto rank = [](const std::string& name) { return id_name_rank(name).value_or(SIZE_MAX); };
-  return std::ranges::min_element(header(), {}, rank) - header().begin();
+  const auto named = std::ranges::min_element(header(), {}, rank);
+  if (id_name_rank(*named)) return named - header().begin();
+  for (std::size_t column = 0; column < header().size(); ++column) {
+    const std::string key = column_key(header()[column]);
+    const std::string_view first = row_count() > 0 ? cell(0, column) : "";
+    const bool is_fraction = first.starts_with("0.") && parse_real(first);
+    if (key != "label" && !key.starts_with("prob_") && !is_fraction) return column;
+  }
+  return 0;
 }
 
 std::string_view CsvTable::cell(std::size_t row, std::size_t column) const {
@@ -292,6 +308,8 @@ bool is_table_file(std::string_view path) {
 }
 
 std::string csv_text(std::string_view value) {
+  // A table may be printed to a terminal, where an escape character would act.
+  if (value.find('\x1B') != std::string_view::npos) return csv_text(printable(value));
   const std::string_view shown = trim(value);
   const bool is_formula = (shown.find_first_of("=+-@") == 0 && !parse_integer(shown)) ||
                           value.find_first_of("\t\r") == 0;

@@ -33,8 +33,9 @@ Region* MaskBuilder::region_for(std::uint64_t stored) {
          .message = text("Voxel ({}, {}, {}) holds {}, but labels are whole numbers.",
                          done_ % shape[0], done_ / shape[0] % shape[1], done_ / shape[0] / shape[1],
                          std::isnan(value) ? "NaN" : text("{:.6g}", value)),
-         .remedy = "Threshold probabilities or take their argmax, resample with nearest "
-                   "neighbours, and save as integers."});
+         .remedy =
+             "Threshold probabilities or take their argmax, resample with nearest "
+             "neighbours, and save as integers. For a confidence map, give --kind detection."});
   }
   if (label == 0) return nullptr;
   Region* const region = &mask_.regions[static_cast<Label>(label)];

@@ -104,15 +104,20 @@ std::unique_ptr<ByteStream> open_voxels(const Volume& volume) {
 }
 
 // Checksums come last, so the file is always read to its end.
-void finish(ByteStream& stream, const std::string& file_name, Diagnostics& diagnostics) {
+void finish(ByteStream& stream, const Volume& volume, Diagnostics& diagnostics) {
+  const std::string& file_name = volume.data->name;
   constexpr std::uint64_t kLineEndBytes = 2;
   const std::uint64_t surplus = stream.skip(kSurplusLimit.most + 1);
   enforce(kSurplusLimit, surplus, file_name);
   if (surplus <= kLineEndBytes) return;
-  diagnostics.warn({.code = "surplus-data",
-                    .file = file_name,
-                    .message = text("{} bytes follow the voxels and are not used.", surplus),
-                    .remedy = "Check that the header gives the right size and type."});
+  const Problem problem{.code = "surplus-data",
+                        .file = file_name,
+                        .message = text("{} bytes follow the voxels and are not used.", surplus),
+                        .remedy = "Check that the header gives the right size and type."};
+  // A slice or more is no padding: the header describes other voxels than the file holds.
+  if (surplus >= volume.grid.voxel_count() / volume.grid.shape[2] * volume.type.width)
+    fail(problem);
+  diagnostics.warn(problem);
 }
 
 }  // namespace
@@ -143,7 +148,7 @@ void read_stretches(const Volume& volume, Diagnostics& diagnostics, const Stretc
     }
     done = end;
   }
-  finish(*stream, volume.data->name, diagnostics);
+  finish(*stream, volume, diagnostics);
 }
 
 }  // namespace voxtally

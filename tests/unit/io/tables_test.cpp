@@ -77,6 +77,13 @@ TEST(Csv, AnUnnamedIndexOfIdsIsKept) {
   EXPECT_EQ(shown(",label\na,cat\n"), "|label / a|cat");
 }
 
+TEST(Csv, NeitherPositionsNorValuesAreTakenForIdsOrNames) {
+  EXPECT_EQ(shown("index,study,label\n0,a,1\n1,b,0\n"), "study|label / a|1 / b|0");
+  EXPECT_EQ(table_of("label,p,study\n1,0.5,a\n").id_column(), 2U);
+  EXPECT_REFUSAL(table_of("a,1\nb,0\n"), "table-no-header");
+  EXPECT_REFUSAL(table_of("id,A,\na,0,9\n"), "table-row-length");
+}
+
 TEST(Csv, ColumnsAreFoundByName) {
   const CsvTable table = table_of("Patient ID,Pleural-Thickening,Image Index\n");
   EXPECT_EQ(table.find("pleural_thickening"), 1U);
@@ -127,6 +134,7 @@ TEST(Csv, RefusesWhatIsPastALimit) {
 TEST(Csv, ExportedTextIsNeverAFormula) {
   EXPECT_EQ(csv_text("liver"), "liver");
   EXPECT_EQ(csv_text("-1"), "-1");
+  EXPECT_EQ(csv_text("\x1B[2J"), "\\x1b[2J");
   EXPECT_EQ(csv_text("=1+1"), "'=1+1");
   EXPECT_EQ(csv_text("-1+1"), "'-1+1");
   EXPECT_EQ(csv_text(" @A(\"b\")"), "\"' @A(\"\"b\"\")\"");

@@ -128,11 +128,12 @@ TEST(Nifti, DoubtfulGeometryIsNeverSilent) {
   EXPECT_EQ(warnings("a.nii", tilted.bytes + kVoxels), "sheared-grid");
 }
 
-TEST(Nifti, MissingVoxelsAreAnErrorAndSurplusOnesAWarning) {
+TEST(Nifti, MissingVoxelsAreAnErrorAndSurplusOnesNeverSilent) {
   EXPECT_REFUSAL(nifti(H({3, 2, 2})), "ends after 6 of its 3×2×2 voxels");
   EXPECT_REFUSAL(mask_in("a.nii", H({3, 2}).bytes.substr(0, 200)), "truncated-file");
   EXPECT_REFUSAL(mask_in("a.nii", ""), "empty");
-  EXPECT_EQ(warnings("a.nii", H({3, 1}).bytes + kVoxels), "surplus-data");
+  EXPECT_EQ(warnings("a.nii", H({3, 2}).bytes + kVoxels + "pad"), "surplus-data");
+  EXPECT_REFUSAL(nifti(H({3, 1})), "surplus-data");
   std::string packed = deflated(H({3, 2}).bytes + kVoxels);
   packed[packed.size() - 5] ^= 1;
   EXPECT_REFUSAL(mask_in("a.nii.gz", packed), "checksum is wrong");
