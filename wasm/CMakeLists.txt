@@ -40,10 +40,11 @@ voxtally_module(wasm_single voxtally-single.js -sSINGLE_FILE -sENVIRONMENT=web,w
 
 # A program that sees the real file system and environment, as a native one does.
 function(voxtally_node_program target)
-  set_target_properties(${target} PROPERTIES SUFFIX .cjs)
+  set(environment ${PROJECT_SOURCE_DIR}/wasm/node_environment.js)
+  set_target_properties(${target} PROPERTIES SUFFIX .cjs LINK_DEPENDS ${environment})
   target_link_options(
     ${target} PRIVATE -pthread -sPROXY_TO_PTHREAD -sNODERAWFS -sEXIT_RUNTIME
-    -sENVIRONMENT=node --pre-js=${PROJECT_SOURCE_DIR}/wasm/node_environment.js)
+    -sENVIRONMENT=node --pre-js=${environment})
 endfunction()
 
 add_custom_target(modules DEPENDS wasm_threaded wasm_serial wasm_single)
