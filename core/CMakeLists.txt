@@ -9,6 +9,9 @@ voxtally_layer(stats OPTIMISE -O2 ABOVE model USES boost fast_float)
 voxtally_layer(tasks OPTIMISE -O2 ABOVE io measure metrics stats)
 voxtally_layer(app OPTIMISE -O1 ABOVE tasks USES json)
 
+# Most of these files' compile time goes to the same headers and JSON templates.
+set_target_properties(voxtally_app PROPERTIES UNITY_BUILD ON)
+
 target_compile_definitions(voxtally_base PRIVATE VOXTALLY_VERSION="${PROJECT_VERSION}")
 if(NOT EMSCRIPTEN)
   target_link_options(voxtally_base INTERFACE -pthread)
@@ -24,6 +27,7 @@ if(VOXTALLY_CLI)
   target_compile_options(voxtally PRIVATE ${VOXTALLY_WARNINGS})
   target_link_libraries(voxtally PRIVATE voxtally_app voxtally_cli11 voxtally_json)
   voxtally_optimise(voxtally -O1)
+  set_target_properties(voxtally PROPERTIES UNITY_BUILD ON)
 
   include(CMakeDependentOption)
   cmake_dependent_option(VOXTALLY_STATIC "Link the command line statically" ON
