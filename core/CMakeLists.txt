@@ -5,7 +5,7 @@ voxtally_layer(model OPTIMISE -O2 ABOVE base)
 voxtally_layer(io OPTIMISE -O2 ABOVE model USES eigen libdeflate minizip spng xsimd zlib)
 voxtally_layer(measure OPTIMISE -O3 ABOVE model USES xsimd)
 voxtally_layer(metrics OPTIMISE -O2 ABOVE model USES xsimd)
-voxtally_layer(stats OPTIMISE -O2 ABOVE model USES boost fast_float)
+voxtally_layer(stats OPTIMISE -O2 ABOVE model)
 voxtally_layer(tasks OPTIMISE -O2 ABOVE io measure metrics stats)
 voxtally_layer(app OPTIMISE -O1 ABOVE tasks USES json)
 
