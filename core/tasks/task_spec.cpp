@@ -95,8 +95,9 @@ const ClassSpec* TaskSpec::find_class(std::string_view name) const {
   return found == classes.end() ? nullptr : &*found;
 }
 
-bool TaskSpec::wants_any(std::initializer_list<std::string_view> ids) const {
-  return std::ranges::any_of(ids, [&](std::string_view id) { return wants(id); });
+bool TaskSpec::wants_only(std::initializer_list<std::string_view> ids) const {
+  const auto is_among = [&](const std::string& id) { return std::ranges::count(ids, id) > 0; };
+  return !metrics.empty() && std::ranges::all_of(metrics, is_among);
 }
 
 bool TaskSpec::wants(std::string_view metric) const {

@@ -84,7 +84,9 @@ struct TaskSpec {
   [[nodiscard]] const ClassSpec* find_class(std::string_view name) const;
   /// Whether `metric` is listed, or no metric is.
   [[nodiscard]] bool wants(std::string_view metric) const;
-  [[nodiscard]] bool wants_any(std::initializer_list<std::string_view> ids) const;
+  /// Whether metrics are listed, and none but these. Work is skipped on this test, so that a new
+  /// metric finds every quantity.
+  [[nodiscard]] bool wants_only(std::initializer_list<std::string_view> ids) const;
 };
 
 }  // namespace voxtally

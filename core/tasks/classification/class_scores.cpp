@@ -33,10 +33,7 @@ ClassScorer::ClassScorer(const Truth& truth, const TaskSpec& spec)
       spec_(spec),
       clip_(spec.options.number("clip")),
       calibration_bins_(std::floor(spec.options.number("calibration_bins"))),
-      losses_(spec.wants_any({"log_loss", "brier"})),
-      decisions_(spec.wants_any(
-          {"f1", "micro_f1", "accuracy", "sensitivity", "specificity", "balanced_accuracy"})),
-      calibration_(spec.wants("ece")) {
+      ranks_only_(spec.wants_only({"auc", "ap"})) {
   const double usual = spec.options.number("threshold");
   for (const std::string& name : truth.findings) {
     const ClassSpec* own = spec.find_class(name);
@@ -46,9 +43,9 @@ ClassScorer::ClassScorer(const Truth& truth, const TaskSpec& spec)
 
 void ClassScorer::add_losses(CaseRow& row, std::string_view name, double of_truth,
                              double squared_error) const {
-  if (!losses_) return;
+  if (ranks_only_) return;
   const double clipped = std::clamp(of_truth, clip_, 1 - clip_);
-  if (clipped != of_truth) row.tally("clipped_probability");
+  if (clipped != of_truth && spec_.wants("log_loss")) row.tally("clipped_probability");
   row.add(name, "log_loss", {-portable_log(clipped)});
   row.add(name, "brier", {squared_error});
 }
@@ -56,7 +53,7 @@ void ClassScorer::add_losses(CaseRow& row, std::string_view name, double of_trut
 // A missing case has a bin to itself, where its error cannot cancel another's.
 void ClassScorer::add_calibration(CaseRow& row, std::string_view name, double confidence,
                                   bool outcome, bool worst) const {
-  if (!calibration_) return;
+  if (ranks_only_) return;
   const double bin = std::min(std::floor(confidence * calibration_bins_), calibration_bins_ - 1);
   row.add(name, "calibration",
           {worst ? calibration_bins_ : bin, worst ? 1 : confidence - bit(outcome)});
@@ -73,12 +70,12 @@ void ClassScorer::add_findings(CaseRow& row, std::size_t truth_index,
     all_right &= decision == present;
     row.add(name, "ranked",
             {worst ? worst_rank(present) : probability, bit(present), bit(!present)});
-    if (decisions_) add_confusion(row, name, present, decision);
+    if (!ranks_only_) add_confusion(row, name, present, decision);
     const double error = probability - bit(present);
     add_losses(row, name, present ? probability : 1 - probability, error * error);
     add_calibration(row, name, probability, present, worst);
   }
-  if (decisions_) add_outcome(row, kAllClasses, "all_right", all_right);
+  if (!ranks_only_) add_outcome(row, kAllClasses, "all_right", all_right);
 
   const std::vector<std::string>& primary = truth_.primary.empty() ? truth_.labels : truth_.primary;
   if (!primary.empty() && std::ranges::count(truth_.findings, primary[truth_index]) > 0) {

@@ -34,9 +34,7 @@ class ClassScorer {
   std::vector<double> thresholds_;
   double clip_;
   double calibration_bins_;
-  bool losses_;
-  bool decisions_;
-  bool calibration_;
+  bool ranks_only_;
 };
 
 }  // namespace voxtally

@@ -56,7 +56,7 @@ void add_endovis(CaseRow& row, const std::string& name, const ClassScores& score
 
 void add_class(CaseRow& row, const std::string& name, ClassScores scores, const Grid& grid,
                const MaskRules& rules) {
-  if (rules.endovis) add_endovis(row, name, scores);
+  if (!rules.overlap_only) add_endovis(row, name, scores);
   const bool present = scores.reference() > 0;
   const bool both_empty = !present && scores.prediction() == 0;
   if (!present && !both_empty) row.tally("empty_reference");
@@ -75,7 +75,7 @@ void add_class(CaseRow& row, const std::string& name, ClassScores scores, const 
     row.add(name, "assd", {scores.surfaces.assd_mm});
     row.add(name, "masd", {scores.surfaces.masd_mm});
   }
-  if (rules.volumes && grid.dimensions == 3) {
+  if (!rules.overlap_only && grid.dimensions == 3) {
     const double voxel_ml = grid.voxel_volume_mm3() / kCubicMillimetresInMillilitre;
     row.add(name, "reference_ml", {scores.reference() * voxel_ml});
     row.add(name, "prediction_ml", {scores.prediction() * voxel_ml});
@@ -134,10 +134,11 @@ MaskRules::MaskRules(const TaskSpec& task)
       convention(task.options.word("surface") == "surfel"  ? SurfaceConvention::kSurfel
                  : task.options.word("surface") == "voxel" ? SurfaceConvention::kVoxel
                                                            : SurfaceConvention::kPooled),
-      surfaces(task.wants_any({"nsd", "hd", "hd95", "assd", "masd"})),
-      counts(task.options.word("averaging") == "pooled"),
-      volumes(task.wants_any({"reference_ml", "prediction_ml", "volume_error_ml"})),
-      endovis(task.wants_any({"challenge_iou", "frame_iou", "class_iou"})),
+      surfaces(
+          !task.wants_only({"dice", "iou", "missed", "dice_p5", "volume_error_ml", "reference_ml",
+                            "prediction_ml", "challenge_iou", "frame_iou", "class_iou"})),
+      overlap_only(task.wants_only({"dice", "iou"})),
+      counts(!overlap_only || task.options.word("averaging") == "pooled"),
       instances(task.options.flag("instances")),
       skip_empty_reference(task.options.word("empty_reference") == "skip"),
       both_empty_is_best(task.options.word("both_empty") == "best" && !skip_empty_reference) {}

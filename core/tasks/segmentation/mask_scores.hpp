@@ -15,9 +15,8 @@ struct MaskRules {
   const TaskSpec& spec;
   SurfaceConvention convention;
   bool surfaces;
+  bool overlap_only;
   bool counts;
-  bool volumes;
-  bool endovis;
   bool instances;
   bool skip_empty_reference;
   bool both_empty_is_best;
