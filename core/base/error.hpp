@@ -15,7 +15,7 @@ enum class Severity : std::uint8_t { kError, kWarning, kHint };
 std::string_view severity_name(Severity severity);
 
 struct Problem {
-  /// Stable, in kebab case, and a heading of docs/troubleshooting.md.
+  /// Stable, in kebab case, and explained in docs/troubleshooting.md.
   std::string code{};
   std::string file{};
   /// "row 12" or "case a1"; empty where the whole file is meant.
