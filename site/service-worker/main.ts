@@ -16,6 +16,8 @@ const DATA_CACHE = `${ROOT} data`;
 const FILES = RELEASE.files.map((file) => ROOT + file);
 const PAGE = `${ROOT}index.html`;
 const INDEX = `${ROOT}data/index.json`;
+const ALONE_ATTEMPTS = 5;
+const ALONE_PAUSE_MS = 400;
 
 /** A new response also forgets a redirect, which a navigation would refuse. */
 function isolated(response: Response): Response {
@@ -35,19 +37,20 @@ async function storeRelease(): Promise<void> {
   await cache.addAll([new Request(PAGE, { cache: "no-cache" }), ...FILES]);
 }
 
-async function stored(cacheName: string, url: string): Promise<Response | undefined> {
-  return caches.match(url, { cacheName, ignoreVary: true });
+/** From the oldest release that has it. This worker may outlive its own: see `dropEarlierIfAlone`. */
+async function stored(url: string): Promise<Response | undefined> {
+  return caches.match(url, { ignoreVary: true });
 }
 
 async function page(request: Request): Promise<Response> {
   const fresh = await fetch(request, { cache: "no-cache" }).catch(() => Response.error());
   const usable = fresh.ok || fresh.type === "opaqueredirect";
-  return usable ? fresh : ((await stored(RELEASE_CACHE, PAGE)) ?? fresh);
+  return usable ? fresh : ((await stored(PAGE)) ?? fresh);
 }
 
 async function data(url: string): Promise<Response> {
   const fresh = await fetch(url, { cache: "no-cache" }).catch(() => undefined);
-  if (!fresh) return (await stored(DATA_CACHE, url)) ?? Response.error();
+  if (!fresh) return (await stored(url)) ?? Response.error();
   const cache = await caches.open(DATA_CACHE);
   // A full disk costs the offline copy, not the page.
   await (fresh.ok ? cache.put(url, fresh.clone()) : cache.delete(url)).catch(() => {});
@@ -55,7 +58,7 @@ async function data(url: string): Promise<Response> {
 }
 
 async function asset(request: Request): Promise<Response> {
-  return (await stored(RELEASE_CACHE, request.url)) ?? fetch(request);
+  return (await stored(request.url)) ?? fetch(request);
 }
 
 function answer(request: Request): Promise<Response> | undefined {
@@ -66,16 +69,26 @@ function answer(request: Request): Promise<Response> | undefined {
   if (path.startsWith("data/") && path.endsWith(".json")) return data(ROOT + path);
 }
 
-/** An open page of an earlier release still needs that release's files. */
-async function takeOverIfAlone(pageScript: string): Promise<void> {
-  const pages = await self.clients.matchAll({ includeUncontrolled: true });
-  const alone = pages.filter(({ url }) => url.startsWith(ROOT)).length === 1;
-  if (alone && FILES.includes(pageScript)) await self.skipWaiting();
+/**
+ * An open page of an earlier release still needs that release's files. The earlier worker serves
+ * the new files until all tabs close: `skipWaiting` during a reload can stall it in Chromium.
+ */
+async function dropEarlierIfAlone(): Promise<void> {
+  // A page that was just closed or reloaded stays in the list for a moment.
+  for (let attempt = 0; attempt < ALONE_ATTEMPTS; attempt++) {
+    const pages = await self.clients.matchAll({ includeUncontrolled: true });
+    if (pages.filter(({ url }) => url.startsWith(ROOT)).length === 1) {
+      return dropEarlierReleases();
+    }
+    await new Promise((resolve) => setTimeout(resolve, ALONE_PAUSE_MS));
+  }
 }
 
 async function dropEarlierReleases(): Promise<void> {
   for (const name of await caches.keys()) {
-    if (name.startsWith(RELEASE_PREFIX) && name !== RELEASE_CACHE) await caches.delete(name);
+    // Caches are listed oldest first, and a later release may be waiting.
+    if (name === RELEASE_CACHE) return;
+    if (name.startsWith(RELEASE_PREFIX)) await caches.delete(name);
   }
 }
 
@@ -91,7 +104,8 @@ self.addEventListener("activate", (event) => {
 // A page sends the address of its script when it has loaded. On a first visit it has read the index
 // before any worker could keep it.
 self.addEventListener("message", (event) => {
-  event.waitUntil(Promise.all([takeOverIfAlone(event.data), storeRelease(), data(INDEX)]));
+  if (!FILES.includes(event.data)) return;
+  event.waitUntil(Promise.all([storeRelease().then(dropEarlierIfAlone), data(INDEX)]));
 });
 
 self.addEventListener("fetch", (event) => {

@@ -1,6 +1,5 @@
 // The page's side of site/service-worker/main.ts.
 
-const RELOADED_AT = "voxtally reloaded for threads at";
 const RELOAD_INTERVAL_MS = 10_000;
 const PATIENCE_MS = 4_000;
 
@@ -39,14 +38,14 @@ async function serviceWorkerIsActive(): Promise<boolean> {
 
 /**
  * A page gets its headers only as it loads, so the first visit needs one reload to have threads.
- * Resolves where the page stays. A time, not a flag, guards against a loop: a flag would outlive a
- * hard reload, which bypasses the worker.
+ * Resolves where the page stays. The time of the last reload guards against a loop. It is kept in
+ * the history entry, because Chromium shows a stale `sessionStorage` after a change of isolation.
  */
 export async function reloadForThreads(): Promise<void> {
-  if (crossOriginIsolated) return sessionStorage.removeItem(RELOADED_AT);
+  if (crossOriginIsolated) return history.replaceState(null, "");
   if (!(await serviceWorkerIsActive())) return;
-  if (Date.now() - Number(sessionStorage.getItem(RELOADED_AT)) < RELOAD_INTERVAL_MS) return;
-  sessionStorage.setItem(RELOADED_AT, String(Date.now()));
+  if (Date.now() - Number(history.state?.reloadedAt) < RELOAD_INTERVAL_MS) return;
+  history.replaceState({ reloadedAt: Date.now() }, "");
   location.reload();
   await new Promise(() => {});
 }
