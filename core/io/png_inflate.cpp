@@ -51,6 +51,14 @@ bool inflate_exactly(std::string_view deflated, char* out, std::size_t size) {
                                                 out, size, nullptr) == LIBDEFLATE_SUCCESS;
 }
 
+// libdeflate picks each routine for the processor on first use, without a lock. Using them all at
+// start-up settles that before there is a second thread.
+[[maybe_unused]] const bool kRoutinesChosen = [] {
+  constexpr std::string_view kEmptyStream("\x78\x9c\x03\x00\x00\x00\x00\x01", 8);
+  char byte = 0;
+  return libdeflate_crc32(0, &byte, 1) != 0 && inflate_exactly(kEmptyStream, &byte, 0);
+}();
+
 template <class Value>
 char* put(char* out, Value value, bool big_endian) {
   value = load<Value>(&value, big_endian);

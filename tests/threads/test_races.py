@@ -1,5 +1,6 @@
 """The users of the thread pool, in the command line built with ThreadSanitizer."""
 
+import shutil
 import subprocess
 
 import pytest
@@ -20,5 +21,5 @@ def test_scoring_each_kind(demo):
 
 
 def test_ranking_several_models(tmp_path):
-    demo = ROOT / "public-data/ct-abdomen-demo"
-    assert_no_race("leaderboard", demo, "--out", tmp_path / "leaderboard.json")
+    demo = shutil.copytree(ROOT / "public-data/ct-abdomen-demo", tmp_path / "demo")
+    assert_no_race("leaderboard", demo)
