@@ -19,6 +19,10 @@ function(voxtally_output target file)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SUFFIX ${suffix}
                                              RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   target_link_options(${target} PRIVATE ${VOXTALLY_WASM_OPTIMISE})
+  # Browsers optimise a whole function once a part of it is hot, and only for its next call. Left
+  # alone, Binaryen merges all that has one caller, and they then compile for longer than we score.
+  target_link_options(${target} PRIVATE
+                      -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20)
 endfunction()
 
 # The site's content security policy forbids eval, hence DYNAMIC_EXECUTION.

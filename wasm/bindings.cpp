@@ -13,6 +13,7 @@
 #include "app/scoring.hpp"
 #include "wasm/call.hpp"
 #include "wasm/preview.hpp"
+#include "wasm/values.hpp"
 #include "wasm/views.hpp"
 
 namespace voxtally {
@@ -22,16 +23,25 @@ Evidence evidence_for(const Fields& request, Workbench& workbench) {
   return gather(plan_request(request, workbench), workbench);
 }
 
-void fill_files(const Fields& request, Workbench& workbench, Json& answer) {
-  const Evidence evidence = evidence_for(request, workbench);
-  const Json analysis = analyse(evidence, workbench.pool);
+struct ResultFile {
+  const char* name;
+  std::string content;
+};
+
+std::vector<ResultFile> result_files(const Evidence& evidence, bool with_receipt,
+                                     ThreadPool& pool) {
+  const Json analysis = analyse(evidence, pool);
   const Json report = report_json(evidence, analysis);
-  Json files{{"json", dump_json(report)},
-             {"cases", cases_csv(evidence)},
-             {"summary", summary_csv(evidence, analysis)},
-             {"html", html_report(report)}};
-  if (request.has("benchmark")) files["receipt"] = dump_json(receipt_json(evidence, analysis));
-  answer["files"] = std::move(files);
+  std::vector<std::function<ResultFile()>> writers{
+      [&] { return ResultFile{"json", dump_json(report)}; },
+      [&] { return ResultFile{"html", html_report(report)}; },
+      [&] { return ResultFile{"cases", cases_csv(evidence)}; },
+      [&] { return ResultFile{"summary", summary_csv(evidence, analysis)}; }};
+  if (with_receipt) {
+    writers.emplace_back(
+        [&] { return ResultFile{"receipt", dump_json(receipt_json(evidence, analysis))}; });
+  }
+  return pool.map(writers.size(), [&](std::size_t index) { return writers[index](); });
 }
 
 void fill_pair(const Fields& request, Workbench& workbench, Json& answer) {
@@ -42,8 +52,21 @@ void fill_pair(const Fields& request, Workbench& workbench, Json& answer) {
 
 std::string describe_library() { return dump_json({{"kinds", describe_kinds()}}); }
 
-std::string score_files(const std::string& request, const emscripten::val& on_progress) {
-  return call(request, fill_files, on_progress);
+emscripten::val score_files(const std::string& request, const emscripten::val& on_progress) {
+  std::vector<ResultFile> files;
+  const auto score = [&](const Fields& fields, Workbench& workbench, Json&) {
+    const Plan plan = plan_request(fields, workbench);
+    // Started on one of the pool's threads, the loops that follow need not wait for the owner.
+    workbench.pool.for_each(1, [&](std::size_t) {
+      files = result_files(gather(plan, workbench), fields.has("benchmark"), workbench.pool);
+    });
+  };
+  emscripten::val answer = parsed(call(request, score, on_progress));
+  if (files.empty()) return answer;
+  emscripten::val texts = emscripten::val::object();
+  for (const auto& [name, content] : files) texts.set(name, decoded(content));
+  answer.set("files", texts);
+  return answer;
 }
 
 std::string pair(const std::string& request, const emscripten::val& on_progress) {

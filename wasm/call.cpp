@@ -1,6 +1,5 @@
 #include "wasm/call.hpp"
 
-#include <emscripten/proxying.h>
 #include <emscripten/threading.h>
 
 #include <chrono>
@@ -17,15 +16,7 @@ namespace {
 constexpr int kMostThreads = 256;
 constexpr std::chrono::milliseconds kProgressInterval{50};
 
-/// JavaScript values live on one thread, which serves such calls while it waits for the pool.
-void on_main_thread(std::function<void()> action) {
-  if (emscripten_is_main_runtime_thread() != 0) return action();
-  emscripten_proxy_sync(
-      emscripten_proxy_get_system_queue(), emscripten_main_runtime_thread_id(),
-      [](void* erased) { (*static_cast<std::function<void()>*>(erased))(); }, &action);
-}
-
-/// A call across threads takes a millisecond, far longer than a row of a table does.
+/// JavaScript values live on the pool's owner, and calling one takes longer than a table's row.
 Progress throttled(const emscripten::val& on_progress) {
   if (on_progress.isUndefined()) return {};
   return [&on_progress, due = std::chrono::steady_clock::time_point()](
@@ -33,7 +24,7 @@ Progress throttled(const emscripten::val& on_progress) {
     const auto now = std::chrono::steady_clock::now();
     if (done < total && now < due) return;
     due = now + kProgressInterval;
-    on_main_thread([&] { on_progress(done, total, case_id); });
+    ThreadPool::on_owner([&] { on_progress(done, total, case_id); });
   };
 }
 
@@ -82,7 +73,7 @@ std::string call(const std::string& request, const CallBody& body,
   try {
     const Json parsed = with_typed_options(parse_json(request, "request"));
     const Fields fields(parsed, "request", diagnostics);
-    ThreadPool pool(thread_count(fields));
+    ThreadPool pool(thread_count(fields), ThreadPool::Owner::kServes);
     Workbench workbench{pool, diagnostics, throttled(on_progress)};
     body(fields, workbench, answer);
   } catch (const Error& error) {

@@ -8,16 +8,12 @@
 #include "io/align.hpp"
 #include "io/images.hpp"
 #include "wasm/call.hpp"
+#include "wasm/values.hpp"
 
 namespace voxtally {
 namespace {
 
 using emscripten::val;
-
-template <class Number>
-val copied(const char* array_type, const Number* numbers, std::size_t count) {
-  return val::global(array_type).new_(emscripten::typed_memory_view(count, numbers));
-}
 
 val copied_runs(const Region& region) {
   static_assert(sizeof(Run) == 3 * sizeof(std::uint32_t));
@@ -40,8 +36,6 @@ val copied_picture(const Picture& picture) {
   copy.set("rgba", copied("Uint8Array", rgba.data(), rgba.size()));
   return copy;
 }
-
-val parsed(const std::string& json) { return val::global("JSON").call<val>("parse", json); }
 
 Json describe_grid(const Grid& grid) {
   return {{"shape", grid.shape},

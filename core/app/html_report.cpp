@@ -35,19 +35,30 @@ std::string title_of(const Json& metric) {
   return word(metric, "title") + (unit.empty() ? "" : text(" ({})", unit));
 }
 
-/// Null where the metric has no such score.
-const Json* find_score(const Json& task, const Json& metric, const Json& class_name) {
-  for (const Json& score : task.at("scores")) {
-    if (score.at("subgroup") != "all") break;
-    if (score.at("metric") == metric.at("id") && score.at("class") == class_name) return &score;
+/// A task's scores on all cases, by metric and class.
+class WholeScores {
+ public:
+  explicit WholeScores(const Json& task) {
+    for (const Json& score : task.at("scores")) {
+      if (word(score, "subgroup") != "all") break;
+      scores_.try_emplace({word(score, "metric"), word(score, "class")}, &score);
+    }
   }
-  return nullptr;
-}
 
-std::string score_table(const Json& task) {
+  /// Null where the metric has no such score.
+  [[nodiscard]] const Json* find(const Json& metric, const std::string& class_name) const {
+    const auto found = scores_.find({word(metric, "id"), class_name});
+    return found == scores_.end() ? nullptr : found->second;
+  }
+
+ private:
+  std::map<std::array<std::string, 2>, const Json*> scores_;
+};
+
+std::string score_table(const Json& task, const WholeScores& scores) {
   html::Rows rows{{"Metric", "Score (95% interval)", "Better", "Cases", "Patients"}};
   for (const Json& metric : task.at("metrics")) {
-    const Json* score = find_score(task, metric, "all");
+    const Json* score = scores.find(metric, "all");
     if (score == nullptr) continue;
     const std::string shown = html::show(interval_of(*score), decimals_of(metric));
     rows.push_back({title_of(metric), score->value("reason", shown),
@@ -57,7 +68,7 @@ std::string score_table(const Json& task) {
   return html::table("Scores", rows);
 }
 
-std::string class_figures(const Json& task) {
+std::string class_figures(const Json& task, const WholeScores& scores) {
   if (task.at("classes").size() < 2) return "";
   html::Rows rows{{"Class"}};
   for (const Json& name : task.at("classes")) rows.push_back({plain(name)});
@@ -65,7 +76,7 @@ std::string class_figures(const Json& task) {
   for (const Json& metric : task.at("metrics")) {
     std::vector<html::Interval> column;
     for (const Json& name : task.at("classes")) {
-      const Json* score = find_score(task, metric, name);
+      const Json* score = scores.find(metric, plain(name));
       if (score != nullptr) column.push_back(interval_of(*score, plain(name)));
     }
     if (column.size() + 1 != rows.size()) continue;
@@ -107,7 +118,7 @@ std::string worst_cases(const Json& task, const Json& run, const std::string& su
     const double sign = metric.at("better") == "higher" ? 1 : -1;
     std::vector<std::pair<double, std::size_t>> ranked;
     for (const Json& list : run.at("case_values")) {
-      if (list.at("metric") != metric.at("id") || list.at("class") != "all") continue;
+      if (list.at("metric") != metric.at("id") || word(list, "class") != "all") continue;
       for (std::size_t row = 0; row < list.at("values").size(); ++row) {
         const double value = number_or_undefined(list.at("values").at(row));
         if (!std::isnan(value)) ranked.emplace_back(sign * value, row);
@@ -174,12 +185,13 @@ std::string provenance(const Json& task) {
 std::string task_section(const Json& task) {
   const Json& runs = task.at("runs");
   const Json& first = runs.at(0);
+  const WholeScores scores(task);
   const std::string suffix = runs.size() > 1 ? ", run " + word(first, "name") : "";
   const std::string size =
       text("{} of {}; {}.", counted(task.at("cases"), "case"),
            counted(task.at("patients"), "patient"), counted(runs.size(), "run"));
   return html::element("h2", word(task, "title")) + html::element(R"(p class="note")", size) +
-         score_table(task) + class_figures(task) + subgroup_table(task) +
+         score_table(task, scores) + class_figures(task, scores) + subgroup_table(task) +
          curve_plots(first, suffix) + confusion_table(task, first, suffix) +
          worst_cases(task, first, suffix) + provenance(task);
 }

@@ -73,14 +73,28 @@ class Inspector : public nlohmann::json_sax<Json> {
   std::vector<std::set<std::string>> keys_;
 };
 
-std::string scalar_text(const Json& value) {
-  if (!value.is_number_float()) return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+// The library sets up a whole writer for each value, which most names and counts can do without.
+void append_string(std::string& out, const std::string& value) {
+  const auto is_plain = [](char letter) {
+    return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
+  };
+  if (std::ranges::all_of(value, is_plain)) {
+    out.append(1, '"').append(value).append(1, '"');
+  } else {
+    out += Json(value).dump(-1, ' ', false, Json::error_handler_t::replace);
+  }
+}
+
+std::string literal_text(const Json& value) {
+  if (value.is_number_unsigned()) return std::to_string(value.get<std::uint64_t>());
+  if (!value.is_number_float()) return value.dump();
   return std::isfinite(value.get<double>()) ? format_real(value.get<double>()) : "null";
 }
 
 void append(std::string& out, const Json& value, std::size_t depth) {
+  if (value.is_string()) return append_string(out, value.get_ref<const std::string&>());
   if (!value.is_structured()) {
-    out += scalar_text(value);
+    out += literal_text(value);
     return;
   }
   const bool one_line = std::none_of(value.begin(), value.end(), [](const Json& item) {
@@ -91,7 +105,10 @@ void append(std::string& out, const Json& value, std::size_t depth) {
   for (auto item = value.begin(); item != value.end(); ++item) {
     if (item != value.begin()) out += ',';
     out += indent;
-    if (value.is_object()) out += scalar_text(item.key()) + (one_line ? ":" : ": ");
+    if (value.is_object()) {
+      append_string(out, item.key());
+      out += one_line ? ":" : ": ";
+    }
     append(out, *item, depth + 1);
   }
   if (!one_line) out.append(indent, 0, depth + 1);

@@ -4,7 +4,6 @@
 
 #include "app/metadata.hpp"
 #include "base/format.hpp"
-#include "base/sha256.hpp"
 #include "tasks/registry.hpp"
 
 namespace voxtally {
@@ -35,18 +34,6 @@ TaskFiles find_task_files(const Source& data, const Task& task, const Split& spl
   return files;
 }
 
-InputHashes hash_inputs(const Side& side, ThreadPool& pool) {
-  InputHashes hashes;
-  hashes.files.resize(side.inputs.size());
-  pool.for_each(side.inputs.size(), [&](std::size_t index) {
-    hashes.files[index] = {side.inputs[index].key, hash_file(side.inputs[index].file)};
-  });
-  Sha256 list;
-  for (const auto& [key, hash] : hashes.files) list.update(text("{}  {}\n", hash, key));
-  hashes.sha256 = list.finish();
-  return hashes;
-}
-
 OpenTask::OpenTask(const Task& definition, const Split& split, TaskFiles task_files,
                    Workbench& workbench)
     : task(definition),
@@ -57,10 +44,18 @@ OpenTask::OpenTask(const Task& definition, const Split& split, TaskFiles task_fi
                          workbench.diagnostics, reference->frames)) {}
 
 TaskEvidence OpenTask::evidence() const {
-  return {.task = &task,
-          .cohort = cohort,
-          .reference = hash_inputs(*reference, context.pool),
-          .metadata_sha256 = files.metadata ? hash_file(*files.metadata) : ""};
+  TaskEvidence whole;
+  HashQueue queue;
+  begin_evidence(whole, queue);
+  queue.run(context.pool);
+  return whole;
+}
+
+void OpenTask::begin_evidence(TaskEvidence& evidence, HashQueue& queue) const {
+  evidence.task = &task;
+  evidence.cohort = cohort;
+  queue.add(*reference, evidence.reference);
+  if (files.metadata) queue.add(*files.metadata, evidence.metadata_sha256);
 }
 
 }  // namespace voxtally

@@ -9,6 +9,7 @@
 
 #include "app/benchmark.hpp"
 #include "app/evidence.hpp"
+#include "app/input_hashes.hpp"
 #include "tasks/task_kind.hpp"
 
 namespace voxtally {
@@ -33,9 +34,6 @@ struct TaskFiles {
 /// `data` is the folder that holds the split: the benchmark's own, or the private one.
 TaskFiles find_task_files(const Source& data, const Task& task, const Split& split);
 
-/// Hashes the files that a side reads.
-InputHashes hash_inputs(const Side& side, ThreadPool& pool);
-
 /// Neither copied nor moved, since the reference points to the context.
 struct OpenTask {
   /// Throws an Error with all that is wrong short of decoding cases.
@@ -45,6 +43,8 @@ struct OpenTask {
 
   /// All of the evidence but the runs and the dataset's patients.
   [[nodiscard]] TaskEvidence evidence() const;
+  /// The same, with its hashes left to `queue`.
+  void begin_evidence(TaskEvidence& evidence, HashQueue& queue) const;
 
   const Task& task;
   TaskFiles files;

@@ -18,17 +18,27 @@ std::vector<CaseTable> evaluate_runs(const PlannedTask& planned, const CaseDone&
   return evaluate(*planned.open->reference, readable, planned.open->context, {}, case_done);
 }
 
-TaskEvidence task_evidence(const PlannedTask& planned, std::vector<CaseTable> tables,
-                           ThreadPool& pool) {
-  std::vector<CaseTable*> all(tables.size());
-  std::ranges::transform(tables, all.begin(), [](CaseTable& table) { return &table; });
-  share_classes(all);
-  TaskEvidence evidence = planned.open->evidence();
-  evidence.dataset_patients = planned.dataset_patients;
-  for (std::size_t run = 0; run < tables.size(); ++run) {
-    evidence.runs.push_back({planned.runs[run].name, std::move(tables[run]),
-                             hash_inputs(*planned.predictions[run], pool)});
+void begin_evidence(const PlannedTask& planned, TaskEvidence& task, HashQueue& queue) {
+  planned.open->begin_evidence(task, queue);
+  task.dataset_patients = planned.dataset_patients;
+  task.runs.resize(planned.runs.size());
+  for (std::size_t run = 0; run < task.runs.size(); ++run) {
+    task.runs[run].name = planned.runs[run].name;
+    if (planned.predictions[run]) queue.add(*planned.predictions[run], task.runs[run].inputs);
   }
+}
+
+Evidence outline_beside(const ThreadPool::Action& work, const Plan& plan, Workbench& workbench) {
+  Evidence evidence{.benchmark = plan.benchmark, .split = plan.split};
+  evidence.tasks.resize(plan.tasks.size());
+  HashQueue queue;
+  for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
+    begin_evidence(plan.tasks[index], evidence.tasks[index], queue);
+  }
+  queue.run(workbench.pool, [&] {
+    work();
+    workbench.diagnostics.throw_if_errors();
+  });
   return evidence;
 }
 
@@ -46,6 +56,16 @@ void share_classes(std::span<CaseTable* const> tables) {
   for (CaseTable* table : tables) table->classes = classes;
 }
 
+void share_run_classes(TaskEvidence& task) {
+  std::vector<CaseTable*> tables;
+  for (RunEvidence& run : task.runs) tables.push_back(&run.table);
+  share_classes(tables);
+}
+
+Evidence outline(const Plan& plan, Workbench& workbench) {
+  return outline_beside([] {}, plan, workbench);
+}
+
 Evidence gather(const Plan& plan, Workbench& workbench) {
   std::size_t total = 0;
   for (const PlannedTask& planned : plan.tasks) total += planned.open->cohort.case_ids.size();
@@ -54,13 +74,16 @@ Evidence gather(const Plan& plan, Workbench& workbench) {
     if (workbench.progress) workbench.progress(++done, total, case_id);
   };
   std::vector<std::vector<CaseTable>> tables;
-  for (const PlannedTask& planned : plan.tasks) tables.push_back(evaluate_runs(planned, case_done));
-  workbench.diagnostics.throw_if_errors();
-
-  Evidence evidence{.benchmark = plan.benchmark, .split = plan.split};
+  const auto evaluate_tasks = [&] {
+    for (const PlannedTask& task : plan.tasks) tables.push_back(evaluate_runs(task, case_done));
+  };
+  Evidence evidence = outline_beside(evaluate_tasks, plan, workbench);
   for (std::size_t index = 0; index < tables.size(); ++index) {
-    evidence.tasks.push_back(
-        task_evidence(plan.tasks[index], std::move(tables[index]), workbench.pool));
+    TaskEvidence& task = evidence.tasks[index];
+    for (std::size_t run = 0; run < task.runs.size(); ++run) {
+      task.runs[run].table = std::move(tables[index][run]);
+    }
+    share_run_classes(task);
   }
   return evidence;
 }

@@ -1,5 +1,7 @@
 #include "base/format.hpp"
 
+#include <array>
+#include <charconv>
 #include <cmath>
 
 #include "base/text.hpp"
@@ -11,8 +13,12 @@ std::string format_erased(std::string_view pattern, std::format_args arguments) 
 }
 
 std::string format_real(double value) {
+  if (std::isnan(value)) return "";
+  std::array<char, 24> digits{};
   // Adding zero turns -0 into 0.
-  return std::isnan(value) ? "" : text("{:.10g}", value + 0.0);
+  const auto written = std::to_chars(digits.data(), digits.data() + digits.size(), value + 0.0,
+                                     std::chars_format::general, 10);
+  return {digits.data(), written.ptr};
 }
 
 double rounded_for_output(double value) { return parse_real(format_real(value)).value_or(value); }

@@ -30,6 +30,11 @@ std::string_view trim(std::string_view value) {
   return value;
 }
 
+std::string_view without_leading_zeros(std::string_view id) {
+  while (id.size() > 1 && id.front() == '0') id.remove_prefix(1);
+  return id;
+}
+
 std::string to_lower(std::string_view value) {
   std::string lowered(value);
   std::ranges::transform(lowered, lowered.begin(), lower_letter);

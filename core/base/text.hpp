@@ -11,6 +11,8 @@
 namespace voxtally {
 
 std::string_view trim(std::string_view value);
+/// The last digit stays, so that "000" gives "0".
+std::string_view without_leading_zeros(std::string_view id);
 std::string to_lower(std::string_view value);
 bool equal_ignoring_case(std::string_view left, std::string_view right);
 std::vector<std::string_view> split(std::string_view value, char separator);

@@ -6,39 +6,75 @@
 #include <system_error>
 #include <utility>
 
+#include "base/thread_start.hpp"
+
 namespace voxtally {
 namespace {
 
 // How many loop bodies enclose the code that this thread is running.
 thread_local std::size_t current_depth = 0;
+// On the threads of a pool whose owner serves, that pool.
+thread_local ThreadPool* served_pool = nullptr;
 
-// Under Emscripten the outside caller makes the workers' file calls, but only when it wakes. Left
-// to itself it wakes once a millisecond, and the workers then wait as long as they work.
-#ifdef __EMSCRIPTEN__
-constexpr bool kServesFileReads = true;
-#else
-constexpr bool kServesFileReads = false;
-#endif
-constexpr std::chrono::microseconds kServingInterval{100};
+// A thread that sleeps may be woken on a busy processor, so it sits out short gaps awake.
+constexpr std::chrono::microseconds kLongestWatch{1000};
+
+// The lock is only ever held for a moment, which is not worth sleeping through either.
+void take(std::unique_lock<std::mutex>& lock) {
+  constexpr int kTries = 1000;
+  for (int attempt = 0; attempt < kTries; ++attempt) {
+    if (lock.try_lock()) return;
+    std::this_thread::yield();
+  }
+  lock.lock();
+}
+
+template <class Call>
+std::exception_ptr call_unlocked(std::unique_lock<std::mutex>& lock, const Call& call) {
+  lock.unlock();
+  std::exception_ptr failure;
+  try {
+    call();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  take(lock);
+  return failure;
+}
 
 }  // namespace
 
 struct ThreadPool::Loop {
-  const std::function<void(std::size_t)>* body = nullptr;
+  const Body* body = nullptr;
   std::size_t count = 0;
-  std::size_t depth = 0;
+  bool is_spare = false;
+  // Spare work waits while the main work prepares its first loop, which is no gap but a start.
+  bool is_held = is_spare;
+  std::size_t depth = current_depth;
   std::size_t next = 0;
   std::size_t running = 0;
   std::exception_ptr failure{};
   std::size_t failed_index = 0;
+
+  [[nodiscard]] bool is_open() const { return next < count; }
+  [[nodiscard]] bool has_ended() const { return !is_open() && running == 0; }
 };
 
-ThreadPool::ThreadPool(int threads) {
+struct ThreadPool::Request {
+  const Action* action = nullptr;
+  bool is_done = false;
+  std::exception_ptr failure{};
+  std::condition_variable done{};
+};
+
+ThreadPool::ThreadPool(int threads, Owner owner) : owner_(owner) {
   if (threads == 0) threads = static_cast<int>(std::thread::hardware_concurrency());
   if (threads <= 1) return;
   workers_.reserve(threads);
   try {
-    for (int index = 0; index < threads; ++index) workers_.emplace_back([this] { work(); });
+    for (int index = owner == Owner::kWorks ? 1 : 0; index < threads; ++index) {
+      workers_.push_back(start_thread_elsewhere([this] { work(); }));
+    }
   } catch (const std::system_error&) {
     // The system grants no more threads. Results are the same with those that there are.
   }
@@ -48,75 +84,124 @@ ThreadPool::~ThreadPool() {
   {
     const std::scoped_lock lock(mutex_);
     stopping_ = true;
+    announce_change();
   }
-  changed_.notify_all();
   for (std::thread& worker : workers_) worker.join();
 }
 
-int ThreadPool::threads() const { return std::max(1, static_cast<int>(workers_.size())); }
+int ThreadPool::threads() const {
+  return std::max(1, static_cast<int>(workers_.size()) + (owner_ == Owner::kWorks ? 1 : 0));
+}
 
-void ThreadPool::for_each(std::size_t count, const std::function<void(std::size_t)>& body) {
+void ThreadPool::for_each(std::size_t count, const Body& body) {
+  Loop loop{.body = &body, .count = count};
+  run(loop);
+}
+
+void ThreadPool::run_with_spare_work(const Action& main, std::size_t count, const Body& spare) {
+  const Body both = [&](std::size_t index) { index == 0 ? main() : spare(index - 1); };
+  Loop loop{.body = &both, .count = 1 + count, .is_spare = true};
+  run(loop);
+}
+
+bool ThreadPool::is_served() { return served_pool != nullptr; }
+
+void ThreadPool::on_owner(const Action& action) {
+  if (served_pool == nullptr) return action();
+  Request request{.action = &action};
+  std::unique_lock lock(served_pool->mutex_);
+  served_pool->requests_.push_back(&request);
+  served_pool->owner_needed_.notify_one();
+  request.done.wait(lock, [&] { return request.is_done; });
+  if (request.failure) std::rethrow_exception(request.failure);
+}
+
+void ThreadPool::work() {
+  if (owner_ == Owner::kServes) served_pool = this;
+  std::unique_lock lock(mutex_);
+  while (!stopping_) run_next_or_wait(open_loop(0), lock);
+}
+
+void ThreadPool::run(Loop& loop) {
   if (workers_.empty()) {
-    for (std::size_t index = 0; index < count; ++index) body(index);
+    for (std::size_t index = 0; index < loop.count; ++index) (*loop.body)(index);
     return;
   }
-  Loop loop{.body = &body, .count = count, .depth = current_depth};
-  std::unique_lock lock(mutex_);
+  const bool serves = owner_ == Owner::kServes && served_pool != this;
+  std::unique_lock lock(mutex_, std::defer_lock);
+  take(lock);
+  if (loop.count > 1) {
+    for (Loop* const outer : loops_) outer->is_held = false;
+  }
   loops_.push_back(&loop);
-  changed_.notify_all();
-  while (loop.next < loop.count || loop.running > 0) {
-    // A waiting worker helps with inner loops only; starting another case would double its memory.
-    Loop* const helped = loop.next < loop.count ? &loop : open_loop(loop.depth + 1);
-    if (loop.depth > 0 && helped != nullptr) {
-      run_next(*helped, lock);
-    } else if (loop.depth == 0 && kServesFileReads) {
-      changed_.wait_for(lock, kServingInterval);
+  if (serves || loop.count > 1) announce_change();
+  while (!loop.has_ended()) {
+    if (serves) {
+      serve_or_wait(lock);
     } else {
-      changed_.wait(lock);
+      // A waiting thread helps with inner loops only; starting another case would double its
+      // memory.
+      run_next_or_wait(loop.is_open() ? &loop : open_loop(loop.depth + 1), lock);
     }
   }
   std::erase(loops_, &loop);
   if (loop.failure) std::rethrow_exception(loop.failure);
 }
 
-void ThreadPool::work() {
-  std::unique_lock lock(mutex_);
-  while (!stopping_) {
-    if (Loop* const loop = open_loop(0)) {
-      run_next(*loop, lock);
-    } else {
-      changed_.wait(lock);
-    }
+void ThreadPool::serve_or_wait(std::unique_lock<std::mutex>& lock) {
+  if (requests_.empty()) return owner_needed_.wait(lock);
+  Request& request = *requests_.front();
+  requests_.erase(requests_.begin());
+  request.failure = call_unlocked(lock, *request.action);
+  request.is_done = true;
+  request.done.notify_one();
+}
+
+void ThreadPool::run_next_or_wait(Loop* loop, std::unique_lock<std::mutex>& lock) {
+  if (loop == nullptr) return wait_for_change(lock);
+  const std::size_t index = loop->next++;
+  ++loop->running;
+  const std::size_t outer_depth = std::exchange(current_depth, loop->depth + 1);
+  const std::exception_ptr failure = call_unlocked(lock, [&] { (*loop->body)(index); });
+  current_depth = outer_depth;
+  if (failure && (!loop->failure || index < loop->failed_index)) {
+    loop->failure = failure;
+    loop->failed_index = index;
+    loop->next = loop->count;
   }
+  --loop->running;
+  if (std::exchange(loop->is_held, false) || loop->has_ended()) announce_change();
+  if (loop->has_ended() && loop->depth == 0) owner_needed_.notify_one();
+}
+
+void ThreadPool::announce_change() {
+  ++changes_;
+  changed_.notify_all();
+}
+
+void ThreadPool::wait_for_change(std::unique_lock<std::mutex>& lock) {
+  const auto has_changed = [this, seen = changes_.load()] { return changes_ != seen; };
+  ++idle_;
+  lock.unlock();
+  const auto end = std::chrono::steady_clock::now() + kLongestWatch;
+  while (!has_changed() && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+  take(lock);
+  changed_.wait(lock, has_changed);
+  --idle_;
 }
 
 // The oldest loop comes first, because whole cases share the least between threads.
 ThreadPool::Loop* ThreadPool::open_loop(std::size_t least_depth) {
-  const auto found = std::ranges::find_if(loops_, [&](const Loop* loop) {
-    return loop->depth >= least_depth && loop->next < loop->count;
-  });
-  return found == loops_.end() ? nullptr : *found;
-}
-
-void ThreadPool::run_next(Loop& loop, std::unique_lock<std::mutex>& lock) {
-  const std::size_t index = loop.next++;
-  ++loop.running;
-  const std::size_t outer_depth = std::exchange(current_depth, loop.depth + 1);
-  lock.unlock();
-  std::exception_ptr failure;
-  try {
-    (*loop.body)(index);
-  } catch (...) {
-    failure = std::current_exception();
+  Loop* spare = nullptr;
+  for (Loop* const loop : loops_) {
+    if (!loop->is_open() || (loop->is_held && loop->next > 0)) continue;
+    if (loop->is_spare) {
+      spare = loop;
+    } else if (loop->depth >= least_depth) {
+      return loop;
+    }
   }
-  lock.lock();
-  current_depth = outer_depth;
-  if (failure && (!loop.failure || index < loop.failed_index)) {
-    loop.failure = failure;
-    loop.failed_index = index;
-    loop.next = loop.count;
-  }
-  if (--loop.running == 0 && loop.next == loop.count) changed_.notify_all();
+  return spare;
 }
 
 }  // namespace voxtally

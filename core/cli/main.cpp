@@ -97,7 +97,7 @@ ExitStatus run(const Command& command, const CLI::App& parser) {
 }
 
 ExitStatus run_program(int argument_count, char** arguments) {
-  const std::vector<Command> commands = all_commands();
+  std::vector<Command> commands = all_commands();
   CLI::App program("Scores medical-imaging predictions and builds leaderboards.", "voxtally");
   program.set_version_flag("--version", text("voxtally {}", version()));
   program.require_subcommand(0, 1);
@@ -105,6 +105,10 @@ ExitStatus run_program(int argument_count, char** arguments) {
   program.footer(
       "Examples:\n  voxtally compare labels/ predictions/\n  voxtally compare --help\n\n"
       "Exit status: 0 done, 1 the input has errors, 2 wrong usage.");
+  // Declaring every command takes as long as scoring a small case, so a named one stands alone.
+  const auto named =
+      std::ranges::find(commands, argument_count > 1 ? arguments[1] : "", &Command::name);
+  if (named != commands.end()) commands = {Command(*named)};
   for (const Command& command : commands) declare(program, command);
 
   std::string help_command = "voxtally --help";

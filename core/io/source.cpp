@@ -101,7 +101,7 @@ std::string read_whole(const File& file, std::uint64_t most_bytes) {
 }
 
 std::string hash_file(const File& file) {
-  constexpr std::uint64_t kBlockBytes = 1 << 20;
+  constexpr std::uint64_t kBlockBytes = 1 << 18;
   std::vector<std::uint8_t> block(std::min(file.size + 1, kBlockBytes));
   const auto reader = file.open();
   Sha256 hash;

@@ -110,13 +110,13 @@ SurfaceScores measure_surfaces(const Grid& grid, const Region& reference, const 
                   areas, kernels, pool);
   std::array<Distances, 2> distances;
   std::array<Totals, 2> totals;
-  for (int side = 0; side < 2; ++side) {
+  pool.for_each(2, [&](std::size_t side) {
     distances[side] = {
         std::move(near[side].samples),
         search_far(near[side].left, near[1 - side].surface, grid.spacing_mm, kernels, pool),
         std::move(near[side].left_codes), &areas};
     totals[side] = add_up(distances[side], tolerance_mm);
-  }
+  });
 
   const auto& [forward, backward] = totals;
   const double weight = forward.weight + backward.weight;

@@ -1,6 +1,7 @@
 #include "metrics/quantity_estimator.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace voxtally {
@@ -46,16 +47,17 @@ double QuantityEstimator::mean_value(std::size_t output, std::size_t row) const 
 
 void QuantityEstimator::average_classes(std::span<double> scores) const {
   if (stores_aggregate()) return;
-  for (std::size_t lane = 0; lane < kLanes; ++lane) {
-    double sum = 0;
-    int count = 0;
-    for (std::size_t output = 0; output < aggregate(); ++output) {
+  std::array<double, kLanes> sums{};
+  std::array<double, kLanes> counts{};
+  for (std::size_t output = 0; output < aggregate(); ++output) {
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
       const double score = scores[output * kLanes + lane];
-      if (std::isnan(score)) continue;
-      sum += score;
-      ++count;
+      sums[lane] += std::isnan(score) ? 0 : score;
+      counts[lane] += std::isnan(score) ? 0 : 1;
     }
-    scores[aggregate() * kLanes + lane] = count > 0 ? sum / count : kUndefined;
+  }
+  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    scores[aggregate() * kLanes + lane] = counts[lane] > 0 ? sums[lane] / counts[lane] : kUndefined;
   }
 }
 

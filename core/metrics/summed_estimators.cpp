@@ -1,5 +1,6 @@
 // The estimators whose scores follow from weighted sums over cases.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -32,14 +33,8 @@ class SummedEstimator : public QuantityEstimator {
   }
 
   void from_sums(std::span<const double> sums, std::span<double> scores) const final {
-    std::vector<double> fields(width_);
     for (std::size_t output = 0; output < output_count(); ++output) {
-      for (std::size_t lane = 0; lane < kLanes; ++lane) {
-        for (std::size_t field = 0; field < width_; ++field) {
-          fields[field] = sums[(output * width_ + field) * kLanes + lane];
-        }
-        scores[output * kLanes + lane] = score(fields);
-      }
+      score_lanes(sums.data() + output * width_ * kLanes, &scores[output * kLanes]);
     }
     if (!sums_aggregate_) average_classes(scores);
   }
@@ -59,6 +54,16 @@ class SummedEstimator : public QuantityEstimator {
     return terms_[output * width_ + field];
   }
   [[nodiscard]] virtual double score(std::span<const double> sums) const = 0;
+  // One output's scores, from its sums at `[field * kLanes + lane]`.
+  virtual void score_lanes(const double* sums, double* scores) const {
+    thread_local std::vector<double> fields;
+    fields.resize(width_);
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      for (std::size_t field = 0; field < width_; ++field)
+        fields[field] = sums[field * kLanes + lane];
+      scores[lane] = score(fields);
+    }
+  }
 
  private:
   std::vector<WeightedSum> terms_;
@@ -93,6 +98,12 @@ class Mean final : public SummedEstimator {
   }
   [[nodiscard]] double score(std::span<const double> sums) const override {
     return ratio(sums[0], sums[1]);
+  }
+  // Most scores are means, and in this form they are taken a vector at a time.
+  void score_lanes(const double* __restrict sums, double* __restrict scores) const override {
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      scores[lane] = score(std::array{sums[lane], sums[kLanes + lane]});
+    }
   }
 };
 

@@ -94,16 +94,6 @@ CaseTable CaseTableBuilder::finish() && {
   return std::move(table_);
 }
 
-CaseTable select_cases(const CaseTable& table, std::span<const std::string> case_ids) {
-  CaseTableBuilder builder(table.classes);
-  for (const std::string& id : case_ids) {
-    builder.append(table, std::ranges::lower_bound(table.case_ids, id) - table.case_ids.begin());
-  }
-  CaseTable selected = std::move(builder).finish();
-  selected.tallies = table.tallies;
-  return selected;
-}
-
 CaseTable merge_tables(std::span<const CaseTable> shards,
                        std::vector<std::string> declared_classes) {
   std::map<std::string_view, std::pair<const CaseTable*, std::size_t>> rows;

@@ -95,9 +95,6 @@ class CaseTableBuilder {
   std::vector<Column*> recent_;
 };
 
-/// The rows of `case_ids`, which ascend and all occur in the table.
-CaseTable select_cases(const CaseTable& table, std::span<const std::string> case_ids);
-
 /// Joins shards into the table that a single run gives. Throws an Error on a repeated case.
 /// `declared_classes` are those that the shards' builders were given.
 CaseTable merge_tables(std::span<const CaseTable> shards,

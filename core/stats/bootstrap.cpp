@@ -112,11 +112,17 @@ Estimate MetricFit::estimate(std::size_t output) const {
   if (runs_.size() > 1) {
     for (const Run& run : runs_) estimate.runs.push_back(run.scores[output * kLanes]);
   }
-  estimate.draws.resize(draws_);
-  for (std::size_t draw = 0; draw < draws_; ++draw) {
-    const std::size_t weighting = 1 + draw / kLanes;
-    estimate.draws[draw] = mean_over_runs((weighting * outputs_ + output) * kLanes + draw % kLanes);
+  estimate.draws.resize((weightings_ - 1) * kLanes);
+  for (std::size_t weighting = 1; weighting < weightings_; ++weighting) {
+    const std::size_t first = (weighting * outputs_ + output) * kLanes;
+    double* const draws = &estimate.draws[(weighting - 1) * kLanes];
+    if (runs_.size() == 1) {
+      std::copy_n(&runs_[0].scores[first], kLanes, draws);
+      continue;
+    }
+    for (std::size_t lane = 0; lane < kLanes; ++lane) draws[lane] = mean_over_runs(first + lane);
   }
+  estimate.draws.resize(draws_);
   return estimate;
 }
 

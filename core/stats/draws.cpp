@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/random.hpp"
+#include "base/text.hpp"
 #include "model/lane_vector.hpp"
 
 namespace voxtally::stats {
@@ -17,6 +18,9 @@ namespace {
 
 // A count takes a byte.
 constexpr std::uint64_t kMostCounts = 2'000'000'000;
+
+constexpr std::size_t kPartsForThread = 4;
+constexpr std::size_t kLeastWeightingsInPart = 8;
 
 // Taken by value and written back, the generator stays in registers although bytes may alias it.
 Random count_one_draw(Random shared, std::uint32_t patients, std::uint8_t* counts) {
@@ -51,10 +55,6 @@ void widen(const std::uint8_t* __restrict counts, std::uint16_t* __restrict weig
 
 bool is_whole_number(std::string_view id) {
   return !id.empty() && id.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
-std::string_view without_leading_zeros(std::string_view id) {
-  return id.substr(std::min(id.find_first_not_of('0'), id.size() - 1));
 }
 
 }  // namespace
@@ -141,15 +141,16 @@ void Resampler::weigh(RowSpan rows, std::size_t weighting, std::uint16_t* weight
 
 void Resampler::for_each_weighting(RowSpan rows, ThreadPool& pool,
                                    const std::function<void(std::size_t, Weights)>& body) const {
-  // Waking a thread costs more than a small table does.
-  const std::size_t worthwhile = 1 + rows.size() * weightings() / 20'000;
-  const std::size_t parts = std::min({std::size_t(pool.threads()), weightings(), worthwhile});
+  // Several parts a thread make up for one that starts late, and each part costs one more weighing.
+  const std::size_t wanted = pool.threads() == 1 ? 1 : kPartsForThread * pool.threads();
+  const std::size_t parts = std::min(wanted, 1 + weightings() / kLeastWeightingsInPart);
   const auto run_part = [&](std::size_t part) {
     // All zeros between calls, so that a few rows do not pay for clearing a large table's weights.
     thread_local LaneVector<std::uint16_t> spare;
     LaneVector<std::uint16_t> weights = std::exchange(spare, {});
     weights.resize(row_count() * kLanes);
-    for (std::size_t weighting = part; weighting < weightings(); weighting += parts) {
+    const std::size_t end = (part + 1) * weightings() / parts;
+    for (std::size_t weighting = part * weightings() / parts; weighting < end; ++weighting) {
       weigh(rows, weighting, weights.data());
       body(weighting, weights);
     }

@@ -21,6 +21,7 @@ struct Moments {
       if (std::isnan(value)) continue;
       sum += value - *first;
       squares += (value - *first) * (value - *first);
+      all_equal &= value - *first == 0;
       ++count;
     }
     const auto size = static_cast<double>(count);
@@ -31,6 +32,7 @@ struct Moments {
   std::size_t count = 0;
   double mean = kUndefined;
   double sd = kUndefined;
+  bool all_equal = true;
 };
 
 // The value at a fractional position of `values` if they were sorted.
@@ -90,8 +92,10 @@ Summary summarise(const Estimate& estimate) {
   const Moments moments(estimate.draws);
   summary.undefined_draws = estimate.draws.size() - moments.count;
   summary.se = moments.sd;
-  if (moments.count > 0) {
-    // Adding zero turns -0 into 0.
+  // Adding zero turns -0 into 0.
+  if (moments.count > 0 && moments.all_equal) {
+    summary.interval = {moments.mean + 0.0, moments.mean + 0.0};
+  } else if (moments.count > 0) {
     summary.interval = {lower_end(estimate.draws, moments, 1) + 0.0,
                         -lower_end(estimate.draws, moments, -1) + 0.0};
   }

@@ -12,12 +12,10 @@
 namespace voxtally {
 namespace {
 
-std::string without_leading_zeros(std::string_view id) {
-  return std::string(id.substr(std::min(id.find_first_not_of('0'), id.size())));
-}
+std::string without_padding(std::string_view id) { return std::string(without_leading_zeros(id)); }
 
 std::string without_decimals(std::string_view id) {
-  return without_leading_zeros(id.ends_with(".0") ? id.substr(0, id.size() - 2) : id);
+  return without_padding(id.ends_with(".0") ? id.substr(0, id.size() - 2) : id);
 }
 
 std::string without_extension(std::string_view id) {
@@ -44,7 +42,7 @@ struct Mangling {
 };
 
 constexpr std::array kManglings{
-    Mangling{without_leading_zeros,
+    Mangling{without_padding,
              "Ids are text, and a spreadsheet may have dropped their leading zeros. Format the id "
              "column as text, and save it as CSV again."},
     Mangling{

@@ -16,7 +16,7 @@ declare module "#threaded" {
       writeFile(path: string, content: Uint8Array): void;
     };
     describe(): string;
-    score(request: string, progress: (done: number, total: number) => void): string;
+    score(request: string, progress: (done: number, total: number) => void): unknown;
   }
 
   export default function create(settings: { threads: number }): Promise<Engine>;

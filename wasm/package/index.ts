@@ -85,7 +85,7 @@ async function run(inputs: Record<string, Input>, options: ScoreOptions): Promis
   }
   const engine = await engineWith(threads);
   const answer = withFiles(engine, loaded, () => engine.score(JSON.stringify(request), onProgress));
-  const { files, problems }: Partial<Result> & Pick<Result, "problems"> = JSON.parse(answer);
+  const { files, problems } = answer as Partial<Result> & Pick<Result, "problems">;
   if (!files) throw new InputError(problems);
   return { report: JSON.parse(files.json), files, problems };
 }

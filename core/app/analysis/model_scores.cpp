@@ -57,8 +57,8 @@ std::vector<Baseline> baselines(const Study& study, std::span<const MetricFit> f
       if (fits[metric].estimator().reports(output)) reported.emplace_back(metric, output);
     }
   }
-  std::vector<Baseline> found;
-  for (const auto& [metric, output] : reported) {
+  return study.pool.map(reported.size(), [&](std::size_t index) {
+    const auto [metric, output] = reported[index];
     const MetricFit& fit = fits[metric];
     Baseline base{metric, output, Usage(fit, output, study.resampler)};
     base.row = score_row(study, fit, study.metrics[metric], output, base.usage.whole());
@@ -68,9 +68,8 @@ std::vector<Baseline> baselines(const Study& study, std::span<const MetricFit> f
       const auto values = case_values(fit, study.metrics[metric], output, study.rows.size());
       if (!values.empty()) base.ranks.emplace(values);
     }
-    found.push_back(std::move(base));
-  }
-  return found;
+    return base;
+  });
 }
 
 // The fits of one metric on everyone, on a subgroup and on the rest.
@@ -258,17 +257,19 @@ std::vector<Failure> failures(const Study& study, const Runs& runs, const Metric
   const MetricFit tail = study.fit({.prepare = quantile_of("value", share)}, derived);
   const auto missed = study.missed ? std::optional(study.fit(*study.missed, runs)) : std::nullopt;
 
-  std::vector<Failure> found;
+  std::vector<const Baseline*> ranked;
   for (const Baseline& base : bases) {
-    if (base.metric != 0) continue;
+    if (base.metric == 0) ranked.push_back(&base);
+  }
+  return study.pool.map(ranked.size(), [&](std::size_t index) {
+    const Baseline& base = *ranked[index];
     Failure failure{base.output, base.usage.whole(), summarise(tail.estimate(base.output))};
     if (missed && !std::isnan(missed->aggregate().value)) {
       const Support support = Usage(*missed, base.output, study.resampler).whole();
       failure.missed = score_row(study, *missed, *study.missed, base.output, support).summary;
     }
-    found.push_back(std::move(failure));
-  }
-  return found;
+    return failure;
+  });
 }
 
 }  // namespace

@@ -12,12 +12,6 @@
 namespace voxtally {
 namespace {
 
-void share_run_classes(TaskEvidence& task) {
-  std::vector<CaseTable*> tables;
-  for (RunEvidence& run : task.runs) tables.push_back(&run.table);
-  share_classes(tables);
-}
-
 CaseTable merge_run(const PlannedTask& planned, const std::string& key, std::span<const File> files,
                     std::span<const KeyedTables> shards) {
   std::vector<CaseTable> parts;
@@ -46,20 +40,6 @@ CaseTable merge_run(const PlannedTask& planned, const std::string& key, std::spa
 }
 
 }  // namespace
-
-Evidence outline(const Plan& plan, Workbench& workbench) {
-  workbench.diagnostics.throw_if_errors();
-  Evidence evidence{.benchmark = plan.benchmark, .split = plan.split};
-  for (const PlannedTask& planned : plan.tasks) {
-    TaskEvidence& task = evidence.tasks.emplace_back(planned.open->evidence());
-    task.dataset_patients = planned.dataset_patients;
-    for (std::size_t run = 0; run < planned.runs.size(); ++run) {
-      task.runs.push_back({.name = planned.runs[run].name,
-                           .inputs = hash_inputs(*planned.predictions[run], workbench.pool)});
-    }
-  }
-  return evidence;
-}
 
 Evidence gather_cached(const Plan& plan, const std::string& cache_folder, Workbench& workbench) {
   Evidence evidence = outline(plan, workbench);

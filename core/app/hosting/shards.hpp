@@ -10,9 +10,6 @@
 
 namespace voxtally {
 
-/// The evidence with its hashes but empty tables. Throws an Error where a run could not be opened.
-Evidence outline(const Plan& plan, Workbench& workbench);
-
 Evidence gather_cached(const Plan& plan, const std::string& cache_folder, Workbench& workbench);
 
 /// The bytes of a file with the shard's rows of every task and run.

@@ -6,7 +6,6 @@
 #include "app/hosting/folder.hpp"
 #include "app/hosting/json_items.hpp"
 #include "app/hosting/receipt.hpp"
-#include "app/hosting/shards.hpp"
 #include "app/scoring.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"

@@ -1,6 +1,7 @@
 #include "measure/surface/near_search.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <tuple>
 #include <utility>
 
@@ -8,7 +9,7 @@ namespace voxtally::surface {
 namespace {
 
 // Each slab outlines the planes within reach of its ends again, so it must be worth that.
-constexpr std::size_t kLeastRunsInSlab = 4000;
+constexpr std::ptrdiff_t kLeastRunsInSlab = 2000;
 constexpr int kLeastPlanesInSlab = 16;
 
 struct ShellWeight {
@@ -23,6 +24,8 @@ struct Part {
   int last_shell = -1;
   NearResult result{};
 };
+
+using Parts = std::array<Part, 2>;
 
 struct Search {
   Frame frame;
@@ -84,29 +87,67 @@ void sweep_plane(const Search& search, const SurfacePlanes& own, const SurfacePl
   part.result.surface.insert(part.result.surface.end(), own.tiles().begin(), own.tiles().end());
 }
 
-std::array<Part, 2> sweep_slab(const Search& search, int begin, int end) {
-  const auto planes_of = [&](const Region* region) {
-    return SurfacePlanes(search.frame, *region, search.elements, begin, search.reach,
-                         search.kernels);
-  };
-  std::array planes{planes_of(search.regions[0]), planes_of(search.regions[1])};
-  std::vector<double> weights(search.shells.size());
-  std::array<Part, 2> parts;
-  for (int z = begin; z < end; ++z) {
-    for (SurfacePlanes& side : planes) side.advance();
-    for (int side = 0; side < 2; ++side) {
-      if (planes[side].tiles().empty()) continue;
-      sweep_plane(search, planes[side], planes[1 - side], weights, parts[side]);
-    }
-  }
-  return parts;
-}
+// Sweeps consecutive planes of both surfaces.
+class Slab {
+ public:
+  Slab(const Search& search, int begin)
+      : search_(search),
+        next_plane_(begin),
+        planes_{planes_of(0, begin), planes_of(1, begin)},
+        weights_(search.shells.size()) {}
 
-NearResult joined(const Search& search, std::vector<std::array<Part, 2>>& slabs, int side) {
+  // Whenever a thread falls idle, it is given the later half of what is left, as a new slab.
+  std::vector<Parts> sweep_to(int end, ThreadPool& pool) {
+    for (; next_plane_ < end; ++next_plane_) {
+      if (const int cut = pool.has_idle_thread() ? halving_plane(end) : end; cut < end) {
+        auto halves = pool.map(2, [&](std::size_t half) {
+          return half == 0 ? sweep_to(cut, pool) : Slab(search_, cut).sweep_to(end, pool);
+        });
+        std::ranges::move(halves[1], std::back_inserter(halves[0]));
+        return std::move(halves[0]);
+      }
+      for (SurfacePlanes& side : planes_) side.advance();
+      for (int side = 0; side < 2; ++side) {
+        if (planes_[side].tiles().empty()) continue;
+        sweep_plane(search_, planes_[side], planes_[1 - side], weights_, parts_[side]);
+      }
+    }
+    std::vector<Parts> slabs;
+    slabs.push_back(std::move(parts_));
+    return slabs;
+  }
+
+ private:
+  [[nodiscard]] SurfacePlanes planes_of(int side, int begin) const {
+    return {search_.frame, *search_.regions[side], search_.elements,
+            begin,         search_.reach,          search_.kernels};
+  }
+
+  // The plane that halves the runs which are left before `end`, or `end` if they are too few.
+  [[nodiscard]] int halving_plane(int end) const {
+    const Region& larger = *std::ranges::max(search_.regions, {}, &Region::size);
+    const auto plane_of = [&](const Run& run) {
+      return static_cast<int>(run.row / search_.frame.rows_in_plane());
+    };
+    const auto first = std::ranges::lower_bound(larger, next_plane_, {}, plane_of);
+    const auto half = (std::ranges::lower_bound(larger, end, {}, plane_of) - first) / 2;
+    if (half < kLeastRunsInSlab) return end;
+    const int cut = plane_of(first[half]);
+    return std::min(cut - next_plane_, end - cut) >= kLeastPlanesInSlab ? cut : end;
+  }
+
+  const Search& search_;
+  int next_plane_;
+  std::array<SurfacePlanes, 2> planes_;
+  std::vector<double> weights_;
+  Parts parts_;
+};
+
+NearResult joined(const Search& search, std::vector<Parts>& slabs, int side) {
   NearResult all;
   std::vector<double> weights(search.shells.size());
   int last_shell = -1;
-  for (std::array<Part, 2>& slab : slabs) {
+  for (Parts& slab : slabs) {
     Part& part = slab[side];
     for (const auto& [shell, weight] : part.weights) weights[shell] += weight;
     if (part.last_shell > last_shell) {
@@ -122,21 +163,6 @@ NearResult joined(const Search& search, std::vector<std::array<Part, 2>>& slabs,
       all.samples.push_back({search.shells[shell].squared_mm, weights[shell]});
   }
   return all;
-}
-
-// The planes at which slabs begin and end, chosen so that slabs hold about equally many runs.
-std::vector<int> slab_cuts(const Search& search, int threads) {
-  const Region& larger = *std::ranges::max(search.regions, {}, &Region::size);
-  const std::size_t slabs = std::min<std::size_t>(threads, larger.size() / kLeastRunsInSlab);
-  const int end = search.frame.origin()[2] + search.frame.planes();
-  std::vector<int> cuts{search.frame.origin()[2]};
-  for (std::size_t slab = 1; slab < slabs; ++slab) {
-    const auto cut =
-        static_cast<int>(larger[larger.size() / slabs * slab].row / search.frame.rows_in_plane());
-    if (std::min(cut - cuts.back(), end - cut) >= kLeastPlanesInSlab) cuts.push_back(cut);
-  }
-  cuts.push_back(end);
-  return cuts;
 }
 
 }  // namespace
@@ -173,15 +199,8 @@ std::array<NearResult, 2> search_near(const Grid& grid, std::array<const Region*
   std::erase_if(shells, [&](const Shell& shell) { return shell.z >= frame.planes(); });
   const int reach = std::ranges::max(shells, {}, &Shell::z).z;
   const Search search{frame, regions, elements, std::move(shells), reach, areas, kernels};
-  const std::vector<int> cuts = slab_cuts(search, pool.threads());
-  std::vector<std::array<Part, 2>> slabs(cuts.size() - 1);
-  if (slabs.size() == 1) {
-    slabs[0] = sweep_slab(search, cuts[0], cuts[1]);
-  } else {
-    pool.for_each(slabs.size(), [&](std::size_t slab) {
-      slabs[slab] = sweep_slab(search, cuts[slab], cuts[slab + 1]);
-    });
-  }
+  const int first = frame.origin()[2];
+  std::vector<Parts> slabs = Slab(search, first).sweep_to(first + frame.planes(), pool);
   return {joined(search, slabs, 0), joined(search, slabs, 1)};
 }
 

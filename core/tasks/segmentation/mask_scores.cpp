@@ -158,7 +158,16 @@ CaseRow score_masks(const ClassMasks& reference, const ClassMasks& prediction,
                     const MaskRules& rules, ThreadPool& pool) {
   const std::vector<std::string> names = classes_of(reference, prediction, rules);
   std::vector<ClassScores> scores(names.size());
-  pool.for_each(names.size(), [&](std::size_t index) {
+  // With the largest first, threads end at nearly the same time.
+  std::vector<std::pair<std::size_t, std::size_t>> runs_and_index;
+  runs_and_index.reserve(names.size());
+  for (const std::string& name : names) {
+    runs_and_index.emplace_back(reference.of(name).size() + prediction.of(name).size(),
+                                runs_and_index.size());
+  }
+  std::ranges::sort(runs_and_index, std::greater());
+  pool.for_each(names.size(), [&](std::size_t turn) {
+    const std::size_t index = runs_and_index[turn].second;
     const std::string& name = names[index];
     scores[index] =
         measure_class(reference.grid, reference.of(name), prediction.of(name), name, rules, pool);

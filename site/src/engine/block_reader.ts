@@ -12,16 +12,38 @@ export interface FileNode {
 
 const BLOCK_BYTES = 1 << 20;
 const KEPT_BYTES = 16 << 20;
+const FETCHED_BYTES = 64 << 20;
+const FETCHES_AT_ONCE = 8;
 
 export class BlockReader {
   readonly #reader = new FileReaderSync();
+  readonly #fetched = new Map<Blob, Uint8Array>();
   /** Oldest first. */
   readonly #blocks = new Map<string, Uint8Array>();
   #keptBytes = 0;
 
+  /**
+   * Fetches as many whole files as fit a fixed budget. Here the round trips overlap, which they
+   * cannot once the core runs. A file that fails is left for `read` to report.
+   */
+  async fetchAhead(files: Blob[]): Promise<void> {
+    let room = FETCHED_BYTES;
+    const waiting = files.values();
+    const fetchInTurn = async () => {
+      for (const file of waiting) {
+        if (file.size > room) continue;
+        room -= file.size;
+        this.#fetched.set(file, new Uint8Array(await file.arrayBuffer()));
+      }
+    };
+    await Promise.allSettled(Array.from({ length: FETCHES_AT_ONCE }, fetchInTurn));
+  }
+
   /** Up to `length` bytes. Fewer, where a block or the file ends. */
   read({ id, contents }: FileNode, position: number, length: number): Uint8Array {
     if (position >= contents.size) return new Uint8Array();
+    const whole = this.#fetched.get(contents);
+    if (whole) return whole.subarray(position, position + length);
     const start = position - (position % BLOCK_BYTES);
     const key = `${id} ${start}`;
     const block =

@@ -29,13 +29,13 @@ declare const createVoxtally: (options: object) => Promise<Module>;
 
 const FOLDER = "/files";
 const EIO = 29;
+const READS_ALL_FILES: CallName[] = ["score", "pair"];
 
 function reply(message: Reply, transfer: Transferable[] = []): void {
   postMessage(message, { transfer });
 }
 
-function blockRead({ FS }: Module): Read {
-  const reader = new BlockReader();
+function blockRead({ FS }: Module, reader: BlockReader): Read {
   return ({ node }, heap, offset, length, position) => {
     try {
       const bytes = reader.read(node, position, length);
@@ -62,9 +62,11 @@ async function load({ threads, addresses }: Start): Promise<Module> {
   return module;
 }
 
-function run(module: Module, { name, request, files }: Call): Answer<CallName> {
+async function run(module: Module, { name, request, files }: Call): Promise<Answer<CallName>> {
+  const reader = new BlockReader();
+  if (READS_ALL_FILES.includes(name)) await reader.fetchAhead(files.map(({ blob }) => blob));
   const blobs = files.map(({ path, blob }) => ({ name: path, data: blob }));
-  module.WORKERFS.stream_ops.read = blockRead(module);
+  module.WORKERFS.stream_ops.read = blockRead(module, reader);
   module.FS.mount(module.WORKERFS, { blobs }, FOLDER);
   module.FS.chdir(FOLDER);
   const answer = module[name](JSON.stringify(request), (done, total, caseId) => {
@@ -81,7 +83,7 @@ let loading: Promise<Module> | undefined;
 addEventListener("message", async ({ data }: MessageEvent<Start & Call>) => {
   loading ??= load(data);
   try {
-    const answer = run(await loading, data);
+    const answer = await run(await loading, data);
     reply({ type: "answer", answer }, "values" in answer ? [answer.values.buffer] : []);
   } catch (error) {
     reply({ type: "crash", message: String(error) });

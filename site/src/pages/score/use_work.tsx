@@ -11,6 +11,9 @@ export type Work<Result> =
   | { state: "failed"; message: string }
   | { state: "done"; result: Result; elapsedMs: number; progress?: Progress };
 
+/** Drawing takes a core from the engine, so progress shows this often, and short work has none. */
+const TICK_MS = 400;
+
 /** A change of `inputs` cancels the work and forgets its result. */
 export function useWork<Result>(inputs: unknown[]) {
   const [work, setWork] = useState<Work<Result>>({ state: "idle" });
@@ -29,16 +32,19 @@ export function useWork<Result>(inputs: unknown[]) {
     let progress: Progress | undefined;
     const timing = () => ({ progress, elapsedMs: performance.now() - startedAt });
     const update = (next: Work<Result>) => signal.aborted || setWork(next);
-    const onProgress = (latest?: Progress) => {
+    const onProgress = (latest: Progress) => {
       progress = latest;
-      update({ state: "running", ...timing() });
     };
-    onProgress();
+    const ticks = setInterval(() => update({ state: "running", ...timing() }), TICK_MS);
     try {
-      const result = await action({ signal, onProgress });
-      update({ state: "done", result, ...timing() });
+      // The engine gets its work first, and need not wait while the page is drawn.
+      const pending = action({ signal, onProgress });
+      update({ state: "running", elapsedMs: 0 });
+      update({ state: "done", result: await pending, ...timing() });
     } catch (error) {
       update({ state: "failed", message: (error as Error).message });
+    } finally {
+      clearInterval(ticks);
     }
   }
 
@@ -62,6 +68,7 @@ function progressText(progress: Progress | undefined, elapsedMs: number): string
 export function ProgressBar({ work }: { work: Work<unknown> }) {
   if (work.state !== "running") return null;
   const { progress, elapsedMs } = work;
+  if (elapsedMs === 0) return <div aria-busy="true" />;
   return (
     <div class="progress" aria-busy="true">
       <progress aria-label="Cases scored" max={progress?.total} value={progress?.done} />
