@@ -1,13 +1,12 @@
 # How a folder of core/ becomes a target.
 
-# Every .cpp under the given folders. A file named *.avx2.cpp holds kernels that are chosen at run
-# time: it alone may use AVX2, and only x86-64 builds it.
+# Every .cpp under the given folders. Files named *.avx2.cpp and *.avx512.cpp hold kernels that are
+# chosen at run time: they alone may use those instructions, and only x86-64 builds them.
 function(voxtally_sources result)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
-  set(avx2_sources ${sources})
-  list(FILTER avx2_sources INCLUDE REGEX "\\.avx2\\.cpp$")
-  list(FILTER sources EXCLUDE REGEX "\\.avx2\\.cpp$")
+  file(GLOB_RECURSE all_sources CONFIGURE_DEPENDS ${patterns})
+  set(sources ${all_sources})
+  list(FILTER sources EXCLUDE REGEX "\\.avx[0-9]+\\.cpp$")
   foreach(source ${sources})
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
@@ -20,9 +19,14 @@ function(voxtally_sources result)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
   if(VOXTALLY_X86_64)
-    set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS
-                                                "-mavx2;-mbmi;-mbmi2;-mpopcnt;-mlzcnt")
-    list(APPEND sources ${avx2_sources})
+    set(avx2_flags -mavx2 -mbmi -mbmi2 -mpopcnt -mlzcnt)
+    set(avx512_flags -mavx512f -mavx512bw -mprefer-vector-width=512)
+    foreach(set avx2 avx512)
+      set(kernels ${all_sources})
+      list(FILTER kernels INCLUDE REGEX "\\.${set}\\.cpp$")
+      set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS "${${set}_flags}")
+      list(APPEND sources ${kernels})
+    endforeach()
   endif()
   if(NOT sources)
     set(sources ${PROJECT_BINARY_DIR}/empty.cpp)

@@ -3,6 +3,7 @@
 #include <emscripten/threading.h>
 
 #include <chrono>
+#include <map>
 #include <new>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
@@ -31,6 +32,12 @@ Progress throttled(const emscripten::val& on_progress) {
 int thread_count(const Fields& request) {
   if (emscripten_has_threading_support() == 0) return 1;
   return static_cast<int>(request.integer("threads", 0, kMostThreads).value_or(1));
+}
+
+/// Threads wait from one call to the next, since starting one is a message to another worker.
+ThreadPool& pool_of(int threads) {
+  static std::map<int, ThreadPool> pools;
+  return pools.try_emplace(threads, threads, ThreadPool::Owner::kServes).first->second;
 }
 
 Problem out_of_memory() {
@@ -73,8 +80,7 @@ std::string call(const std::string& request, const CallBody& body,
   try {
     const Json parsed = with_typed_options(parse_json(request, "request"));
     const Fields fields(parsed, "request", diagnostics);
-    ThreadPool pool(thread_count(fields), ThreadPool::Owner::kServes);
-    Workbench workbench{pool, diagnostics, throttled(on_progress)};
+    Workbench workbench{pool_of(thread_count(fields)), diagnostics, throttled(on_progress)};
     body(fields, workbench, answer);
   } catch (const Error& error) {
     diagnostics.add(error);

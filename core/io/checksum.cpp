@@ -32,8 +32,12 @@ class ZeroMap {
   template <class Map>
   explicit ZeroMap(const Map& map) {
     for (std::uint32_t place = 0; place < 4; ++place) {
-      for (std::uint32_t byte = 0; byte < 256; ++byte)
-        tables_[place][byte] = map(byte << 8 * place);
+      std::array<std::uint32_t, 256>& table = tables_[place];
+      for (std::uint32_t bit = 1; bit < 256; bit *= 2) {
+        const std::uint32_t image = map(bit << 8 * place);
+        for (std::uint32_t lower = 0; lower < bit; ++lower)
+          table[bit + lower] = image ^ table[lower];
+      }
     }
   }
 
@@ -43,6 +47,7 @@ class ZeroMap {
 std::uint32_t crc32_after_zeros(std::uint32_t crc, std::uint64_t count) {
   static const std::vector<ZeroMap> powers_of_two = [] {
     std::vector<ZeroMap> maps{ZeroMap::of_one_byte()};
+    maps.reserve(32);
     while (maps.size() < 32) maps.push_back(maps.back().doubled());
     return maps;
   }();

@@ -8,9 +8,9 @@
 
 #include "base/error.hpp"
 #include "base/format.hpp"
-#include "base/thread_pool.hpp"
 #include "io/limits.hpp"
 #include "io/paths.hpp"
+#include "io/served_file.hpp"
 #include "io/source.hpp"
 #include "io/utf8.hpp"
 
@@ -59,27 +59,6 @@ class DiskReader final : public Reader {
   int descriptor_;
 };
 
-// In a browser one thread has the files. Emscripten would pass it each call without waking it, so
-// here it is woken, and opens, reads and closes in one go.
-class ServedReader final : public Reader {
- public:
-  explicit ServedReader(std::string path) : path_(std::move(path)) {}
-
-  std::size_t read(std::uint64_t offset, std::span<std::uint8_t> bytes) override {
-    std::size_t count = 0;
-    ThreadPool::on_owner([&] { count = DiskReader(path_).read(offset, bytes); });
-    return count;
-  }
-
- private:
-  std::string path_;
-};
-
-std::unique_ptr<Reader> open_disk_file(const std::string& path) {
-  if (ThreadPool::is_served()) return std::make_unique<ServedReader>(path);
-  return std::make_unique<DiskReader>(path);
-}
-
 // A broken link stays in the list with size 0, and says what is wrong when it is opened.
 File disk_file(const fs::path& location, std::string path) {
   if (valid_utf8_length(path) < path.size()) {
@@ -90,10 +69,11 @@ File disk_file(const fs::path& location, std::string path) {
   }
   std::error_code broken;
   const std::uint64_t size = fs::file_size(location, broken);
-  return {.path = std::move(path),
-          .name = location.string(),
-          .size = broken ? 0 : size,
-          .open = [name = location.string()] { return open_disk_file(name); }};
+  return served_file(
+      {.path = std::move(path),
+       .name = location.string(),
+       .size = broken ? 0 : size,
+       .open = [name = location.string()] { return std::make_unique<DiskReader>(name); }});
 }
 
 void check_link(const fs::path& location, Links links) {

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "io/byte_stream.hpp"
 #include "io/limits.hpp"
+#include "io/read_ahead.hpp"
 #include "io/utf8.hpp"
 
 namespace voxtally {
@@ -130,16 +131,19 @@ void find_stretches(Bytes bytes, std::size_t width, std::uint32_t first_voxel,
   if (width == 8) find_stretches_of<std::uint64_t>(bytes, first_voxel, visit);
 }
 
-void read_stretches(const Volume& volume, Diagnostics& diagnostics, const StretchVisitor& visit) {
+void read_stretches(const Volume& volume, Diagnostics& diagnostics, const StretchVisitor& visit,
+                    ThreadPool* pool) {
   const auto stream = open_voxels(volume);
   const std::size_t width = volume.type.width;
   const auto total = static_cast<std::uint32_t>(volume.grid.voxel_count());
-  for (std::uint32_t done = 0; done < total;) {
-    const Piece piece = stream->take(width, total - done);
-    if (piece.size() == 0) {
-      fail_truncated(volume.data->name, text("The file ends after {} of its {} voxels.", done,
-                                             describe_shape(volume.grid)));
-    }
+  std::uint64_t taken = 0;
+  const auto take = [&] {
+    const Piece piece = taken < total ? stream->take(width, total - taken) : Piece{};
+    taken += piece.size() / width;
+    return piece;
+  };
+  std::uint32_t done = 0;
+  const auto scan = [&](const Piece& piece) {
     const auto end = static_cast<std::uint32_t>(done + piece.size() / width);
     if (piece.zeros > 0) {
       visit(std::array{Stretch{end, 0}});
@@ -147,6 +151,12 @@ void read_stretches(const Volume& volume, Diagnostics& diagnostics, const Stretc
       find_stretches(piece.bytes, width, done, visit);
     }
     done = end;
+  };
+  static ThreadPool this_thread(1);
+  visit_pieces(take, scan, pool != nullptr ? *pool : this_thread);
+  if (done < total) {
+    fail_truncated(volume.data->name, text("The file ends after {} of its {} voxels.", done,
+                                           describe_shape(volume.grid)));
   }
   finish(*stream, volume, diagnostics);
 }

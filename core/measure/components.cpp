@@ -23,35 +23,38 @@ class Forest {
     return member;
   }
 
-  void join(std::uint32_t left, std::uint32_t right) {
-    left = root(left);
-    right = root(right);
-    parents_[std::max(left, right)] = std::min(left, right);
+  /// Joins a root to any member's set, and returns the root of both.
+  std::uint32_t join(std::uint32_t own_root, std::uint32_t member) {
+    const std::uint32_t other_root = root(member);
+    return parents_[std::max(own_root, other_root)] = std::min(own_root, other_root);
   }
 
  private:
   std::vector<std::uint32_t> parents_;
 };
 
-// Joins each run to those that it touches in the row `down_j` rows and `down_k` slices before it.
-// That row moves forward with the run, so one cursor serves the whole region.
-void join_to_earlier_row(const Grid& grid, const Region& region, int down_j, std::uint32_t down_k,
-                         Forest& forest) {
+// Joins each run to those that it touches in the row before it and in three rows of the slice
+// before. Each of these rows moves forward with the run, so one cursor serves the whole region.
+void join_to_earlier_rows(const Grid& grid, const Region& region, Forest& forest) {
   const std::uint32_t height = grid.shape[1];
-  std::uint32_t cursor = 0;
+  std::array<std::uint32_t, 4> cursors{};
+  const auto place = [](std::uint64_t row, std::uint32_t column) { return row << 32 | column; };
   for (std::uint32_t index = 0; index < region.size(); ++index) {
-    const Run& run = region[index];
-    const std::int64_t j = std::int64_t{run.row % height} - down_j;
-    if (j < 0 || j >= height || run.row / height < down_k) continue;
-    const std::uint32_t row = run.row - down_k * height - down_j;
-    while (region[cursor].row < row ||
-           (region[cursor].row == row && region[cursor].end < run.begin)) {
-      ++cursor;
-    }
-    for (std::uint32_t other = cursor; region[other].row == row && region[other].begin <= run.end;
-         ++other) {
-      forest.join(index, other);
-    }
+    const Run run = region[index];
+    std::uint32_t root = index;
+    const auto join_row = [&](std::uint32_t row, std::uint32_t& cursor) {
+      while (place(region[cursor].row, region[cursor].end) < place(row, run.begin)) ++cursor;
+      for (std::uint32_t other = cursor;
+           place(region[other].row, region[other].begin) <= place(row, run.end); ++other) {
+        root = forest.join(root, other);
+      }
+    };
+    const std::uint32_t j = run.row % height;
+    if (j > 0) join_row(run.row - 1, cursors[0]);
+    if (run.row < height) continue;
+    if (j > 0) join_row(run.row - height - 1, cursors[1]);
+    join_row(run.row - height, cursors[2]);
+    if (j + 1 < height) join_row(run.row - height + 1, cursors[3]);
   }
 }
 
@@ -99,8 +102,7 @@ std::vector<Position> hull_corners(const Grid& grid, const Region& region) {
 
 Components connected_components(const Grid& grid, Region region) {
   Forest forest(region.size());
-  join_to_earlier_row(grid, region, 1, 0, forest);
-  for (const int down_j : {-1, 0, 1}) join_to_earlier_row(grid, region, down_j, 1, forest);
+  join_to_earlier_rows(grid, region, forest);
 
   Components components{.region = std::move(region)};
   components.part_of_run.reserve(components.region.size());
@@ -132,6 +134,7 @@ std::uint64_t most_components(const Grid& grid) {
 std::vector<SharedVoxels> overlapping_parts(const Components& reference,
                                             const Components& prediction) {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint64_t> shared;
+  auto latest = shared.end();
   std::size_t a = 0;
   std::size_t b = 0;
   while (a < reference.region.size() && b < prediction.region.size()) {
@@ -140,7 +143,10 @@ std::vector<SharedVoxels> overlapping_parts(const Components& reference,
     const std::uint32_t begin = std::max(left.begin, right.begin);
     const std::uint32_t end = std::min(left.end, right.end);
     if (left.row == right.row && begin < end) {
-      shared[{reference.part_of_run[a], prediction.part_of_run[b]}] += end - begin;
+      const std::pair parts(reference.part_of_run[a], prediction.part_of_run[b]);
+      if (latest == shared.end() || latest->first != parts)
+        latest = shared.try_emplace(parts).first;
+      latest->second += end - begin;
     }
     ++(std::pair(left.row, left.end) < std::pair(right.row, right.end) ? a : b);
   }
@@ -166,8 +172,16 @@ double longest_diameter_mm(const Grid& grid, const Region& region) {
   for (const Position& corner : corners) {
     by_radius.emplace_back(std::sqrt(squared_distance(corner, centre)) * (1 + 1e-9), corner);
   }
-  std::ranges::sort(by_radius, std::greater<>());
+  if (by_radius.empty()) return 0;
+  const auto radius = &std::pair<double, Position>::first;
+  const auto [most_radius, outermost] = std::ranges::max(by_radius, {}, radius);
   double longest_squared = 0;
+  for (const Position& corner : corners) {
+    longest_squared = std::max(longest_squared, squared_distance(corner, outermost));
+  }
+  const double hopeless_radius = std::sqrt(longest_squared) - most_radius;
+  std::erase_if(by_radius, [&](const auto& entry) { return entry.first < hopeless_radius; });
+  std::ranges::sort(by_radius, std::greater<>(), radius);
   for (auto a = by_radius.begin(); a != by_radius.end(); ++a) {
     const double least_radius = std::sqrt(longest_squared) - a->first;
     for (auto b = a + 1; b != by_radius.end() && b->first >= least_radius; ++b) {

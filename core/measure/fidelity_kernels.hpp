@@ -28,6 +28,7 @@ struct SsimStrip {
   double c2 = 0;
 };
 
+double sum_ssim_avx512(const SsimStrip& strip);
 double sum_ssim_avx2(const SsimStrip& strip);
 std::uint64_t squared_error_avx2(const std::uint16_t* x, const std::uint16_t* y, std::size_t count);
 

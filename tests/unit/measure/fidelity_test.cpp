@@ -112,6 +112,9 @@ TEST(Ssim, HasTheSameBitsWithEveryInstructionSet) {
                         6.5,
                         58.5};
   EXPECT_EQ(sum_ssim_avx2(strip), sum_ssim(strip));
+  if (__builtin_cpu_supports("avx512bw")) {
+    EXPECT_EQ(sum_ssim_avx512(strip), sum_ssim(strip));
+  }
   EXPECT_EQ(squared_error_avx2(strip.reference, strip.prediction, 999),
             squared_error(strip.reference, strip.prediction, 999));
 }

@@ -80,6 +80,10 @@ function Scoring(props: ScoringProps) {
   }, [found]);
 
   const running = work.state === "running";
+  const press = () => {
+    if (running) cancel();
+    else if (found && work.state !== "starting") start((options) => score(found.job, options));
+  };
   const outcome = work.state === "done" ? work.result : undefined;
   const controls = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -106,7 +110,7 @@ function Scoring(props: ScoringProps) {
               type="button"
               class={running || outcome ? undefined : "primary"}
               disabled={tasks.length === 0}
-              onClick={running ? cancel : () => start((options) => score(job, options))}
+              onClick={press}
             >
               {running ? "Cancel" : "Score"}
             </button>

@@ -6,13 +6,15 @@ import { formatCount } from "../../ui/format";
 import { formatBytes } from "./input/selection";
 
 export type Work<Result> =
-  | { state: "idle" | "cancelled" }
+  | { state: "idle" | "starting" | "cancelled" }
   | { state: "running"; progress?: Progress; elapsedMs: number }
   | { state: "failed"; message: string }
   | { state: "done"; result: Result; elapsedMs: number; progress?: Progress };
 
-/** Drawing takes a core from the engine, so progress shows this often, and short work has none. */
-const TICK_MS = 400;
+// Drawing takes a core from the engine. So work that ends within a blink shows no progress at all,
+// which also spares it a flicker, and longer work shows it a few times a second.
+const UNSEEN_MS = 120;
+const TICK_MS = 300;
 
 /** A change of `inputs` cancels the work and forgets its result. */
 export function useWork<Result>(inputs: unknown[]) {
@@ -35,16 +37,20 @@ export function useWork<Result>(inputs: unknown[]) {
     const onProgress = (latest: Progress) => {
       progress = latest;
     };
-    const ticks = setInterval(() => update({ state: "running", ...timing() }), TICK_MS);
+    const tick = () => {
+      update({ state: "running", ...timing() });
+      timer = setTimeout(tick, TICK_MS);
+    };
+    let timer = setTimeout(tick, UNSEEN_MS);
     try {
       // The engine gets its work first, and need not wait while the page is drawn.
       const pending = action({ signal, onProgress });
-      update({ state: "running", elapsedMs: 0 });
+      update({ state: "starting" });
       update({ state: "done", result: await pending, ...timing() });
     } catch (error) {
       update({ state: "failed", message: (error as Error).message });
     } finally {
-      clearInterval(ticks);
+      clearTimeout(timer);
     }
   }
 
@@ -66,9 +72,9 @@ function progressText(progress: Progress | undefined, elapsedMs: number): string
 }
 
 export function ProgressBar({ work }: { work: Work<unknown> }) {
+  if (work.state === "starting") return <div aria-busy="true" hidden />;
   if (work.state !== "running") return null;
   const { progress, elapsedMs } = work;
-  if (elapsedMs === 0) return <div aria-busy="true" />;
   return (
     <div class="progress" aria-busy="true">
       <progress aria-label="Cases scored" max={progress?.total} value={progress?.done} />
