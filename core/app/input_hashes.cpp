@@ -1,5 +1,7 @@
 #include "app/input_hashes.hpp"
 
+#include <algorithm>
+
 #include "base/format.hpp"
 #include "base/sha256.hpp"
 
@@ -15,6 +17,8 @@ void HashQueue::add(const Side& side, InputHashes& hashes) {
 }
 
 void HashQueue::run(ThreadPool& pool, const ThreadPool::Action& beside) {
+  std::ranges::stable_sort(files_, std::greater(),
+                           [](const auto& entry) { return entry.first->size; });
   pool.run_with_spare_work(beside, files_.size(), [&](std::size_t index) {
     *files_[index].second = hash_file(*files_[index].first);
   });

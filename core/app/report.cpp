@@ -12,6 +12,10 @@
 namespace voxtally {
 namespace {
 
+void make_room(Json& object, std::size_t more_keys) {
+  object.get_ref<Json::object_t&>().reserve(object.size() + more_keys);
+}
+
 Json hashes_json(const InputHashes& hashes) {
   Json files = Json::array();
   for (const auto& [key, hash] : hashes.files) files.push_back({{"key", key}, {"sha256", hash}});
@@ -21,7 +25,10 @@ Json hashes_json(const InputHashes& hashes) {
 Json run_json(const TaskSpec& spec, std::span<const Metric> metrics, const RunEvidence& run) {
   Json values = Json::array();
   for (const CaseValues& own : case_values(metrics, run.table)) {
-    values.push_back({{"metric", own.metric}, {"class", own.class_name}, {"values", own.values}});
+    Json& list = values.emplace_back(object_for(3));
+    list["metric"] = own.metric;
+    list["class"] = own.class_name;
+    list["values"] = own.values;
   }
   const auto figures_of = task_kind(spec.kind).figures;
   const Figures figures = figures_of != nullptr ? figures_of(spec, run.table) : Figures{};
@@ -53,6 +60,7 @@ Json task_json(const TaskEvidence& evidence, const Json& analysis) {
            {"patients", patient_count(evidence.cohort)},
            {"classes", evidence.runs.front().table.classes},
            {"metrics", describe_metrics(metrics)}};
+  make_room(out, analysis.size() + 4);
   out.update(analysis);
   out["reference"] = hashes_json(evidence.reference);
   out["metadata_sha256"] =
@@ -95,6 +103,7 @@ Json report_json(const Evidence& evidence, const Json& analysis) {
                        {"role", evidence.split.role},
                        {"visibility", evidence.split.visibility}};
   }
+  make_room(report, analysis.size());
   for (const auto& item : analysis.items()) {
     if (item.key() != "tasks") report[item.key()] = item.value();
   }

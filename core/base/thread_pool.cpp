@@ -17,14 +17,30 @@ thread_local std::size_t current_depth = 0;
 thread_local ThreadPool* served_pool = nullptr;
 
 // A thread that sleeps may be woken on a busy processor, so it sits out short gaps awake.
-constexpr std::chrono::microseconds kLongestWatch{1000};
+template <class Condition>
+void watch_for(const Condition& holds) {
+  constexpr std::chrono::milliseconds kLongestWatch{1};
+  // In WebAssembly, the clock and yielding are calls to JavaScript that leave garbage behind.
+  constexpr int kLooksBetweenCalls = 20'000;
+  const auto looked = [&] {
+    for (int look = 0; look < kLooksBetweenCalls; ++look) {
+      if (holds()) return true;
+    }
+    return false;
+  };
+  if (looked()) return;
+  const auto end = std::chrono::steady_clock::now() + kLongestWatch;
+  while (std::chrono::steady_clock::now() < end) {
+    std::this_thread::yield();
+    if (looked()) return;
+  }
+}
 
 // The lock is only ever held for a moment, which is not worth sleeping through either.
 void take(std::unique_lock<std::mutex>& lock) {
   constexpr int kTries = 1000;
   for (int attempt = 0; attempt < kTries; ++attempt) {
     if (lock.try_lock()) return;
-    std::this_thread::yield();
   }
   lock.lock();
 }
@@ -48,7 +64,7 @@ struct ThreadPool::Loop {
   const Body* body = nullptr;
   std::size_t count = 0;
   bool is_spare = false;
-  // Spare work waits while the main work prepares its first loop, which is no gap but a start.
+  // Spare work waits until the main work has handed out a loop, lest it delay that loop's start.
   bool is_held = is_spare;
   std::size_t depth = current_depth;
   std::size_t next = 0;
@@ -130,9 +146,6 @@ void ThreadPool::run(Loop& loop) {
   const bool serves = owner_ == Owner::kServes && served_pool != this;
   std::unique_lock lock(mutex_, std::defer_lock);
   take(lock);
-  if (loop.count > 1) {
-    for (Loop* const outer : loops_) outer->is_held = false;
-  }
   loops_.push_back(&loop);
   if (serves || loop.count > 1) announce_change();
   while (!loop.has_ended()) {
@@ -161,6 +174,7 @@ void ThreadPool::run_next_or_wait(Loop* loop, std::unique_lock<std::mutex>& lock
   if (loop == nullptr) return wait_for_change(lock);
   const std::size_t index = loop->next++;
   ++loop->running;
+  if (index > 0 && !loop->is_open()) release_spare_work();
   const std::size_t outer_depth = std::exchange(current_depth, loop->depth + 1);
   const std::exception_ptr failure = call_unlocked(lock, [&] { (*loop->body)(index); });
   current_depth = outer_depth;
@@ -170,8 +184,16 @@ void ThreadPool::run_next_or_wait(Loop* loop, std::unique_lock<std::mutex>& lock
     loop->next = loop->count;
   }
   --loop->running;
-  if (std::exchange(loop->is_held, false) || loop->has_ended()) announce_change();
-  if (loop->has_ended() && loop->depth == 0) owner_needed_.notify_one();
+  if (loop->is_spare) release_spare_work();
+  if (!loop->has_ended()) return;
+  announce_change();
+  if (loop->depth == 0) owner_needed_.notify_one();
+}
+
+void ThreadPool::release_spare_work() {
+  for (Loop* const loop : loops_) {
+    if (std::exchange(loop->is_held, false)) announce_change();
+  }
 }
 
 void ThreadPool::announce_change() {
@@ -183,25 +205,20 @@ void ThreadPool::wait_for_change(std::unique_lock<std::mutex>& lock) {
   const auto has_changed = [this, seen = changes_.load()] { return changes_ != seen; };
   ++idle_;
   lock.unlock();
-  const auto end = std::chrono::steady_clock::now() + kLongestWatch;
-  while (!has_changed() && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+  watch_for(has_changed);
   take(lock);
   changed_.wait(lock, has_changed);
   --idle_;
 }
 
-// The oldest loop comes first, because whole cases share the least between threads.
+// The oldest loop comes first. Its calls are the longest and share the least between threads, and
+// those of inner loops then even out the end.
 ThreadPool::Loop* ThreadPool::open_loop(std::size_t least_depth) {
-  Loop* spare = nullptr;
-  for (Loop* const loop : loops_) {
-    if (!loop->is_open() || (loop->is_held && loop->next > 0)) continue;
-    if (loop->is_spare) {
-      spare = loop;
-    } else if (loop->depth >= least_depth) {
-      return loop;
-    }
-  }
-  return spare;
+  const auto found = std::ranges::find_if(loops_, [&](const Loop* loop) {
+    if (!loop->is_open()) return false;
+    return loop->is_spare ? !loop->is_held || loop->next == 0 : loop->depth >= least_depth;
+  });
+  return found == loops_.end() ? nullptr : *found;
 }
 
 }  // namespace voxtally

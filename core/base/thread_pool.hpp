@@ -52,8 +52,8 @@ class ThreadPool {
     return results;
   }
 
-  /// As `main` followed by a loop over `spare`, but the calls of `spare` fill the gaps in which
-  /// `main` leaves a thread with nothing to do.
+  /// As `main` followed by a loop over `spare`, but threads that wait anywhere within `main` take
+  /// calls of `spare` meanwhile.
   void run_with_spare_work(const Action& main, std::size_t count, const Body& spare);
 
   /// Whether this thread belongs to a pool whose owner serves.
@@ -69,6 +69,7 @@ class ThreadPool {
   void run(Loop& loop);
   void serve_or_wait(std::unique_lock<std::mutex>& lock);
   void run_next_or_wait(Loop* loop, std::unique_lock<std::mutex>& lock);
+  void release_spare_work();
   void announce_change();
   void wait_for_change(std::unique_lock<std::mutex>& lock);
   Loop* open_loop(std::size_t least_depth);

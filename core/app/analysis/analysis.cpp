@@ -8,6 +8,8 @@
 namespace voxtally {
 namespace {
 
+constexpr std::size_t kKeysOfTask = 5;
+
 // A report's only model has no id.
 Json blend_json(const stats::Blend& blend, const stats::ScoresByTask& scores) {
   Json out{{"id", blend.id}, {"title", blend.title}};
@@ -27,7 +29,7 @@ Json analyse(const Evidence& evidence, ThreadPool& pool) {
     const TaskEntries entries = stats::entries_of(task);
     const stats::Study study(entries, sampler);
     const stats::ModelScores model = score_model(study, entries.entrants[0].runs);
-    Json& task_out = out["tasks"].emplace_back();
+    Json& task_out = out["tasks"].emplace_back(object_for(kKeysOfTask));
     add_subgroups_json(task_out, study, {&model, 1});
     add_model_json(task_out, study, model);
     scores[task.task->id] = {

@@ -25,13 +25,6 @@ void add_estimate(Json& out, const Summary& summary) {
   runs["se"] = number_json(summary.runs->se);
 }
 
-// Setting key after key, an object would copy all that it holds each time it grows.
-Json object_for(std::size_t keys) {
-  Json out = Json::object();
-  out.get_ref<Json::object_t&>().reserve(keys);
-  return out;
-}
-
 Json gap_json(const Gap& gap) {
   Json out = object_for(6);
   add_interval(out, gap.value, gap.interval);
@@ -62,7 +55,7 @@ Json score_json(const Study& study, const ScoreRow& row) {
 }
 
 Json failure_json(const Study& study, const Failure& failure) {
-  Json out;
+  Json out = object_for(6);
   out["class"] = study.outputs[failure.output];
   out["metric"] = study.ranking_metric().id;
   out["n"] = failure.support.cases;
@@ -121,14 +114,16 @@ Json interval_json(double value, const Interval& interval) {
 }
 
 Json estimate_json(const Summary& summary) {
-  Json out;
+  Json out = object_for(4);
   add_estimate(out, summary);
   return out;
 }
 
 void add_model_json(Json& out, const Study& study, const ModelScores& model) {
   for (const char* key : {"scores", "worst_groups", "failures"}) out[key] = Json::array();
-  for (const ScoreRow& row : model.scores) out["scores"].push_back(score_json(study, row));
+  out["scores"] = study.pool.map(model.scores.size(), [&](std::size_t index) {
+    return score_json(study, model.scores[index]);
+  });
   for (const WorstGroup& worst : model.worst_groups) {
     out["worst_groups"].push_back({{"subgroup", worst.subgroup->id()},
                                    {"value", worst.value},
