@@ -12,6 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/doorbell.hpp"
+
 namespace voxtally {
 
 class ThreadPool {
@@ -77,7 +79,7 @@ class ThreadPool {
   Owner owner_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::condition_variable owner_needed_;
+  Doorbell owner_needed_;
   std::vector<Loop*> loops_;
   std::vector<Request*> requests_;
   std::vector<std::thread> workers_;

@@ -104,33 +104,36 @@ def memory(bench: Bench) -> Iterator[Row]:
     yield Row("limits", f"Peak memory, {workload.name}", peak_mb, Target(150, 50, True), unit=" MB")
 
 
-def two_threads(bench: Bench, place: str, run: Callable[..., Timing]) -> Iterator[Row]:
+def wall_ratio(work: str, over: Timing, under: Timing, target: Target) -> Row:
+    return Row(
+        section="limits",
+        work=work,
+        figure=over.wall_seconds / under.wall_seconds,
+        target=target,
+        median=over.median_seconds / under.median_seconds,
+        seconds=(over.wall_seconds, under.wall_seconds),
+        difference=largest_difference(under, over),
+    )
+
+
+def two_threads(bench: Bench, place: str, run: Callable[..., list[Timing]]) -> Iterator[Row]:
     many = bench.workloads.abdomens()
     for workload in (many, *map(bench.workloads.largest_case, (many, bench.workloads.kidneys()))):
-        one, two = (run(workload.folder, threads=threads) for threads in (1, 2))
-        yield Row(
-            section="limits",
-            work=f"Two threads over one {place}, {workload.name}",
-            figure=one.wall_seconds / two.wall_seconds,
-            target=Target(1.7, 1.9),
-            seconds=(two.wall_seconds, one.wall_seconds),
-            difference=largest_difference(two, one),
-        )
+        one, two = run(workload.folder, 1, 2)
+        work = f"Two threads over one {place}, {workload.name}"
+        yield wall_ratio(work, one, two, Target(1.7, 1.9))
 
 
 def chromium(bench: Bench) -> Iterator[Row]:
     workload = bench.workloads.abdomens()
     # The page always gives intervals.
-    native = bench.run.voxtally(workload.folder, "--bootstrap", str(DRAWS))
-    page = bench.run.chromium(workload.folder, threads=1)
-    yield Row(
-        section="limits",
-        work=f"Time in Chromium over native, {workload.name}",
-        figure=page.wall_seconds / native.wall_seconds,
-        target=Target(2.5, 1.5, at_most=True),
-        seconds=(page.wall_seconds, native.wall_seconds),
-        difference=largest_difference(native, page),
-    )
+    [native] = bench.run.native(workload.folder, 1, draws=DRAWS)
+    [page] = bench.run.chromium(workload.folder, 1)
+    work = f"Time in Chromium over native, {workload.name}"
+    yield wall_ratio(work, page, native, Target(2.5, 1.5, at_most=True))
+    first = (page.walls[0], native.wall_seconds)
+    work = "The same for a new page's first scoring"
+    yield Row("limits", work, first[0] / first[1], None, seconds=first)
 
 
 def cube(bench: Bench, kind: str, side: int) -> Workload:
@@ -183,7 +186,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "lesions": lesions,
     "inflate": inflate,
     "memory": memory,
-    "threads": lambda bench: two_threads(bench, "natively", bench.run.voxtally),
+    "threads": lambda bench: two_threads(bench, "natively", bench.run.native),
     "chromium": chromium,
     "chromium-threads": lambda bench: two_threads(bench, "in Chromium", bench.run.chromium),
     "bad": bad_predictions,

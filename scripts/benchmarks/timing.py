@@ -5,6 +5,7 @@ import json
 import math
 import os
 import resource
+import statistics
 import subprocess
 import sys
 import time
@@ -19,6 +20,8 @@ RLE_SIDE = 1024
 
 # A peer that takes longer than this runs once; all else counts its best of several runs.
 PATIENCE_SECONDS = 3
+# Wall time varies more than CPU time, so it is taken this many times as often.
+WALL_CLOCK_FACTOR = 4
 ONE_THREAD = dict.fromkeys(
     [
         "OMP_NUM_THREADS",
@@ -32,6 +35,7 @@ ONE_THREAD = dict.fromkeys(
 
 # By "case,class,metric", or by "metric", "metric,low" and "metric,high" for the aggregate.
 type Values = dict[str, float]
+type Command = Sequence[str | Path]
 
 
 class RunError(Exception):
@@ -41,9 +45,18 @@ class RunError(Exception):
 @dataclass
 class Timing:
     cpu_seconds: float
-    wall_seconds: float
+    walls: list[float]
+    """The wall time of each run, in order."""
     peak_mb: float = math.nan
     values: Values = field(default_factory=dict)
+
+    @property
+    def wall_seconds(self) -> float:
+        return min(self.walls)
+
+    @property
+    def median_seconds(self) -> float:
+        return statistics.median(self.walls)
 
 
 @dataclass
@@ -53,20 +66,14 @@ class Runner:
     scratch: Path
     repeats: int
 
-    def voxtally(self, folder: Path, *options: str, threads: int = 1) -> Timing:
-        """The whole process, from its start to the written scores."""
-        reference, prediction = (
-            next(folder.glob(f"{side}*")) for side in ("reference", "prediction")
-        )
-        cases, summary = self.scratch / "cases.csv", self.scratch / "summary.csv"
-        command: list[str | Path] = [self.binary, "compare", reference, prediction, *options]
-        command += ["--threads", str(threads), "--summary", summary]
-        if "--bootstrap" not in options:
-            command += ["--bootstrap", "0"]
-        best = best_of([timed(command) for _ in range(self.repeats)])
-        best.peak_mb = self._peak_mb([*command, "--cases", cases])
-        best.values = read_values(cases, summary)
-        return best
+    def voxtally(self, folder: Path, *options: str) -> Timing:
+        """The whole process on one thread, from its start to the printed scores."""
+        return self._in_turns([self._compare(folder, 1, *options)], self.repeats)[0]
+
+    def native(self, folder: Path, *thread_counts: int, draws: int = 0) -> list[Timing]:
+        """The same for wall time, with each number of threads."""
+        commands = [self._compare(folder, n, "--bootstrap", str(draws)) for n in thread_counts]
+        return self._in_turns(commands, WALL_CLOCK_FACTOR * self.repeats)
 
     def peer(self, name: str, folder: Path) -> Timing:
         """From files to scores, without Python's start and the imports."""
@@ -77,31 +84,52 @@ class Runner:
                 [sys.executable, "-m", "benchmarks.peers", name, folder, output]
             )
             result = json.loads(output.read_text())
-            runs.append(Timing(result["seconds"], math.nan, peak_mb, result["values"]))
+            runs.append(Timing(result["seconds"], [], peak_mb, result["values"]))
         return best_of(runs)
 
-    def chromium(self, folder: Path, threads: int) -> Timing:
+    def chromium(self, folder: Path, *thread_counts: int) -> list[Timing]:
         """Wall time in the page, from the press of the button to the scores."""
-        cases, output = self.scratch / "cases.csv", self.scratch / "chromium.json"
-        script = Path(__file__).with_name("chromium.ts")
-        timed(["node", script, self.site, folder, str(threads), str(self.repeats), output, cases])
-        seconds = min(json.loads(output.read_text()))
-        return Timing(math.nan, seconds, values=read_values(cases))
+        script, out = Path(__file__).with_name("chromium.ts"), self.scratch
+        counts = map(str, (WALL_CLOCK_FACTOR * self.repeats, *thread_counts))
+        timed(["node", script, self.site, folder, out, *counts])
+        return [
+            Timing(
+                math.nan,
+                json.loads((out / f"{threads}.json").read_text()),
+                values=read_values(out / f"{threads}.csv"),
+            )
+            for threads in thread_counts
+        ]
 
-    def _peak_mb(self, command: Sequence[str | Path]) -> float:
+    def _compare(self, folder: Path, threads: int, *options: str) -> Command:
+        sides = [next(folder.glob(f"{side}*")) for side in ("reference", "prediction")]
+        draws = [] if "--bootstrap" in options else ["--bootstrap", "0"]
+        return [self.binary, "compare", *sides, *options, *draws, "--threads", str(threads)]
+
+    def _in_turns(self, commands: list[Command], rounds: int) -> list[Timing]:
+        """Taking turns, all commands meet a slow spell of the machine alike."""
+        turns = [[timed([*one, "--summary", "-"]) for one in commands] for _ in range(rounds)]
+        timings = [best_of(runs) for runs in zip(*turns, strict=True)]
+        cases, summary = self.scratch / "cases.csv", self.scratch / "summary.csv"
+        for command, timing in zip(commands, timings, strict=True):
+            timing.peak_mb = self._peak_mb([*command, "--summary", summary, "--cases", cases])
+            timing.values = read_values(cases, summary)
+        return timings
+
+    def _peak_mb(self, command: Command) -> float:
         # A direct child would inherit this process's peak memory, so GNU time stands between.
         memory = self.scratch / "memory.txt"
         timed([f"{sys.prefix}/bin/time", "--quiet", "--format=%M", f"--output={memory}", *command])
         return int(memory.read_text()) * 1024 / 1e6
 
 
-def timed(command: Sequence[str | Path]) -> Timing:
+def timed(command: Command) -> Timing:
     before, start = children_cpu_seconds(), time.perf_counter()
     done = subprocess.run(command, env=os.environ | ONE_THREAD, capture_output=True, text=True)
     wall_seconds = time.perf_counter() - start
     if done.returncode != 0:
         raise RunError(" ".join(done.stderr.strip().splitlines()[-3:]))
-    return Timing(children_cpu_seconds() - before, wall_seconds)
+    return Timing(children_cpu_seconds() - before, [wall_seconds])
 
 
 def children_cpu_seconds() -> float:
@@ -109,10 +137,10 @@ def children_cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def best_of(runs: list[Timing]) -> Timing:
+def best_of(runs: Sequence[Timing]) -> Timing:
     return Timing(
         min(run.cpu_seconds for run in runs),
-        min(run.wall_seconds for run in runs),
+        [seconds for run in runs for seconds in run.walls],
         max(run.peak_mb for run in runs),
         runs[0].values,
     )

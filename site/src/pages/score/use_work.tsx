@@ -13,7 +13,6 @@ export type Work<Result> =
 
 // Drawing takes a core from the engine. So work that ends within a blink shows no progress at all,
 // which also spares it a flicker, and longer work shows it a few times a second.
-const UNSEEN_MS = 120;
 const TICK_MS = 300;
 
 /** A change of `inputs` cancels the work and forgets its result. */
@@ -41,7 +40,7 @@ export function useWork<Result>(inputs: unknown[]) {
       update({ state: "running", ...timing() });
       timer = setTimeout(tick, TICK_MS);
     };
-    let timer = setTimeout(tick, UNSEEN_MS);
+    let timer = setTimeout(tick, TICK_MS);
     try {
       // The engine gets its work first, and need not wait while the page is drawn.
       const pending = action({ signal, onProgress });
