@@ -3,10 +3,23 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <atomic>
 #include <stdexcept>
+#include <string>
+#include <thread>
 
 namespace voxtally {
 namespace {
+
+template <class Action>
+std::string failure_of(const Action& action) {
+  try {
+    action();
+  } catch (const std::runtime_error& error) {
+    return error.what();
+  }
+  return "none";
+}
 
 TEST(ThreadPool, NestedLoopsVisitEachIndexOnce) {
   for (const int threads : {1, 2, 5}) {
@@ -23,17 +36,79 @@ TEST(ThreadPool, NestedLoopsVisitEachIndexOnce) {
 
 TEST(ThreadPool, RethrowsTheLowestFailureAndStaysUsable) {
   ThreadPool pool(4);
+  const auto some_fail = [](std::size_t index) {
+    if (index % 7 == 5) throw std::runtime_error(std::to_string(index));
+  };
   for (int round = 0; round < 50; ++round) {
-    std::string failure;
-    try {
-      pool.for_each(40, [](std::size_t index) {
-        if (index % 7 == 5) throw std::runtime_error(std::to_string(index));
-      });
-    } catch (const std::runtime_error& error) {
-      failure = error.what();
-    }
-    EXPECT_EQ(failure, "5");
+    EXPECT_EQ(failure_of([&] { pool.for_each(40, some_fail); }), "5");
   }
+}
+
+TEST(ThreadPool, MapsInOrder) {
+  ThreadPool pool(3);
+  const auto words = pool.map(4, [](std::size_t index) { return std::string(index, 'a'); });
+  EXPECT_EQ(words, (std::vector<std::string>{"", "a", "aa", "aaa"}));
+}
+
+TEST(ThreadPool, DoesAllSpareWorkOnceWhateverTheMainWorkStarts) {
+  for (const int threads : {1, 2, 5}) {
+    for (const std::size_t inner : {0, 1, 9}) {
+      ThreadPool pool(threads);
+      std::vector<int> visits(20 + inner);
+      pool.run_with_spare_work(
+          [&] { pool.for_each(inner, [&](std::size_t index) { ++visits[20 + index]; }); }, 20,
+          [&](std::size_t index) { ++visits[index]; });
+      EXPECT_EQ(std::ranges::count(visits, 1), std::ssize(visits)) << threads << " " << inner;
+    }
+  }
+}
+
+TEST(ThreadPool, AFailureOfTheMainWorkComesBeforeThatOfSpareWork) {
+  for (const int threads : {1, 3}) {
+    ThreadPool pool(threads);
+    const auto main = [&] {
+      pool.for_each(4, [](std::size_t) {});
+      throw std::runtime_error("main");
+    };
+    const auto spare = [](std::size_t index) { throw std::runtime_error(std::to_string(index)); };
+    EXPECT_EQ(failure_of([&] { pool.run_with_spare_work(main, 5, spare); }), "main");
+    EXPECT_EQ(failure_of([&] { pool.run_with_spare_work([] {}, 5, spare); }), "0");
+  }
+}
+
+// The call that waits ends only if the other thread takes the spare work meanwhile.
+TEST(ThreadPool, AThreadWithNothingLeftTakesSpareWork) {
+  ThreadPool pool(2);
+  std::atomic<bool> is_spare_done = false;
+  int waits = 0;
+  const auto wait_or_leave = [&](std::size_t index) {
+    if (index == 1) return;
+    while (!is_spare_done) std::this_thread::yield();
+    ++waits;
+  };
+  pool.run_with_spare_work([&] { pool.for_each(2, wait_or_leave); }, 1,
+                           [&](std::size_t) { is_spare_done = true; });
+  EXPECT_EQ(waits, 1);
+}
+
+TEST(ThreadPool, AnOwnerThatServesRunsRequestsAndNothingElse) {
+  ThreadPool pool(2, ThreadPool::Owner::kServes);
+  EXPECT_EQ(pool.threads(), 2);
+  const auto is_owner = [owner = std::this_thread::get_id()] {
+    return std::this_thread::get_id() == owner;
+  };
+  int served = 0;
+  pool.for_each(6, [&](std::size_t) {
+    pool.for_each(5, [&](std::size_t) {
+      EXPECT_FALSE(is_owner());
+      ThreadPool::on_owner([&] { served += is_owner() ? 1 : 0; });
+    });
+  });
+  EXPECT_EQ(served, 30);
+  const auto refused = [](std::size_t) {
+    ThreadPool::on_owner([] { throw std::runtime_error("refused"); });
+  };
+  EXPECT_EQ(failure_of([&] { pool.for_each(2, refused); }), "refused");
 }
 
 }  // namespace
