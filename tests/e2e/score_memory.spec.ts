@@ -49,6 +49,15 @@ async function engineMegabytes(page: Page): Promise<number> {
   return Number((await status(page).innerText()).match(/([\d.]+) MB/)?.[1]);
 }
 
+/** Short work shows neither progress nor Cancel. A faster clock shows both on any machine. */
+async function hurryProgress(page: Page): Promise<void> {
+  await page.addInitScript(() => {
+    const wait = window.setTimeout;
+    const hurried = (run: () => void, ms = 0) => wait(run, ms > 100 && ms < 1000 ? 5 : ms);
+    Object.assign(window, { setTimeout: hurried });
+  });
+}
+
 test.skip(process.platform !== "linux", "Resident memory is read from /proc");
 
 test("all of kits scores, and twice as many cases take no more memory", async ({
@@ -56,10 +65,14 @@ test("all of kits scores, and twice as many cases take no more memory", async ({
   browser,
 }) => {
   const [reference, prediction] = [realData("kits/reference"), realData("kits/prediction")];
+  await hurryProgress(page);
   await openScorer(page);
   await dropBoth(page, reference, prediction);
+  const progressShown = page.waitForFunction(() =>
+    /^Case \d+ of 24 \(.*\) · about .* left/m.test(document.body.innerText),
+  );
   await button(page, "Score").click();
-  await expect(page.getByText(/^Case \d+ of 24 \(.*\) · about .* left/)).toBeVisible();
+  await progressShown;
   await finished(page);
   await expectSameBytes(page, commandLine("compare", reference, prediction), "json");
   const [engine, resident] = [await engineMegabytes(page), await residentMegabytes(browser)];
@@ -136,6 +149,7 @@ test("200 cycles of score and cancel neither hang nor grow memory", async ({ pag
   test.setTimeout(600_000);
   const reference = repeated(ORGAN_REFERENCES, 6, "references");
   const prediction = repeated(ORGAN_PREDICTIONS, 6, "predictions");
+  await hurryProgress(page);
   await openScorer(page);
   await dropBoth(page, reference, prediction);
   const workersGone = () => expect.poll(() => page.workers().length).toBe(0);
