@@ -7,11 +7,8 @@
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "cli/commands.hpp"
+#include "cli/heap.hpp"
 #include "cli/terminal.hpp"
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace voxtally {
 namespace {
@@ -137,12 +134,6 @@ ExitStatus run_program(int argument_count, char** arguments) {
 }  // namespace voxtally
 
 int main(int argument_count, char** arguments) {
-#ifdef __GLIBC__
-  // Each frame needs the buffers that the last one freed. Kept, they are not faulted in again.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  // Each step by which a heap grows holds up the other threads.
-  mallopt(M_TOP_PAD, 16 << 20);
-#endif
+  voxtally::prepare_heap();
   return voxtally::run_program(argument_count, arguments);
 }
