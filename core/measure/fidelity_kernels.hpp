@@ -45,12 +45,14 @@ class SsimKernel {
   explicit SsimKernel(const SsimStrip& strip) : strip_(strip) {}
 
   double sum() {
-    for (int row = 0; row < strip_.rows; ++row) {
-      load(row);
-      blur_across(row);
-      if (row < 2 * kRadius) continue;
-      blur_down(row - kRadius);
-      add_similarities();
+    for (int top_row = 0, row = 0; top_row + kTaps <= strip_.rows; top_row += 2) {
+      for (; row < top_row + kRingRows && row < strip_.rows; ++row) {
+        load(row);
+        blur_across(row);
+      }
+      blur_down_twice(top_row);
+      add_similarities(means_[0]);
+      if (top_row + kTaps < strip_.rows) add_similarities(means_[1]);
     }
     double total = 0;
     for (int column = 0; column < strip_.windows; ++column) total += totals_[column];
@@ -58,7 +60,10 @@ class SsimKernel {
   }
 
  private:
+  using Means = double[kSsimMaps][kStripWindows];
+
   static constexpr int kTaps = 2 * kRadius + 1;
+  static constexpr int kRingRows = kTaps + 1;
   static constexpr int kRowsAhead = 4;
   static constexpr int kSamplesPerCacheLine = 32;
 
@@ -82,14 +87,27 @@ class SsimKernel {
   }
 
   // `lines[tap]` starts at the samples under that tap of the first window.
-  void blur(const double* const (&lines)[kTaps], double* __restrict blurred) const {
+  [[gnu::always_inline]] double blurred(const double* const* lines, int column) const {
+    double value = strip_.weights[0] * lines[kRadius][column];
+    for (int step = 1; step <= kRadius; ++step) {
+      value +=
+          strip_.weights[step] * (lines[kRadius - step][column] + lines[kRadius + step][column]);
+    }
+    return value;
+  }
+
+  void blur(const double* const* lines, double* __restrict out) const {
+    for (int column = 0; column < kStripWindows; ++column) out[column] = blurred(lines, column);
+  }
+
+  // A window and the one below it share all rows but one, which are then read once for both.
+  void blur_twice(const double* const* lines, double* __restrict upper,
+                  double* __restrict lower) const {
     for (int column = 0; column < kStripWindows; ++column) {
-      double value = strip_.weights[0] * lines[kRadius][column];
-      for (int step = 1; step <= kRadius; ++step) {
-        value +=
-            strip_.weights[step] * (lines[kRadius - step][column] + lines[kRadius + step][column]);
-      }
-      blurred[column] = value;
+      const double first = blurred(lines, column);
+      const double second = blurred(lines + 1, column);
+      upper[column] = first;
+      lower[column] = second;
     }
   }
 
@@ -97,26 +115,25 @@ class SsimKernel {
     for (int map = 0; map < kSsimMaps; ++map) {
       const double* lines[kTaps];
       for (int tap = 0; tap < kTaps; ++tap) lines[tap] = samples_[map] + tap;
-      blur(lines, ring_[row % kTaps][map]);
+      blur(lines, ring_[row % kRingRows][map]);
     }
   }
 
-  void blur_down(int centre_row) {
+  void blur_down_twice(int top_row) {
     for (int map = 0; map < kSsimMaps; ++map) {
-      const double* lines[kTaps];
-      for (int tap = 0; tap < kTaps; ++tap) {
-        lines[tap] = ring_[(centre_row - kRadius + tap) % kTaps][map];
-      }
-      blur(lines, means_[map]);
+      const double* lines[kRingRows];
+      for (int tap = 0; tap < kRingRows; ++tap)
+        lines[tap] = ring_[(top_row + tap) % kRingRows][map];
+      blur_twice(lines, means_[0][map], means_[1][map]);
     }
   }
 
-  void add_similarities() {
+  void add_similarities(const Means& means) {
     for (int column = 0; column < kStripWindows; ++column) {
-      const double sum = means_[kSum][column] * means_[kSum][column];
-      const double difference = means_[kDifference][column] * means_[kDifference][column];
-      const double sum_variance = means_[kSumSquared][column] - sum;
-      const double difference_variance = means_[kDifferenceSquared][column] - difference;
+      const double sum = means[kSum][column] * means[kSum][column];
+      const double difference = means[kDifference][column] * means[kDifference][column];
+      const double sum_variance = means[kSumSquared][column] - sum;
+      const double difference_variance = means[kDifferenceSquared][column] - difference;
       totals_[column] +=
           ((sum - difference + luminance_) * (sum_variance - difference_variance + contrast_)) /
           ((sum + difference + luminance_) * (sum_variance + difference_variance + contrast_));
@@ -127,9 +144,9 @@ class SsimKernel {
   const double luminance_ = 2 * strip_.c1;
   const double contrast_ = 2 * strip_.c2 / strip_.variance_scale;
   alignas(64) double samples_[kSsimMaps][kStripWindows + 16]{};
-  // The last `kTaps` rows, blurred across. The padding spreads them over the sets of the cache.
-  alignas(64) double ring_[kTaps][kSsimMaps][kStripWindows + 8]{};
-  alignas(64) double means_[kSsimMaps][kStripWindows]{};
+  // The last rows, blurred across. The padding spreads them over the sets of the cache.
+  alignas(64) double ring_[kRingRows][kSsimMaps][kStripWindows + 8]{};
+  alignas(64) Means means_[2]{};
   alignas(64) double totals_[kStripWindows]{};
 };
 
