@@ -25,6 +25,9 @@ std::string list_some(std::span<const std::string> values, std::size_t most = 8)
 std::optional<double> parse_real(std::string_view value);
 std::optional<std::int64_t> parse_integer(std::string_view value);
 
+/// The indices of `values` in ascending order of their bytes. Equal values keep their order.
+std::vector<std::size_t> ascending_order(std::span<const std::string_view> values);
+
 /// Whole numbers by value and before all other names, so that class 2 precedes class 10.
 bool numbers_first(std::string_view left, std::string_view right);
 

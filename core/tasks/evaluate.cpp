@@ -5,6 +5,8 @@
 #include <mutex>
 #include <utility>
 
+#include "tasks/find_case.hpp"
+
 namespace voxtally {
 namespace {
 
@@ -74,7 +76,7 @@ CaseRow score_or_penalise(const ReferenceCase& reference, const Side& prediction
     row.tally(rule);
     return row;
   };
-  if (!std::ranges::binary_search(prediction.case_ids, case_id)) {
+  if (!find_case(prediction.case_ids, case_id)) {
     if (policy == MissingPolicy::kError) return {};
     return penalised(policy == MissingPolicy::kWorst ? "missing_as_worst" : "missing_as_empty");
   }

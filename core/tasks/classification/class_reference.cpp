@@ -7,12 +7,13 @@
 #include "tasks/classification/class_hints.hpp"
 #include "tasks/classification/class_scores.hpp"
 #include "tasks/classification/label_table.hpp"
+#include "tasks/find_case.hpp"
 
 namespace voxtally {
 namespace {
 
 std::size_t index_of(const std::vector<std::string>& ascending, const std::string& id) {
-  return std::ranges::lower_bound(ascending, id) - ascending.begin();
+  return find_case(ascending, id).value_or(ascending.size());
 }
 
 class ClassCase : public ReferenceCase {

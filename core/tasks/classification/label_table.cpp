@@ -12,9 +12,11 @@ namespace voxtally {
 
 std::vector<RowOfId> rows_by_id(const CsvTable& table, Diagnostics& problems) {
   const std::size_t id_column = table.id_column();
-  std::vector<RowOfId> rows(table.row_count());
-  for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = {table.cell(row, id_column), row};
-  std::ranges::stable_sort(rows, {}, &RowOfId::id);
+  std::vector<std::string_view> ids(table.row_count());
+  for (std::size_t row = 0; row < ids.size(); ++row) ids[row] = table.cell(row, id_column);
+  std::vector<RowOfId> rows;
+  rows.reserve(ids.size());
+  for (const std::size_t row : ascending_order(ids)) rows.push_back({ids[row], row});
   for (std::size_t index = 0; index < rows.size(); ++index) {
     const auto [id, row] = rows[index];
     if (id.empty()) {

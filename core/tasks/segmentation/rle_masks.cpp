@@ -8,6 +8,7 @@
 #include "io/align.hpp"
 #include "io/rle.hpp"
 #include "tasks/case_files.hpp"
+#include "tasks/find_case.hpp"
 #include "tasks/segmentation/class_map.hpp"
 #include "tasks/segmentation/rle_table.hpp"
 
@@ -138,9 +139,7 @@ class RleMasks : public MaskSet {
 
   void index_rows() {
     const std::size_t id_column = table_.id_column();
-    // Copies of the ids lie together, and sort faster than views between the long cells do.
-    std::vector<std::pair<std::string, std::size_t>> ids_and_rows;
-    ids_and_rows.reserve(table_.row_count());
+    std::vector<std::string_view> ids(table_.row_count());
     std::set<std::string> names;
     Diagnostics problems;
     for (std::size_t row = 0; row < table_.row_count(); ++row) {
@@ -151,17 +150,15 @@ class RleMasks : public MaskSet {
                                          .message = "The mask has no id or no class.",
                                          .remedy = "Fill in both."}));
       }
-      ids_and_rows.emplace_back(id, row);
+      ids[row] = id;
       if (!class_name.empty()) names.insert(class_name);
     }
     problems.throw_if_errors();
-    std::ranges::sort(ids_and_rows);
-    for (auto& [id, row] : ids_and_rows) {
-      if (case_ids.empty() || case_ids.back() != id) {
-        case_ids.push_back(std::move(id));
-        starts_.push_back(rows_.size());
-      }
-      rows_.push_back(row);
+    rows_ = ascending_order(ids);
+    for (std::size_t at = 0; at < rows_.size(); ++at) {
+      if (at > 0 && case_ids.back() == ids[rows_[at]]) continue;
+      case_ids.emplace_back(ids[rows_[at]]);
+      starts_.push_back(at);
     }
     starts_.push_back(rows_.size());
     named_classes.assign(names.begin(), names.end());
@@ -189,7 +186,7 @@ class RleMasks : public MaskSet {
   }
 
   [[nodiscard]] std::span<const std::size_t> rows_of(const std::string& case_id) const {
-    const std::size_t index = std::ranges::lower_bound(case_ids, case_id) - case_ids.begin();
+    const std::size_t index = find_case(case_ids, case_id).value_or(case_ids.size());
     return std::span(rows_).subspan(starts_[index], starts_.at(index + 1) - starts_[index]);
   }
 
@@ -233,7 +230,12 @@ class RleMasks : public MaskSet {
                                   const RleFormat& format) const {
     ClassMasks masks{.grid = onto};
     std::vector<Problem> problems;
-    for (const std::size_t row : rows_of(case_id)) {
+    const std::span<const std::size_t> rows = rows_of(case_id);
+    // In the order of their ids, rows lie all over the table, so the next case's is asked for now.
+    if (const std::size_t next = rows.data() + rows.size() - rows_.data(); next < rows_.size()) {
+      __builtin_prefetch(table_.cell(rows_[next], rle_column_).data());
+    }
+    for (const std::size_t row : rows) {
       try {
         Region region = decode_row(row, onto, format);
         if (const std::string own = class_of(row); !own.empty()) {
