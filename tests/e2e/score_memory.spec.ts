@@ -69,7 +69,9 @@ test("all of kits scores, and twice as many cases take no more memory", async ({
   await openScorer(page);
   await dropBoth(page, reference, prediction);
   const progressShown = page.waitForFunction(() =>
-    /^Case \d+ of 24 \(.*\) · about .* left/m.test(document.body.innerText),
+    /^Case \d+ of 24 \(.*\) · about .* left/.test(
+      document.querySelector(".progress")?.textContent ?? "",
+    ),
   );
   await button(page, "Score").click();
   await progressShown;
