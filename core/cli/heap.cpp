@@ -4,7 +4,6 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
-#include <sys/mman.h>
 #endif
 
 namespace voxtally {
@@ -16,12 +15,6 @@ void prepare_heap() {
   mallopt(M_TRIM_THRESHOLD, 128 << 20);
   // Each step by which a heap grows holds up the other threads.
   mallopt(M_TOP_PAD, 16 << 20);
-  // The advice outlives the block, so the heap's next 30 MB are faulted in 2 MB at a time.
-  constexpr std::size_t kPageBytes = 4096;
-  constexpr std::size_t kAdvisedBytes = 30 << 20;
-  void* const block = std::aligned_alloc(kPageBytes, kAdvisedBytes);
-  if (block != nullptr) madvise(block, kAdvisedBytes, MADV_HUGEPAGE);
-  std::free(block);
 #endif
 }
 
