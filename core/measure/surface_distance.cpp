@@ -27,7 +27,7 @@ struct Totals {
 Totals add_up(const Distances& distances, double tolerance_mm) {
   const double limit_mm = tolerance_mm * (1 + kRounding);
   Totals totals;
-  distances.for_each([&](const surface::Sample& sample) {
+  distances.for_each(0, distances.codes.size(), [&](const surface::Sample& sample) {
     const double distance_mm = std::sqrt(sample.squared_mm);
     totals.weight += sample.weight;
     totals.weight_within += distance_mm <= limit_mm ? sample.weight : 0;
@@ -38,23 +38,23 @@ Totals add_up(const Distances& distances, double tolerance_mm) {
 }
 
 // NumPy's default percentile, for `count` elements that each weigh 1.
-double interpolated_percentile(std::span<const Distances> parts, double count) {
+double interpolated_percentile(std::span<const Distances> parts, double count, ThreadPool& pool) {
   const double position = kPercentile * (count - 1);
   const double whole = std::floor(position);
-  const double lower = distance_at_weight(parts, whole + 1);
-  return lower + (distance_at_weight(parts, whole + 2) - lower) * (position - whole);
+  const double lower = distance_at_weight(parts, whole + 1, pool);
+  return lower + (distance_at_weight(parts, whole + 2, pool) - lower) * (position - whole);
 }
 
 double hd95(std::span<const Distances, 2> distances, const std::array<Totals, 2>& totals,
-            SurfaceConvention convention) {
+            SurfaceConvention convention, ThreadPool& pool) {
   if (convention == SurfaceConvention::kPooled) {
-    return interpolated_percentile(distances, totals[0].weight + totals[1].weight);
+    return interpolated_percentile(distances, totals[0].weight + totals[1].weight, pool);
   }
   const auto directed = [&](std::size_t side) {
     const auto one = distances.subspan(side, 1);
     return convention == SurfaceConvention::kVoxel
-               ? interpolated_percentile(one, totals[side].weight)
-               : distance_at_weight(one, kPercentile * totals[side].weight * (1 - kRounding));
+               ? interpolated_percentile(one, totals[side].weight, pool)
+               : distance_at_weight(one, kPercentile * totals[side].weight * (1 - kRounding), pool);
   };
   return std::max(directed(0), directed(1));
 }
@@ -124,7 +124,7 @@ SurfaceScores measure_surfaces(const Grid& grid, const Region& reference, const 
   return {
       .nsd = (forward.weight_within + backward.weight_within) / weight,
       .hd_mm = totals[worse].largest_mm,
-      .hd95_mm = hd95(distances, totals, convention),
+      .hd95_mm = hd95(distances, totals, convention, pool),
       .assd_mm = (forward.weighted_mm + backward.weighted_mm) / weight,
       .masd_mm =
           (forward.weighted_mm / forward.weight + backward.weighted_mm / backward.weight) / 2,

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/thread_pool.hpp"
 #include "measure/surface/areas.hpp"
 
 namespace voxtally::surface {
@@ -22,10 +23,13 @@ struct Distances {
   std::vector<std::uint8_t> codes{};
   const Areas* areas = nullptr;
 
+  /// Visits the single elements from `first` up to `end`. The grouped ones precede element 0.
   template <class Visit>
-  void for_each(const Visit& visit) const {
-    for (const Sample& sample : grouped) visit(sample);
-    for (std::size_t index = 0; index < codes.size(); ++index) {
+  void for_each(std::size_t first, std::size_t end, const Visit& visit) const {
+    if (first == 0) {
+      for (const Sample& sample : grouped) visit(sample);
+    }
+    for (std::size_t index = first; index < end; ++index) {
       visit(Sample{squared_mm[index], (*areas)[codes[index]]});
     }
   }
@@ -33,6 +37,6 @@ struct Distances {
 
 /// The least distance such that the elements no farther away weigh at least `weight`, or the
 /// largest distance where all of them weigh less.
-double distance_at_weight(std::span<const Distances> parts, double weight);
+double distance_at_weight(std::span<const Distances> parts, double weight, ThreadPool& pool);
 
 }  // namespace voxtally::surface

@@ -19,7 +19,7 @@ constexpr std::size_t kMostPairsToMeasure = 512;
 struct Query {
   Box box;
   const Tile* tile;
-  double* squared_mm;
+  std::size_t first_point;
 };
 
 struct Target {
@@ -107,8 +107,9 @@ TileBits leading(int axis, int count) {
 
 class FarSearch {
  public:
-  FarSearch(const std::array<double, 3>& spacing_mm, const Kernels& kernels, ThreadPool& pool)
-      : spacing_mm_(spacing_mm), kernels_(kernels), pool_(pool) {
+  FarSearch(const std::array<double, 3>& spacing_mm, std::span<double> squared_mm,
+            const Kernels& kernels, ThreadPool& pool)
+      : spacing_mm_(spacing_mm), squared_mm_(squared_mm), kernels_(kernels), pool_(pool) {
     for (int axis = 0; axis < 3; ++axis) {
       const double share = spacing_mm[axis] / std::ranges::max(spacing_mm);
       scale_[axis] = share * share;
@@ -133,7 +134,7 @@ class FarSearch {
     }
     double by_bit[kTileWidth * kTileHeight];
     search_tile(*queries[0].tile, points, by_bit);
-    double* next = queries[0].squared_mm;
+    double* next = &squared_mm_[queries[0].first_point];
     for_each_bit(queries[0].tile->bits,
                  [&](int column, int row) { *next++ = by_bit[row * kTileWidth + column]; });
   }
@@ -244,9 +245,34 @@ class FarSearch {
   std::array<double, 3> spacing_mm_;
   std::array<double, 3> scale_{};
   std::array<float, 3> float_scale_{};
+  std::span<double> squared_mm_;
   const Kernels& kernels_;
   ThreadPool& pool_;
 };
+
+std::vector<Query> as_queries(std::span<const Tile> tiles) {
+  std::vector<Query> queries;
+  queries.reserve(tiles.size());
+  std::size_t points = 0;
+  for (const Tile& tile : tiles) {
+    queries.push_back({box_around(tile), &tile, points});
+    points += tile.size();
+  }
+  return queries;
+}
+
+std::vector<Target> as_targets(std::span<const Tile> tiles) {
+  std::vector<Target> targets;
+  targets.reserve(tiles.size());
+  for (const Tile& tile : tiles) targets.push_back({box_around(tile), &tile, tile.first_point()});
+  return targets;
+}
+
+std::size_t point_count(std::span<const Tile> tiles) {
+  std::size_t points = 0;
+  for (const Tile& tile : tiles) points += tile.size();
+  return points;
+}
 
 }  // namespace
 
@@ -254,23 +280,15 @@ std::vector<double> search_far(std::span<const Tile> queries, std::span<const Ti
                                const std::array<double, 3>& spacing_mm, const Kernels& kernels,
                                ThreadPool& pool) {
   if (queries.empty()) return {};
-  std::size_t points = 0;
-  for (const Tile& tile : queries) points += tile.size();
-  std::vector<double> squared_mm(points);
-
+  std::vector<double> squared_mm;
   std::vector<Query> boxed_queries;
-  boxed_queries.reserve(queries.size());
-  double* next = squared_mm.data();
-  for (const Tile& tile : queries) {
-    boxed_queries.push_back({box_around(tile), &tile, next});
-    next += tile.size();
-  }
   std::vector<Target> boxed_targets;
-  boxed_targets.reserve(targets.size());
-  for (const Tile& tile : targets) {
-    boxed_targets.push_back({box_around(tile), &tile, tile.first_point()});
-  }
-  FarSearch(spacing_mm, kernels, pool).search(boxed_queries, boxed_targets);
+  pool.for_each(3, [&](std::size_t job) {
+    if (job == 0) squared_mm.resize(point_count(queries));
+    if (job == 1) boxed_queries = as_queries(queries);
+    if (job == 2) boxed_targets = as_targets(targets);
+  });
+  FarSearch(spacing_mm, squared_mm, kernels, pool).search(boxed_queries, boxed_targets);
   return squared_mm;
 }
 

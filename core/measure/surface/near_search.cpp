@@ -37,16 +37,6 @@ struct Search {
   const Kernels& kernels;
 };
 
-template <class Item>
-void append(std::vector<Item>& all, std::vector<Item>&& more) {
-  if (all.empty()) {
-    all = std::move(more);
-  } else {
-    all.insert(all.end(), more.begin(), more.end());
-    more = std::vector<Item>();
-  }
-}
-
 void keep_for_later(const Search& search, const Sweep& sweep, const Tile& tile,
                     NearResult& result) {
   result.left.push_back(tile);
@@ -143,20 +133,42 @@ class Slab {
   Parts parts_;
 };
 
-NearResult joined(const Search& search, std::vector<Parts>& slabs, int side) {
+// Empties one list of each slab into a single list.
+template <class Item>
+std::vector<Item> concatenated(std::vector<Parts>& slabs, std::size_t side,
+                               std::vector<Item> NearResult::* list) {
+  if (slabs.size() == 1) return std::move(slabs.front()[side].result.*list);
+  std::size_t count = 0;
+  for (const Parts& slab : slabs) count += (slab[side].result.*list).size();
+  std::vector<Item> all;
+  all.reserve(count);
+  for (Parts& slab : slabs) {
+    const std::vector<Item> more = std::move(slab[side].result.*list);
+    all.insert(all.end(), more.begin(), more.end());
+  }
+  return all;
+}
+
+NearResult joined(const Search& search, std::vector<Parts>& slabs, std::size_t side,
+                  ThreadPool& pool) {
   NearResult all;
+  pool.for_each(2, [&](std::size_t job) {
+    if (job == 0) {
+      all.left = concatenated(slabs, side, &NearResult::left);
+      all.left_codes = concatenated(slabs, side, &NearResult::left_codes);
+    } else {
+      all.surface = concatenated(slabs, side, &NearResult::surface);
+    }
+  });
   std::vector<double> weights(search.shells.size());
   int last_shell = -1;
-  for (Parts& slab : slabs) {
-    Part& part = slab[side];
+  for (const Parts& slab : slabs) {
+    const Part& part = slab[side];
     for (const auto& [shell, weight] : part.weights) weights[shell] += weight;
     if (part.last_shell > last_shell) {
       last_shell = part.last_shell;
       all.farthest = part.result.farthest;
     }
-    append(all.left, std::move(part.result.left));
-    append(all.left_codes, std::move(part.result.left_codes));
-    append(all.surface, std::move(part.result.surface));
   }
   for (int shell = 0; shell <= last_shell; ++shell) {
     if (weights[shell] > 0)
@@ -201,7 +213,7 @@ std::array<NearResult, 2> search_near(const Grid& grid, std::array<const Region*
   const Search search{frame, regions, elements, std::move(shells), reach, areas, kernels};
   const int first = frame.origin()[2];
   std::vector<Parts> slabs = Slab(search, first).sweep_to(first + frame.planes(), pool);
-  return {joined(search, slabs, 0), joined(search, slabs, 1)};
+  return {joined(search, slabs, 0, pool), joined(search, slabs, 1, pool)};
 }
 
 }  // namespace voxtally::surface

@@ -92,11 +92,14 @@ double dice_after(const AxisChange& change, const ClassMasks& reference,
   });
 }
 
-void try_axis_changes(const ClassMasks& reference, const ClassMasks& prediction,
-                      std::vector<Trial>& trials) {
-  const std::string remedy =
-      "Save the prediction in the voxel order of its image, with that image's header.";
-  const int axes = reference.grid.dimensions;
+struct AxisMistake {
+  std::string mistake;
+  AxisChange change;
+};
+
+std::vector<AxisMistake> axis_mistakes(const Grid& grid) {
+  std::vector<AxisMistake> mistakes;
+  const int axes = grid.dimensions;
   for (int flips = 1; flips < 1 << axes; ++flips) {
     AxisChange change;
     std::vector<std::string> named;
@@ -105,20 +108,17 @@ void try_axis_changes(const ClassMasks& reference, const ClassMasks& prediction,
       if (change.flipped[axis]) named.push_back(std::to_string(axis));
     }
     const std::string which = axes == 2 && flips < 3 ? "one axis" : "axis " + join(named, " and ");
-    record({"the prediction is flipped along " + which, remedy,
-            dice_after(change, reference, prediction)},
-           trials);
+    mistakes.push_back({"the prediction is flipped along " + which, change});
   }
   for (int first = 0; first < axes; ++first) {
     for (int second = first + 1; second < axes; ++second) {
-      if (reference.grid.shape[first] != reference.grid.shape[second]) continue;
+      if (grid.shape[first] != grid.shape[second]) continue;
       AxisChange change;
       std::swap(change.from[first], change.from[second]);
-      record({text("axes {} and {} are transposed", first, second), remedy,
-              dice_after(change, reference, prediction)},
-             trials);
+      mistakes.push_back({text("axes {} and {} are transposed", first, second), change});
     }
   }
+  return mistakes;
 }
 
 struct ClassRun {
@@ -179,10 +179,22 @@ Trial try_relabelling(const ClassMasks& reference, const ClassMasks& prediction,
   return {"the labels are permuted or shifted", "Number the classes as the reference does.", dice};
 }
 
+std::vector<Trial> try_labels_and_axes(const ClassMasks& reference, const ClassMasks& prediction,
+                                       std::set<std::string>& swaps, ThreadPool& pool) {
+  const std::vector<AxisMistake> mistakes = axis_mistakes(reference.grid);
+  return pool.map(1 + mistakes.size(), [&](std::size_t index) -> Trial {
+    if (index == 0) return try_relabelling(reference, prediction, swaps);
+    const AxisMistake& axes = mistakes[index - 1];
+    return {axes.mistake,
+            "Save the prediction in the voxel order of its image, with that image's header.",
+            dice_after(axes.change, reference, prediction)};
+  });
+}
+
 }  // namespace
 
 void add_mask_hints(const MaskSet& reference, const MaskSet& prediction, const CaseTable& table,
-                    Diagnostics& diagnostics) {
+                    Diagnostics& diagnostics, ThreadPool& pool) {
   const bool low = looks_low(table);
   // A wrong RLE base costs too little to look low, and RLE is cheap to read again.
   const bool encoded = !prediction.inputs.empty() && prediction.inputs.front().key == "table";
@@ -201,8 +213,9 @@ void add_mask_hints(const MaskSet& reference, const MaskSet& prediction, const C
         record({reading.mistake, reading.remedy, mean_dice(truth, reading.masks)}, trials);
       }
       if (low) {
-        record(try_relabelling(truth, predicted, swaps), trials);
-        try_axis_changes(truth, predicted, trials);
+        for (const Trial& trial : try_labels_and_axes(truth, predicted, swaps, pool)) {
+          record(trial, trials);
+        }
       }
       as_given += mean_dice(truth, predicted);
       ++cases;

@@ -8,6 +8,6 @@ namespace voxtally {
 /// Tries flips, transpositions, other labels and other encodings on a few cases, and adds a hint
 /// for the one that fits much better, if any. Scores are never changed.
 void add_mask_hints(const MaskSet& reference, const MaskSet& prediction, const CaseTable& table,
-                    Diagnostics& diagnostics);
+                    Diagnostics& diagnostics, ThreadPool& pool);
 
 }  // namespace voxtally

@@ -210,7 +210,8 @@ class MaskReference : public Reference {
   }
 
   void diagnose(const Side& prediction, const CaseTable& table) const override {
-    add_mask_hints(*masks_, static_cast<const MaskSet&>(prediction), table, context_.diagnostics);
+    add_mask_hints(*masks_, static_cast<const MaskSet&>(prediction), table, context_.diagnostics,
+                   context_.pool);
   }
 
  private:

@@ -188,6 +188,7 @@ INSTANTIATE_TEST_SUITE_P(InstructionSets, SurfaceKernels,
                          [](const auto& set) { return set.index == 0 ? "Baseline" : "Best"; });
 
 TEST(SurfaceSelection, MatchesSorting) {
+  ThreadPool pool;
   std::mt19937 random(2);
   std::array<Distances, 1> distances;
   std::vector<Sample>& samples = distances[0].grouped;
@@ -199,11 +200,39 @@ TEST(SurfaceSelection, MatchesSorting) {
   std::ranges::sort(sorted, {}, &Sample::squared_mm);
   double before = 0;
   for (const Sample& sample : sorted) {
-    EXPECT_EQ(distance_at_weight(distances, before + 0.5), std::sqrt(sample.squared_mm));
+    EXPECT_EQ(distance_at_weight(distances, before + 0.5, pool), std::sqrt(sample.squared_mm));
     before += sample.weight;
-    EXPECT_EQ(distance_at_weight(distances, before), std::sqrt(sample.squared_mm));
+    EXPECT_EQ(distance_at_weight(distances, before, pool), std::sqrt(sample.squared_mm));
   }
-  EXPECT_EQ(distance_at_weight(distances, before + 1), std::sqrt(sorted.back().squared_mm));
+  EXPECT_EQ(distance_at_weight(distances, before + 1, pool), std::sqrt(sorted.back().squared_mm));
+}
+
+TEST(SurfaceSelection, CountsEachElementOnceWhereThreadsShareThem) {
+  std::mt19937 random(3);
+  Areas areas{};
+  std::iota(areas.begin(), areas.end(), 1);
+  std::vector<Distances> parts;
+  std::vector<Sample> sorted;
+  for (const int count : {0, 1 << 16, 100'001}) {
+    Distances& part = parts.emplace_back(Distances{.grouped = {{0.5, 7}}, .areas = &areas});
+    sorted.push_back(part.grouped.front());
+    for (int index = 0; index < count; ++index) {
+      part.squared_mm.push_back(static_cast<double>(random()));
+      part.codes.push_back(static_cast<std::uint8_t>(random()));
+      sorted.push_back({part.squared_mm.back(), areas[part.codes.back()]});
+    }
+  }
+  std::ranges::sort(sorted, {}, &Sample::squared_mm);
+  ThreadPool pool(3);
+  double before = 0;
+  for (std::size_t index = 0; index < sorted.size(); ++index) {
+    const double after = before + sorted[index].weight;
+    if (index % 15'000 == 0 || index + 1 == sorted.size()) {
+      EXPECT_EQ(distance_at_weight(parts, before + 0.5, pool), std::sqrt(sorted[index].squared_mm));
+      EXPECT_EQ(distance_at_weight(parts, after, pool), std::sqrt(sorted[index].squared_mm));
+    }
+    before = after;
+  }
 }
 
 }  // namespace
