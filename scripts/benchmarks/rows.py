@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from . import synthetic
@@ -104,7 +104,7 @@ def memory(bench: Bench) -> Iterator[Row]:
     yield Row("limits", f"Peak memory, {workload.name}", peak_mb, Target(150, 50, True), unit=" MB")
 
 
-def wall_ratio(work: str, over: Timing, under: Timing, target: Target) -> Row:
+def wall_ratio(work: str, over: Timing, under: Timing, target: Target | None) -> Row:
     return Row(
         section="limits",
         work=work,
@@ -122,6 +122,16 @@ def two_threads(bench: Bench, place: str, run: Callable[..., list[Timing]]) -> I
         one, two = run(workload.folder, 1, 2)
         work = f"Two threads over one {place}, {workload.name}"
         yield wall_ratio(work, one, two, Target(1.7, 1.9))
+
+
+def two_processes(bench: Bench) -> Iterator[Row]:
+    """What the second core gives to work that shares nothing. Threads cannot expect more."""
+    workload = bench.workloads.abdomens()
+    alone, in_twos = bench.run.alone_and_in_twos(workload.folder)
+    twice = replace(alone, walls=[2 * seconds for seconds in alone.walls])
+    yield wall_ratio(
+        f"Control: two processes at once over one, {workload.name}", twice, in_twos, None
+    )
 
 
 def chromium(bench: Bench) -> Iterator[Row]:
@@ -187,6 +197,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "inflate": inflate,
     "memory": memory,
     "threads": lambda bench: two_threads(bench, "natively", bench.run.native),
+    "processes": two_processes,
     "chromium": chromium,
     "chromium-threads": lambda bench: two_threads(bench, "in Chromium", bench.run.chromium),
     "bad": bad_predictions,

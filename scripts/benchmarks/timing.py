@@ -75,6 +75,12 @@ class Runner:
         commands = [self._compare(folder, n, "--bootstrap", str(draws)) for n in thread_counts]
         return self._in_turns(commands, WALL_CLOCK_FACTOR * self.repeats)
 
+    def alone_and_in_twos(self, folder: Path) -> list[Timing]:
+        """Wall time on one thread, of one process and of two at once."""
+        alone = self._compare(folder, 1)
+        in_twos = ["sh", "-c", '"$@" & "$@" && wait $!', "sh", *alone]
+        return self._in_turns([alone, in_twos], WALL_CLOCK_FACTOR * self.repeats)
+
     def peer(self, name: str, folder: Path) -> Timing:
         """From files to scores, without Python's start and the imports."""
         output = self.scratch / "peer.json"
