@@ -11,6 +11,7 @@
 #include "io/images.hpp"
 #include "io/limits.hpp"
 #include "io/mask_builder.hpp"
+#include "io/split_rgb.hpp"
 
 namespace voxtally {
 namespace {
@@ -104,14 +105,7 @@ class Png {
     const std::size_t width = header_.width;
     const std::size_t step = channels();
     const std::size_t plane = pixel_count();
-    if (depth == 8 && step == 3) {
-      for (std::size_t x = 0; x < width; ++x, row += 3) {
-        out[x] = row[0];
-        out[plane + x] = row[1];
-        out[2 * plane + x] = row[2];
-      }
-      return;
-    }
+    if (depth == 8 && step == 3) return split_rgb({row, 3 * width}, out, plane);
     for (std::size_t channel = 0; channel < step; ++channel, out += plane) {
       if (depth == 8) {
         for (std::size_t x = 0; x < width; ++x) out[x] = row[x * step + channel];
