@@ -22,19 +22,31 @@ struct Totals {
   double weight_within = 0;
   double weighted_mm = 0;
   double largest_mm = 0;
+  std::size_t farthest_plane = 0;
 };
 
+// On one thread, as the last digits depend on the order.
 Totals add_up(const Distances& distances, double tolerance_mm) {
   const double limit_mm = tolerance_mm * (1 + kRounding);
-  Totals totals;
-  distances.for_each(0, distances.codes.size(), [&](const surface::Sample& sample) {
+  double weight = 0;
+  double weight_within = 0;
+  double weighted_mm = 0;
+  double largest_squared_mm = 0;
+  std::size_t farthest_plane = 0;
+  const auto add = [&](const surface::Sample& sample) {
     const double distance_mm = std::sqrt(sample.squared_mm);
-    totals.weight += sample.weight;
-    totals.weight_within += distance_mm <= limit_mm ? sample.weight : 0;
-    totals.weighted_mm += sample.weight * distance_mm;
-    totals.largest_mm = std::max(totals.largest_mm, distance_mm);
-  });
-  return totals;
+    weight += sample.weight;
+    weight_within += distance_mm <= limit_mm ? sample.weight : 0;
+    weighted_mm += sample.weight * distance_mm;
+    largest_squared_mm = std::max(largest_squared_mm, sample.squared_mm);
+  };
+  if (distances.planes.empty()) distances.for_each(0, 0, add);
+  for (std::size_t plane = 0; plane < distances.planes.size(); ++plane) {
+    const double before = largest_squared_mm;
+    distances.for_each(plane, plane + 1, add);
+    if (largest_squared_mm > before) farthest_plane = plane;
+  }
+  return {weight, weight_within, weighted_mm, std::sqrt(largest_squared_mm), farthest_plane};
 }
 
 // NumPy's default percentile, for `count` elements that each weigh 1.
@@ -59,18 +71,17 @@ double hd95(std::span<const Distances, 2> distances, const std::array<Totals, 2>
   return std::max(directed(0), directed(1));
 }
 
-surface::Point farthest_element(const surface::NearResult& near, const Distances& distances) {
-  surface::Point farthest = near.farthest;
-  auto index = std::ranges::max_element(distances.squared_mm) - distances.squared_mm.begin();
-  for (const surface::Tile& tile : near.left) {
-    if (index >= tile.size()) {
-      index -= tile.size();
-      continue;
-    }
+// The first of the elements at the largest distance.
+surface::Point farthest_element(const surface::NearResult& near, const Distances& distances,
+                                const Totals& totals) {
+  if (distances.planes.empty()) return near.farthest;
+  const surface::FarElements& plane = distances.planes[totals.farthest_plane];
+  auto index = std::ranges::max_element(plane.squared_mm) - plane.squared_mm.begin();
+  surface::Point farthest{};
+  for (const surface::Tile& tile : plane.tiles) {
     tile.for_each_point([&](const surface::Point& point) {
       if (index-- == 0) farthest = point;
     });
-    break;
   }
   return farthest;
 }
@@ -111,10 +122,8 @@ SurfaceScores measure_surfaces(const Grid& grid, const Region& reference, const 
   std::array<Distances, 2> distances;
   std::array<Totals, 2> totals;
   pool.for_each(2, [&](std::size_t side) {
-    distances[side] = {
-        std::move(near[side].samples),
-        search_far(near[side].left, near[1 - side].surface, grid.spacing_mm, kernels, pool),
-        std::move(near[side].left_codes), &areas};
+    search_far(near[side].left, near[1 - side].surface, grid.spacing_mm, kernels, pool);
+    distances[side] = {std::move(near[side].samples), std::move(near[side].left), &areas};
     totals[side] = add_up(distances[side], tolerance_mm);
   });
 
@@ -128,8 +137,8 @@ SurfaceScores measure_surfaces(const Grid& grid, const Region& reference, const 
       .assd_mm = (forward.weighted_mm + backward.weighted_mm) / weight,
       .masd_mm =
           (forward.weighted_mm / forward.weight + backward.weighted_mm / backward.weight) / 2,
-      .worst_voxel =
-          voxel_at(grid, *regions[worse], farthest_element(near[worse], distances[worse])),
+      .worst_voxel = voxel_at(grid, *regions[worse],
+                              farthest_element(near[worse], distances[worse], totals[worse])),
   };
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kDigitBits = 8;
 // Fixed, so that weights are added in the same order on any number of threads.
-constexpr std::size_t kElementsInShare = 1 << 15;
+constexpr std::size_t kLeastElementsInShare = 1 << 15;
 
 // Keys are the bits of squared distances, which order as the distances do.
 struct Bucket {
@@ -25,6 +25,7 @@ struct Bucket {
 
 using Buckets = std::array<Bucket, 1 << kDigitBits>;
 
+// A range of planes.
 struct Share {
   const Distances* part;
   std::size_t first;
@@ -34,9 +35,15 @@ struct Share {
 std::vector<Share> shares_of(std::span<const Distances> parts) {
   std::vector<Share> shares;
   for (const Distances& part : parts) {
-    const std::size_t count = part.codes.size();
-    for (std::size_t first = 0; first == 0 || first < count; first += kElementsInShare) {
-      shares.push_back({&part, first, std::min(first + kElementsInShare, count)});
+    shares.push_back({&part, 0, 0});
+    std::size_t elements = 0;
+    for (std::size_t plane = 0; plane < part.planes.size(); ++plane) {
+      if (elements >= kLeastElementsInShare) {
+        shares.push_back({&part, plane, plane});
+        elements = 0;
+      }
+      elements += part.planes[plane].codes.size();
+      ++shares.back().end;
     }
   }
   return shares;

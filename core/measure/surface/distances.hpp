@@ -7,6 +7,7 @@
 
 #include "base/thread_pool.hpp"
 #include "measure/surface/areas.hpp"
+#include "measure/surface/tile.hpp"
 
 namespace voxtally::surface {
 
@@ -15,22 +16,31 @@ struct Sample {
   double weight;
 };
 
+/// The elements of one plane that are measured singly. Planes are never joined into one list, so
+/// that the threads which found them also pay for their memory.
+struct FarElements {
+  std::vector<Tile> tiles{};
+  /// For each point of the tiles, in order. It weighs `areas[code]`.
+  std::vector<std::uint8_t> codes{};
+  std::vector<double> squared_mm{};
+};
+
 struct Distances {
   /// Elements that share a distance, as one sample.
   std::vector<Sample> grouped{};
-  /// Single elements, which weigh `areas[code]`.
-  std::vector<double> squared_mm{};
-  std::vector<std::uint8_t> codes{};
+  std::vector<FarElements> planes{};
   const Areas* areas = nullptr;
 
-  /// Visits the single elements from `first` up to `end`. The grouped ones precede element 0.
+  /// Visits the planes from `first` up to `end`. The grouped elements precede plane 0.
   template <class Visit>
-  void for_each(std::size_t first, std::size_t end, const Visit& visit) const {
+  [[gnu::always_inline]] void for_each(std::size_t first, std::size_t end,
+                                       const Visit& visit) const {
     if (first == 0) {
       for (const Sample& sample : grouped) visit(sample);
     }
-    for (std::size_t index = first; index < end; ++index) {
-      visit(Sample{squared_mm[index], (*areas)[codes[index]]});
+    for (const FarElements& plane : std::span(planes).subspan(first, end - first)) {
+      const double* squared_mm = plane.squared_mm.data();
+      for (const std::uint8_t code : plane.codes) visit(Sample{*squared_mm++, (*areas)[code]});
     }
   }
 };

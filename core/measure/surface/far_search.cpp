@@ -19,7 +19,7 @@ constexpr std::size_t kMostPairsToMeasure = 512;
 struct Query {
   Box box;
   const Tile* tile;
-  std::size_t first_point;
+  double* squared_mm;
 };
 
 struct Target {
@@ -107,9 +107,8 @@ TileBits leading(int axis, int count) {
 
 class FarSearch {
  public:
-  FarSearch(const std::array<double, 3>& spacing_mm, std::span<double> squared_mm,
-            const Kernels& kernels, ThreadPool& pool)
-      : spacing_mm_(spacing_mm), squared_mm_(squared_mm), kernels_(kernels), pool_(pool) {
+  FarSearch(const std::array<double, 3>& spacing_mm, const Kernels& kernels, ThreadPool& pool)
+      : spacing_mm_(spacing_mm), kernels_(kernels), pool_(pool) {
     for (int axis = 0; axis < 3; ++axis) {
       const double share = spacing_mm[axis] / std::ranges::max(spacing_mm);
       scale_[axis] = share * share;
@@ -134,7 +133,7 @@ class FarSearch {
     }
     double by_bit[kTileWidth * kTileHeight];
     search_tile(*queries[0].tile, points, by_bit);
-    double* next = &squared_mm_[queries[0].first_point];
+    double* next = queries[0].squared_mm;
     for_each_bit(queries[0].tile->bits,
                  [&](int column, int row) { *next++ = by_bit[row * kTileWidth + column]; });
   }
@@ -245,51 +244,48 @@ class FarSearch {
   std::array<double, 3> spacing_mm_;
   std::array<double, 3> scale_{};
   std::array<float, 3> float_scale_{};
-  std::span<double> squared_mm_;
   const Kernels& kernels_;
   ThreadPool& pool_;
 };
 
-std::vector<Query> as_queries(std::span<const Tile> tiles) {
+std::vector<Query> as_queries(std::span<FarElements> planes) {
+  std::size_t count = 0;
+  for (const FarElements& plane : planes) count += plane.tiles.size();
   std::vector<Query> queries;
-  queries.reserve(tiles.size());
-  std::size_t points = 0;
-  for (const Tile& tile : tiles) {
-    queries.push_back({box_around(tile), &tile, points});
-    points += tile.size();
+  queries.reserve(count);
+  for (FarElements& plane : planes) {
+    double* squared_mm = plane.squared_mm.data();
+    for (const Tile& tile : plane.tiles) {
+      queries.push_back({box_around(tile), &tile, squared_mm});
+      squared_mm += tile.size();
+    }
   }
   return queries;
 }
 
-std::vector<Target> as_targets(std::span<const Tile> tiles) {
+std::vector<Target> as_targets(std::span<const std::vector<Tile>> planes) {
+  std::size_t count = 0;
+  for (const std::vector<Tile>& plane : planes) count += plane.size();
   std::vector<Target> targets;
-  targets.reserve(tiles.size());
-  for (const Tile& tile : tiles) targets.push_back({box_around(tile), &tile, tile.first_point()});
+  targets.reserve(count);
+  for (const std::vector<Tile>& plane : planes) {
+    for (const Tile& tile : plane) targets.push_back({box_around(tile), &tile, tile.first_point()});
+  }
   return targets;
-}
-
-std::size_t point_count(std::span<const Tile> tiles) {
-  std::size_t points = 0;
-  for (const Tile& tile : tiles) points += tile.size();
-  return points;
 }
 
 }  // namespace
 
-std::vector<double> search_far(std::span<const Tile> queries, std::span<const Tile> targets,
-                               const std::array<double, 3>& spacing_mm, const Kernels& kernels,
-                               ThreadPool& pool) {
-  if (queries.empty()) return {};
-  std::vector<double> squared_mm;
+void search_far(std::span<FarElements> queries, std::span<const std::vector<Tile>> targets,
+                const std::array<double, 3>& spacing_mm, const Kernels& kernels, ThreadPool& pool) {
+  if (queries.empty()) return;
   std::vector<Query> boxed_queries;
   std::vector<Target> boxed_targets;
-  pool.for_each(3, [&](std::size_t job) {
-    if (job == 0) squared_mm.resize(point_count(queries));
-    if (job == 1) boxed_queries = as_queries(queries);
-    if (job == 2) boxed_targets = as_targets(targets);
+  pool.for_each(2, [&](std::size_t job) {
+    if (job == 0) boxed_queries = as_queries(queries);
+    if (job == 1) boxed_targets = as_targets(targets);
   });
-  FarSearch(spacing_mm, squared_mm, kernels, pool).search(boxed_queries, boxed_targets);
-  return squared_mm;
+  FarSearch(spacing_mm, kernels, pool).search(boxed_queries, boxed_targets);
 }
 
 }  // namespace voxtally::surface

@@ -37,13 +37,16 @@ struct Search {
   const Kernels& kernels;
 };
 
-void keep_for_later(const Search& search, const Sweep& sweep, const Tile& tile,
-                    NearResult& result) {
-  result.left.push_back(tile);
-  const std::size_t first = result.left_codes.size();
-  result.left_codes.resize(first + tile.size());
-  search.kernels.codes(sweep.voxels, search.frame.offset(tile), tile.bits,
-                       &result.left_codes[first]);
+FarElements far_elements(const Search& search, const Sweep& sweep, std::vector<Tile> tiles) {
+  std::size_t count = 0;
+  for (const Tile& tile : tiles) count += tile.size();
+  FarElements far{std::move(tiles), std::vector<std::uint8_t>(count), std::vector<double>(count)};
+  std::uint8_t* codes = far.codes.data();
+  for (const Tile& tile : far.tiles) {
+    search.kernels.codes(sweep.voxels, search.frame.offset(tile), tile.bits, codes);
+    codes += tile.size();
+  }
+  return far;
 }
 
 // `weights` is all zeros before and after.
@@ -61,6 +64,7 @@ void sweep_plane(const Search& search, const SurfacePlanes& own, const SurfacePl
                     .areas = search.elements == Elements::kCorners ? search.areas.data() : nullptr,
                     .weights = weights.data()};
   int last_shell = -1;
+  std::vector<Tile> left_tiles;
   for (const Tile& tile : own.tiles()) {
     const SweptTile swept = search.kernels.sweep(sweep, search.frame.offset(tile));
     last_shell = std::max(last_shell, swept.last_shell);
@@ -69,12 +73,13 @@ void sweep_plane(const Search& search, const SurfacePlanes& own, const SurfacePl
       part.result.farthest = Tile{tile.origin, swept.last_found}.first_point();
     }
     const Tile left{tile.origin, swept.left};
-    if (!left.empty()) keep_for_later(search, sweep, left, part.result);
+    if (!left.empty()) left_tiles.push_back(left);
   }
   for (int shell = 0; shell <= last_shell; ++shell) {
     if (weights[shell] > 0) part.weights.push_back({shell, std::exchange(weights[shell], 0)});
   }
-  part.result.surface.insert(part.result.surface.end(), own.tiles().begin(), own.tiles().end());
+  if (!left_tiles.empty()) part.result.left.push_back(far_elements(search, sweep, left_tiles));
+  part.result.surface.push_back(own.tiles());
 }
 
 // Sweeps consecutive planes of both surfaces.
@@ -133,37 +138,14 @@ class Slab {
   Parts parts_;
 };
 
-// Empties one list of each slab into a single list.
-template <class Item>
-std::vector<Item> concatenated(std::vector<Parts>& slabs, std::size_t side,
-                               std::vector<Item> NearResult::* list) {
-  if (slabs.size() == 1) return std::move(slabs.front()[side].result.*list);
-  std::size_t count = 0;
-  for (const Parts& slab : slabs) count += (slab[side].result.*list).size();
-  std::vector<Item> all;
-  all.reserve(count);
-  for (Parts& slab : slabs) {
-    const std::vector<Item> more = std::move(slab[side].result.*list);
-    all.insert(all.end(), more.begin(), more.end());
-  }
-  return all;
-}
-
-NearResult joined(const Search& search, std::vector<Parts>& slabs, std::size_t side,
-                  ThreadPool& pool) {
+NearResult joined(const Search& search, std::vector<Parts>& slabs, std::size_t side) {
   NearResult all;
-  pool.for_each(2, [&](std::size_t job) {
-    if (job == 0) {
-      all.left = concatenated(slabs, side, &NearResult::left);
-      all.left_codes = concatenated(slabs, side, &NearResult::left_codes);
-    } else {
-      all.surface = concatenated(slabs, side, &NearResult::surface);
-    }
-  });
   std::vector<double> weights(search.shells.size());
   int last_shell = -1;
-  for (const Parts& slab : slabs) {
-    const Part& part = slab[side];
+  for (Parts& slab : slabs) {
+    Part& part = slab[side];
+    std::ranges::move(part.result.left, std::back_inserter(all.left));
+    std::ranges::move(part.result.surface, std::back_inserter(all.surface));
     for (const auto& [shell, weight] : part.weights) weights[shell] += weight;
     if (part.last_shell > last_shell) {
       last_shell = part.last_shell;
@@ -213,7 +195,7 @@ std::array<NearResult, 2> search_near(const Grid& grid, std::array<const Region*
   const Search search{frame, regions, elements, std::move(shells), reach, areas, kernels};
   const int first = frame.origin()[2];
   std::vector<Parts> slabs = Slab(search, first).sweep_to(first + frame.planes(), pool);
-  return {joined(search, slabs, 0, pool), joined(search, slabs, 1, pool)};
+  return {joined(search, slabs, 0), joined(search, slabs, 1)};
 }
 
 }  // namespace voxtally::surface

@@ -19,11 +19,10 @@ struct NearResult {
   std::vector<Sample> samples{};
   /// One of those at the last distance.
   Point farthest{};
-  /// The other elements, and their codes in the same order.
-  std::vector<Tile> left{};
-  std::vector<std::uint8_t> left_codes{};
-  /// All elements.
-  std::vector<Tile> surface{};
+  /// The other elements, with room for their distances.
+  std::vector<FarElements> left{};
+  /// All elements, by plane.
+  std::vector<std::vector<Tile>> surface{};
 };
 
 /// The shells, shortest first, that are shorter than any offset beyond `kReach`.

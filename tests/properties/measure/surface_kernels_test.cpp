@@ -178,7 +178,21 @@ TEST_P(SurfaceKernels, FarSearchFindsTheBitsOfBruteForce) {
       for (const Point& query : points_of(queries)) {
         expected.push_back(least_squared_mm(query, target_points));
       }
-      EXPECT_EQ(search_far(queries, targets, kSpacingMm, kernels_, pool), expected);
+      std::vector<FarElements> query_planes;
+      for (const Tile& tile : queries) {
+        if (query_planes.empty() || random_() % 3 == 0) query_planes.emplace_back();
+        query_planes.back().tiles.push_back(tile);
+        query_planes.back().squared_mm.resize(points_of(query_planes.back().tiles).size());
+      }
+      const auto cut = targets.begin() + static_cast<std::ptrdiff_t>(random_() % targets.size());
+      const std::vector<std::vector<Tile>> target_planes{{targets.begin(), cut},
+                                                         {cut, targets.end()}};
+      search_far(query_planes, target_planes, kSpacingMm, kernels_, pool);
+      std::vector<double> found;
+      for (const FarElements& plane : query_planes) {
+        found.insert(found.end(), plane.squared_mm.begin(), plane.squared_mm.end());
+      }
+      EXPECT_EQ(found, expected);
     }
   }
 }
@@ -217,9 +231,11 @@ TEST(SurfaceSelection, CountsEachElementOnceWhereThreadsShareThem) {
     Distances& part = parts.emplace_back(Distances{.grouped = {{0.5, 7}}, .areas = &areas});
     sorted.push_back(part.grouped.front());
     for (int index = 0; index < count; ++index) {
-      part.squared_mm.push_back(static_cast<double>(random()));
-      part.codes.push_back(static_cast<std::uint8_t>(random()));
-      sorted.push_back({part.squared_mm.back(), areas[part.codes.back()]});
+      if (index % 4096 == 0) part.planes.emplace_back();
+      FarElements& plane = part.planes.back();
+      plane.squared_mm.push_back(static_cast<double>(random()));
+      plane.codes.push_back(static_cast<std::uint8_t>(random()));
+      sorted.push_back({plane.squared_mm.back(), areas[plane.codes.back()]});
     }
   }
   std::ranges::sort(sorted, {}, &Sample::squared_mm);
