@@ -122,7 +122,7 @@ Estimate MetricFit::estimate(std::size_t output) const {
     }
     for (std::size_t lane = 0; lane < kLanes; ++lane) draws[lane] = mean_over_runs(first + lane);
   }
-  estimate.draws.resize(draws_);
+  if (draws_ > 0) estimate.draws.resize(draws_, estimate.draws.front());
   return estimate;
 }
 

@@ -72,7 +72,7 @@ Rows rows_without(RowSpan rows, RowSpan left_out) {
 }
 
 Draws::Draws(std::size_t patients, const StatisticsSpec& settings, std::string_view dataset)
-    : count_(settings.draws) {
+    : count_(settings.draws), are_all_alike_(patients == 1) {
   static_assert(kLanes == 16);
   if (std::uint64_t{count_} * patients > kMostCounts) {
     fail({.code = "too-many-draws",
@@ -122,6 +122,11 @@ std::size_t Resampler::count_patients(RowSpan rows) const {
   std::size_t count = 0;
   for (const std::uint32_t row : rows) count += 1 - std::exchange(seen[patient(row)], 1);
   return count;
+}
+
+std::size_t Resampler::weightings() const {
+  if (!draws_) return 1;
+  return 1 + std::min(draws_->batches(), draws_->are_all_alike() ? 1 : SIZE_MAX);
 }
 
 void Resampler::weigh(RowSpan rows, std::size_t weighting, std::uint16_t* weights) const {

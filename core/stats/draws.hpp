@@ -32,6 +32,8 @@ class Draws {
 
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] std::size_t batches() const { return batches_.size(); }
+  /// Of a single patient, every draw is the same.
+  [[nodiscard]] bool are_all_alike() const { return are_all_alike_; }
   /// The counts of `kLanes` draws, at `[patient * kLanes + lane]`. Spare lanes hold zeros.
   [[nodiscard]] const std::uint8_t* batch(std::size_t index) const {
     return batches_[index].data();
@@ -39,6 +41,7 @@ class Draws {
 
  private:
   std::size_t count_;
+  bool are_all_alike_;
   std::vector<std::vector<std::uint8_t>> batches_;
 };
 
@@ -65,8 +68,9 @@ class Resampler {
   /// Whether no patient has two cases.
   [[nodiscard]] bool independent() const { return independent_; }
 
-  /// Weighting 0 is all ones, and each further one a batch of draws.
-  [[nodiscard]] std::size_t weightings() const { return 1 + (draws_ ? draws_->batches() : 0); }
+  /// Weighting 0 is all ones, and each further one a batch of draws. Where all draws are alike,
+  /// the first batch stands for the rest.
+  [[nodiscard]] std::size_t weightings() const;
 
   /// Calls `body` once for each weighting, from any thread. Other rows than `rows` weigh 0.
   void for_each_weighting(RowSpan rows, ThreadPool& pool,

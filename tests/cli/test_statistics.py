@@ -55,6 +55,21 @@ def analysed(folder, *flags, draws=200):
     return compare(*files, *chosen, *flags).report["tasks"][0]
 
 
+@pytest.mark.parametrize("draws", [5, 16, 200])
+def test_every_draw_of_a_single_patient_is_the_sample(study, tmp_path, draws):
+    write_table(tmp_path / "cases.csv", patient=np.zeros(CASES, int))
+    task = analysed(tmp_path, "--patient", "patient", draws=draws)
+    expected = {
+        "auc": roc_auc_score(study["truth"], study["score"]),
+        "brier": ((study["truth"] - study["score"]) ** 2).mean(),
+    }
+    for metric, value in expected.items():
+        score = next(one for one in task["scores"] if one["metric"] == metric)
+        assert [score["low"], score["value"], score["high"]] == approx([value] * 3, rel=1e-9)
+        assert score["se"] == 0
+        assert "undefined_draws" not in score
+
+
 def write_manifest(folder):
     names = {"team": folder.name, "model": folder.name}
     write(
