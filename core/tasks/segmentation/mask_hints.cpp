@@ -207,8 +207,12 @@ void add_mask_hints(const MaskSet& reference, const MaskSet& prediction, const C
   for (const std::string& id : probed_cases(table, prediction)) {
     Diagnostics already_reported;
     already_reported.attempt([&] {
-      const ClassMasks truth = reference.read(id, nullptr);
-      const ClassMasks predicted = prediction.read(id, &truth.grid);
+      const Grid grid = reference.grid(id);
+      const std::vector<ClassMasks> sides = pool.map(2, [&](std::size_t side) {
+        return side == 0 ? reference.read(id, nullptr) : prediction.read(id, &grid);
+      });
+      const ClassMasks& truth = sides[0];
+      const ClassMasks& predicted = sides[1];
       for (const Rereading& reading : prediction.reread(id, truth.grid)) {
         record({reading.mistake, reading.remedy, mean_dice(truth, reading.masks)}, trials);
       }
