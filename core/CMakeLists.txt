@@ -36,5 +36,8 @@ if(VOXTALLY_CLI)
     # Before glibc 2.34, libstdc++ refers to libpthread weakly, so all of it must be linked.
     target_link_options(voxtally PRIVATE -static
                         LINKER:--gc-sections,--whole-archive,-lpthread,--no-whole-archive)
+    # A static program sorts its unwinding tables as it starts. With the linker's index it need not.
+    target_link_options(voxtally PRIVATE
+                        LINKER:--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info)
   endif()
 endif()
