@@ -59,7 +59,7 @@ export function useWork<Result>(inputs: unknown[]) {
 
 export function formatDuration(ms: number): string {
   if (ms >= 90_000) return `${Math.round(ms / 60_000)} min`;
-  return `${(ms / 1000).toFixed(ms < 10_000 ? 1 : 0)} s`;
+  return `${(Math.max(ms, 100) / 1000).toFixed(ms < 10_000 ? 1 : 0)} s`;
 }
 
 function progressText(progress: Progress | undefined, elapsedMs: number): string {
