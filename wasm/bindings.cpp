@@ -56,7 +56,7 @@ emscripten::val score_files(const std::string& request, const emscripten::val& o
   std::vector<ResultFile> files;
   const auto score = [&](const Fields& fields, Workbench& workbench, Json&) {
     const Plan plan = plan_request(fields, workbench);
-    // Started on one of the pool's threads, the loops that follow need not wait for the owner.
+    // Started on one of the pool's threads, the loops that follow wait for no owner that serves.
     workbench.pool.for_each(1, [&](std::size_t) {
       files = result_files(gather(plan, workbench), fields.has("benchmark"), workbench.pool);
     });

@@ -7,9 +7,11 @@
 #include <new>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
+#include <thread>
 
 #include "app/describe.hpp"
 #include "base/format.hpp"
+#include "io/served_file.hpp"
 
 namespace voxtally {
 namespace {
@@ -18,10 +20,13 @@ constexpr int kMostThreads = 256;
 constexpr std::chrono::milliseconds kProgressInterval{50};
 
 /// JavaScript values live on the pool's owner, and calling one takes longer than a table's row.
+/// An owner that works tells of its own cases alone.
 Progress throttled(const emscripten::val& on_progress) {
   if (on_progress.isUndefined()) return {};
-  return [&on_progress, due = std::chrono::steady_clock::time_point()](
-             std::size_t done, std::size_t total, const std::string& case_id) mutable {
+  return [&on_progress, owner = std::this_thread::get_id(),
+          due = std::chrono::steady_clock::time_point()](std::size_t done, std::size_t total,
+                                                         const std::string& case_id) mutable {
+    if (!ThreadPool::is_served() && std::this_thread::get_id() != owner) return;
     const auto now = std::chrono::steady_clock::now();
     if (done < total && now < due) return;
     due = now + kProgressInterval;
@@ -80,7 +85,12 @@ std::string call(const std::string& request, const CallBody& body,
   try {
     const Json parsed = with_typed_options(parse_json(request, "request"));
     const Fields fields(parsed, "request", diagnostics);
-    Workbench workbench{pool_of(thread_count(fields)), diagnostics, throttled(on_progress)};
+    ThreadPool& pool = pool_of(thread_count(fields));
+    const bool preloads =
+        pool.threads() > 1 && parsed.contains("preload") && parsed["preload"] == true;
+    const Preloading preloading(preloads);
+    pool.set_owner(preloads ? ThreadPool::Owner::kWorks : ThreadPool::Owner::kServes);
+    Workbench workbench{pool, diagnostics, throttled(on_progress)};
     body(fields, workbench, answer);
   } catch (const Error& error) {
     diagnostics.add(error);

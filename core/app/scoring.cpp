@@ -70,12 +70,16 @@ Evidence gather(const Plan& plan, Workbench& workbench) {
   std::size_t total = 0;
   for (const PlannedTask& planned : plan.tasks) total += planned.open->cohort.case_ids.size();
   std::size_t done = 0;
+  std::string last_id;
   const CaseDone case_done = [&](const std::string& case_id) {
-    if (workbench.progress) workbench.progress(++done, total, case_id);
+    if (++done == total) last_id = case_id;
+    if (workbench.progress && done < total) workbench.progress(done, total, case_id);
   };
   std::vector<std::vector<CaseTable>> tables;
   const auto evaluate_tasks = [&] {
     for (const PlannedTask& task : plan.tasks) tables.push_back(evaluate_runs(task, case_done));
+    // The end is told by this thread, as another might be unable to reach the listener.
+    if (workbench.progress && done > 0 && done == total) workbench.progress(done, total, last_id);
   };
   Evidence evidence = outline_beside(evaluate_tasks, plan, workbench);
   for (std::size_t index = 0; index < tables.size(); ++index) {

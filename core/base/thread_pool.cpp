@@ -13,8 +13,8 @@ namespace {
 
 // How many loop bodies enclose the code that this thread is running.
 thread_local std::size_t current_depth = 0;
-// On the threads of a pool whose owner serves, that pool.
-thread_local ThreadPool* served_pool = nullptr;
+// On the threads that a pool started, that pool.
+thread_local ThreadPool* own_pool = nullptr;
 
 // A thread that sleeps may be woken on a busy processor, so it sits out short gaps awake.
 template <class Condition>
@@ -83,13 +83,14 @@ struct ThreadPool::Request {
   std::condition_variable done{};
 };
 
-ThreadPool::ThreadPool(int threads, Owner owner) : owner_(owner) {
+ThreadPool::ThreadPool(int threads, Owner owner)
+    : owner_(owner), has_stand_in_(owner == Owner::kServes) {
   if (threads == 0) threads = static_cast<int>(std::thread::hardware_concurrency());
   if (threads <= 1) return;
   workers_.reserve(threads);
   try {
-    for (int index = owner == Owner::kWorks ? 1 : 0; index < threads; ++index) {
-      workers_.push_back(start_thread_elsewhere([this] { work(); }));
+    for (int index = has_stand_in_ ? 0 : 1; index < threads; ++index) {
+      workers_.push_back(start_thread_elsewhere([this, index] { work(index == 0); }));
     }
   } catch (const std::system_error&) {
     // The system grants no more threads. Results are the same with those that there are.
@@ -100,13 +101,14 @@ ThreadPool::~ThreadPool() {
   {
     const std::scoped_lock lock(mutex_);
     stopping_ = true;
+    stand_in_needed_.notify_one();
     announce_change();
   }
   for (std::thread& worker : workers_) worker.join();
 }
 
 int ThreadPool::threads() const {
-  return std::max(1, static_cast<int>(workers_.size()) + (owner_ == Owner::kWorks ? 1 : 0));
+  return std::max(1, static_cast<int>(workers_.size()) + (has_stand_in_ ? 0 : 1));
 }
 
 void ThreadPool::for_each(std::size_t count, const Body& body) {
@@ -120,33 +122,43 @@ void ThreadPool::run_with_spare_work(const Action& main, std::size_t count, cons
   run(loop);
 }
 
-bool ThreadPool::is_served() { return served_pool != nullptr; }
+bool ThreadPool::is_served() { return own_pool != nullptr && own_pool->owner_ == Owner::kServes; }
 
 void ThreadPool::on_owner(const Action& action) {
-  if (served_pool == nullptr) return action();
+  if (!is_served()) return action();
   Request request{.action = &action};
-  std::unique_lock lock(served_pool->mutex_);
-  served_pool->requests_.push_back(&request);
-  served_pool->owner_needed_.notify_one();
+  std::unique_lock lock(own_pool->mutex_);
+  own_pool->requests_.push_back(&request);
+  own_pool->owner_needed_.notify_one();
   request.done.wait(lock, [&] { return request.is_done; });
   if (request.failure) std::rethrow_exception(request.failure);
 }
 
-void ThreadPool::work() {
-  if (owner_ == Owner::kServes) served_pool = this;
+void ThreadPool::work(bool is_stand_in) {
+  own_pool = this;
   std::unique_lock lock(mutex_);
-  while (!stopping_) run_next_or_wait(open_loop(0), lock);
+  while (!stopping_) {
+    if (is_stand_in && served_loop_ == nullptr) {
+      stand_in_needed_.wait(lock);
+    } else {
+      run_next_or_wait(open_loop(0), lock);
+    }
+  }
 }
 
 void ThreadPool::run(Loop& loop) {
-  if (workers_.empty()) {
+  if (workers_.empty() || loop.count == 0) {
     for (std::size_t index = 0; index < loop.count; ++index) (*loop.body)(index);
     return;
   }
-  const bool serves = owner_ == Owner::kServes && served_pool != this;
+  const bool serves = owner_ == Owner::kServes && own_pool != this;
   std::unique_lock lock(mutex_, std::defer_lock);
   take(lock);
   loops_.push_back(&loop);
+  if (serves) {
+    served_loop_ = &loop;
+    stand_in_needed_.notify_one();
+  }
   if (serves || loop.count > 1) announce_change();
   while (!loop.has_ended()) {
     if (serves) {
@@ -187,7 +199,9 @@ void ThreadPool::run_next_or_wait(Loop* loop, std::unique_lock<std::mutex>& lock
   if (loop->is_spare) release_spare_work();
   if (!loop->has_ended()) return;
   announce_change();
-  if (loop->depth == 0) owner_needed_.notify_one();
+  if (loop != served_loop_) return;
+  served_loop_ = nullptr;
+  owner_needed_.notify_one();
 }
 
 void ThreadPool::release_spare_work() {

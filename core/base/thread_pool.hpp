@@ -34,6 +34,10 @@ class ThreadPool {
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
 
+  /// Between loops, for a pool that was made with `kServes`. One of its threads stands in for the
+  /// owner while that serves, and rests otherwise, so the number of threads stays the same.
+  void set_owner(Owner owner) { owner_ = owner; }
+
   [[nodiscard]] int threads() const;
   /// Whether a thread is waiting for work, so that it would pay to divide some.
   [[nodiscard]] bool has_idle_thread() const { return idle_.load(std::memory_order_relaxed) > 0; }
@@ -58,7 +62,7 @@ class ThreadPool {
   /// calls of `spare` meanwhile.
   void run_with_spare_work(const Action& main, std::size_t count, const Body& spare);
 
-  /// Whether this thread belongs to a pool whose owner serves.
+  /// Whether this thread belongs to a pool whose owner is serving.
   static bool is_served();
   /// Where `is_served`, has the owner call `action`, and waits for that. Elsewhere, just calls it.
   static void on_owner(const Action& action);
@@ -67,7 +71,7 @@ class ThreadPool {
   struct Loop;
   struct Request;
 
-  void work();
+  void work(bool is_stand_in);
   void run(Loop& loop);
   void serve_or_wait(std::unique_lock<std::mutex>& lock);
   void run_next_or_wait(Loop* loop, std::unique_lock<std::mutex>& lock);
@@ -77,9 +81,13 @@ class ThreadPool {
   Loop* open_loop(std::size_t least_depth);
 
   Owner owner_;
+  bool has_stand_in_;
   std::mutex mutex_;
   std::condition_variable changed_;
+  std::condition_variable stand_in_needed_;
   Doorbell owner_needed_;
+  /// The loop that the owner is serving, until it ends.
+  const Loop* served_loop_ = nullptr;
   std::vector<Loop*> loops_;
   std::vector<Request*> requests_;
   std::vector<std::thread> workers_;

@@ -9,7 +9,8 @@
 namespace voxtally {
 namespace {
 
-constexpr std::uint64_t kInputBlockBytes = 1 << 18;
+// Small, because a file is also opened for its header alone.
+constexpr std::uint64_t kInputBlockBytes = 1 << 15;
 // A peek loads this many bytes, so the limit keeps that far from the end of what was read.
 constexpr std::size_t kPeekBytes = 8;
 

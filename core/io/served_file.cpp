@@ -9,26 +9,38 @@ namespace voxtally {
 namespace {
 
 // A file is opened for its magic bytes, its header and its data in turn, and each trip to the owner
-// stalls a thread. So a thread fetches a small file whole, and keeps the latest.
-constexpr std::uint64_t kMostKeptBytes = 4 << 20;
+// stalls a thread. So a thread fetches a small file whole, or a block of a large one, and keeps it.
+constexpr std::uint64_t kMostWholeBytes = 4 << 20;
+constexpr std::uint64_t kFetchedBlockBytes = 1 << 19;
+
+thread_local bool is_preloading = false;
+
+struct Kept {
+  std::shared_ptr<const File> file;
+  std::uint64_t offset = 0;
+  std::vector<std::uint8_t> bytes;
+};
 
 class ServedReader final : public Reader {
  public:
   explicit ServedReader(std::shared_ptr<const File> file) : file_(std::move(file)) {}
 
   std::size_t read(std::uint64_t offset, std::span<std::uint8_t> bytes) override {
-    if (file_->size > kMostKeptBytes) return fetch(offset, bytes);
-    thread_local std::shared_ptr<const File> kept_file;
-    thread_local std::vector<std::uint8_t> kept;
-    if (kept_file != file_) {
-      kept_file.reset();
-      kept.resize(file_->size);
-      kept.resize(fetch(0, kept));
-      kept_file = file_;
+    const bool is_small = file_->size <= kMostWholeBytes;
+    if (!is_small && bytes.size() >= kFetchedBlockBytes) return fetch(offset, bytes);
+    if (offset >= file_->size) return 0;
+    const std::uint64_t end = std::min<std::uint64_t>(offset + bytes.size(), file_->size);
+    thread_local Kept kept;
+    if (kept.file != file_ || offset < kept.offset || end > kept.offset + kept.bytes.size()) {
+      kept.file.reset();
+      kept.offset = is_small ? 0 : offset;
+      kept.bytes.resize(is_small ? file_->size : kFetchedBlockBytes);
+      kept.bytes.resize(fetch(kept.offset, kept.bytes));
+      kept.file = file_;
     }
-    const auto rest = std::span(kept).subspan(std::min<std::uint64_t>(offset, kept.size()));
-    const std::size_t count = std::min(rest.size(), bytes.size());
-    std::copy_n(rest.begin(), count, bytes.begin());
+    const std::size_t first = std::min<std::uint64_t>(offset - kept.offset, kept.bytes.size());
+    const std::size_t count = std::min(kept.bytes.size() - first, bytes.size());
+    std::copy_n(kept.bytes.data() + first, count, bytes.begin());
     return count;
   }
 
@@ -44,7 +56,14 @@ class ServedReader final : public Reader {
 
 }  // namespace
 
+Preloading::Preloading(bool is_on) : was_on_(std::exchange(is_preloading, is_on)) {}
+
+Preloading::~Preloading() { is_preloading = was_on_; }
+
 File served_file(File file) {
+  if (is_preloading) {
+    return memory_file(file.path, file.name, read_whole(file, file.size));
+  }
   const auto direct = std::make_shared<const File>(File{.size = file.size, .open = file.open});
   file.open = [direct]() -> std::unique_ptr<Reader> {
     return ThreadPool::is_served() ? std::make_unique<ServedReader>(direct) : direct->open();

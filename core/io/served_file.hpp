@@ -9,4 +9,17 @@ namespace voxtally {
 /// Emscripten would pass the owner each call of theirs, but without waking it.
 File served_file(File file);
 
+/// While one of these is on, `served_file` on its thread copies the file into memory at once. Any
+/// thread can read that copy, so the owner need not serve.
+class Preloading {
+ public:
+  explicit Preloading(bool is_on);
+  ~Preloading();
+  Preloading(const Preloading&) = delete;
+  Preloading& operator=(const Preloading&) = delete;
+
+ private:
+  bool was_on_;
+};
+
 }  // namespace voxtally

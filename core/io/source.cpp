@@ -81,14 +81,19 @@ Source make_source(std::string name, std::vector<File> files) {
   return {.name = std::move(name), .files = std::move(files)};
 }
 
+File memory_file(std::string path, std::string name, std::string bytes) {
+  const auto content = std::make_shared<const std::string>(std::move(bytes));
+  return {
+      .path = std::move(path), .name = std::move(name), .size = content->size(), .open = [content] {
+        return std::make_unique<MemoryReader>(content);
+      }};
+}
+
 Source memory_source(std::string name, std::vector<std::pair<std::string, std::string>> files) {
   std::vector<File> entries;
   for (auto& [path, bytes] : files) {
-    const auto content = std::make_shared<const std::string>(std::move(bytes));
-    entries.push_back({.path = path,
-                       .name = name.empty() ? path : text("{}/{}", name, path),
-                       .size = content->size(),
-                       .open = [content] { return std::make_unique<MemoryReader>(content); }});
+    entries.push_back(
+        memory_file(path, name.empty() ? path : text("{}/{}", name, path), std::move(bytes)));
   }
   return make_source(std::move(name), std::move(entries));
 }
@@ -101,7 +106,7 @@ std::string read_whole(const File& file, std::uint64_t most_bytes) {
 }
 
 std::string hash_file(const File& file) {
-  constexpr std::uint64_t kBlockBytes = 1 << 18;
+  constexpr std::uint64_t kBlockBytes = 1 << 15;
   std::vector<std::uint8_t> block(std::min(file.size + 1, kBlockBytes));
   const auto reader = file.open();
   Sha256 hash;

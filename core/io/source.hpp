@@ -55,6 +55,8 @@ Source open_source(const std::string& path, Links links = Links::kFollow);
 /// The entries of a zip. Throws an Error on any that is unsafe, repeated or cannot be unpacked.
 Source open_zip(const File& archive);
 
+File memory_file(std::string path, std::string name, std::string bytes);
+
 /// Files held in memory, as (path, bytes).
 Source memory_source(std::string name, std::vector<std::pair<std::string, std::string>> files);
 

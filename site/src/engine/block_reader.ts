@@ -39,6 +39,10 @@ export class BlockReader {
     await Promise.allSettled(Array.from({ length: FETCHES_AT_ONCE }, fetchInTurn));
   }
 
+  hasFetched(file: Blob): boolean {
+    return this.#fetched.has(file);
+  }
+
   /** Up to `length` bytes. Fewer, where a block or the file ends. */
   read({ id, contents }: FileNode, position: number, length: number): Uint8Array {
     if (position >= contents.size) return new Uint8Array();

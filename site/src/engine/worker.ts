@@ -30,6 +30,7 @@ declare const createVoxtally: (options: object) => Promise<Module>;
 const FOLDER = "/files";
 const EIO = 29;
 const READS_ALL_FILES: CallName[] = ["score", "pair"];
+const MOST_PRELOADED_BYTES = 8 << 20;
 
 function reply(message: Reply, transfer: Transferable[] = []): void {
   postMessage(message, { transfer });
@@ -62,14 +63,22 @@ async function load({ threads, addresses }: Start): Promise<Module> {
   return module;
 }
 
+/** Few enough bytes to copy into the module, where its threads read them without this worker. */
+function canPreload(files: Blob[], reader: BlockReader): boolean {
+  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  return bytes <= MOST_PRELOADED_BYTES && files.every((file) => reader.hasFetched(file));
+}
+
 async function run(module: Module, { name, request, files }: Call): Promise<Answer<CallName>> {
   const reader = new BlockReader();
-  if (READS_ALL_FILES.includes(name)) await reader.fetchAhead(files.map(({ blob }) => blob));
+  const contents = files.map(({ blob }) => blob);
+  if (READS_ALL_FILES.includes(name)) await reader.fetchAhead(contents);
+  const preload = canPreload(contents, reader);
   const blobs = files.map(({ path, blob }) => ({ name: path, data: blob }));
   module.WORKERFS.stream_ops.read = blockRead(module, reader);
   module.FS.mount(module.WORKERFS, { blobs }, FOLDER);
   module.FS.chdir(FOLDER);
-  const answer = module[name](JSON.stringify(request), (done, total, caseId) => {
+  const answer = module[name](JSON.stringify({ ...request, preload }), (done, total, caseId) => {
     const memoryBytes = module.HEAPU8.length;
     reply({ type: "progress", progress: { done, total, caseId, memoryBytes } });
   });

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -109,6 +110,34 @@ TEST(ThreadPool, AnOwnerThatServesRunsRequestsAndNothingElse) {
     ThreadPool::on_owner([] { throw std::runtime_error("refused"); });
   };
   EXPECT_EQ(failure_of([&] { pool.for_each(2, refused); }), "refused");
+}
+
+// The threads that take part in a loop, whose calls wait until `least` of them have come.
+std::set<std::thread::id> threads_in_loop(ThreadPool& pool, std::size_t least, bool are_served) {
+  std::mutex mutex;
+  std::condition_variable joined;
+  std::set<std::thread::id> seen;
+  pool.for_each(200, [&](std::size_t) {
+    EXPECT_EQ(ThreadPool::is_served(), are_served);
+    std::unique_lock lock(mutex);
+    seen.insert(std::this_thread::get_id());
+    joined.notify_all();
+    joined.wait(lock, [&] { return seen.size() >= least; });
+  });
+  return seen;
+}
+
+TEST(ThreadPool, AnOwnerThatWorksTakesThePlaceOfOneThread) {
+  ThreadPool pool(3, ThreadPool::Owner::kServes);
+  for (int round = 0; round < 20; ++round) {
+    const bool serves = round % 3 == 0;
+    pool.set_owner(serves ? ThreadPool::Owner::kServes : ThreadPool::Owner::kWorks);
+    pool.for_each(0, [](std::size_t) { FAIL(); });
+    const std::set<std::thread::id> seen = threads_in_loop(pool, 3, serves);
+    EXPECT_EQ(pool.threads(), 3);
+    EXPECT_EQ(seen.size(), 3);
+    EXPECT_EQ(seen.contains(std::this_thread::get_id()), !serves);
+  }
 }
 
 }  // namespace

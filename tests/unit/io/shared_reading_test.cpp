@@ -1,6 +1,7 @@
 // Reading by several threads: one file shared between two, and files that only one can reach.
 #include <gtest/gtest.h>
 
+#include <random>
 #include <stdexcept>
 #include <thread>
 
@@ -82,6 +83,47 @@ TEST(ServedFile, ThreadsReadSmallAndLargeFilesThroughTheOwner) {
     EXPECT_EQ(reader->read(file.size, bytes), 0);
   });
   EXPECT_EQ(read_whole(files[1], 100), "abcdef");
+}
+
+TEST(ServedFile, ALargeFileReadsAlikeInPiecesOfAnySizeAndOrder) {
+  std::mt19937 random(1);
+  std::string content(5 << 20, '\0');
+  for (char& byte : content) byte = static_cast<char>(random());
+  const File file = served_file(for_this_thread_alone(content));
+  ThreadPool pool(2, ThreadPool::Owner::kServes);
+  pool.for_each(1, [&](std::size_t) {
+    const auto reader = file.open();
+    std::size_t offset = 0;
+    for (int round = 0; round < 300; ++round) {
+      if (round % 20 == 0 || offset == content.size()) offset = random() % content.size();
+      std::vector<std::uint8_t> bytes(random() % (round % 7 == 0 ? 1'000'000 : 100'000));
+      const std::string expected = content.substr(offset, bytes.size());
+      bytes.resize(reader->read(offset, bytes));
+      ASSERT_TRUE(std::string(bytes.begin(), bytes.end()) == expected) << offset;
+      offset += bytes.size();
+    }
+  });
+}
+
+TEST(ServedFile, IsCopiedAtOnceOnlyWhilePreloading) {
+  int opened = 0;
+  File file = file_of("file", "abcdef");
+  file.open = [&opened, open = file.open] {
+    ++opened;
+    return open();
+  };
+  File preloaded;
+  {
+    const Preloading preloading(true);
+    preloaded = served_file(file);
+  }
+  const File later = served_file(file);
+  EXPECT_EQ(opened, 1);
+  EXPECT_EQ(preloaded.name, file.name);
+  EXPECT_EQ(read_whole(preloaded, 100), "abcdef");
+  EXPECT_EQ(opened, 1);
+  EXPECT_EQ(read_whole(later, 100), "abcdef");
+  EXPECT_EQ(opened, 2);
 }
 
 }  // namespace
