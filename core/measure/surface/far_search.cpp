@@ -13,7 +13,9 @@ namespace {
 
 // These only steer the speed.
 constexpr std::size_t kLeastTilesToShare = 64;
+constexpr std::size_t kTargetsInShare = 2048;
 constexpr std::size_t kMostTargetsForEachQuery = 8;
+constexpr std::size_t kPlanesInShare = 16;
 constexpr std::size_t kMostPairsToMeasure = 512;
 
 struct Query {
@@ -27,6 +29,8 @@ struct Target {
   const Tile* tile;
   Point sample;
 };
+
+using Targets = std::span<const Target* const>;
 
 class PointList {
  public:
@@ -56,14 +60,14 @@ class PointList {
   std::unique_ptr<std::int32_t[]> storage_;
 };
 
-PointList points_of(std::span<const Target> targets) {
+PointList points_of(Targets targets) {
   std::size_t most = 0;
-  for (const Target& target : targets) most += target.tile->size();
+  for (const Target* target : targets) most += target->tile->size();
   PointList points(most);
   const PointColumns columns = points.columns();
   std::size_t count = 0;
-  for (const Target& target : targets) {
-    const Tile tile = *target.tile;
+  for (const Target* target : targets) {
+    const Tile tile = *target->tile;
     tile.for_each_point([&](const Point& point) {
       for (int axis = 0; axis < 3; ++axis) columns.axes[axis][count] = point[axis];
       ++count;
@@ -116,8 +120,8 @@ class FarSearch {
     }
   }
 
-  void search(std::span<Query> queries, const std::vector<Target>& targets) const {
-    const std::vector<Target> kept = contenders(box_around(queries), targets);
+  void search(std::span<Query> queries, Targets targets) const {
+    const std::vector<const Target*> kept = contenders(box_around(queries), targets);
     if (queries.size() == 1 || kept.size() <= kMostTargetsForEachQuery * queries.size()) {
       search(queries, points_of(kept));
     } else {
@@ -144,7 +148,7 @@ class FarSearch {
     const auto search_half = [&](std::size_t half) {
       search(half == 0 ? queries.first(cut) : queries.subspan(cut), candidates);
     };
-    if (queries.size() >= kLeastTilesToShare) {
+    if (queries.size() >= kLeastTilesToShare || candidates.size() >= kTargetsInShare) {
       pool_.for_each(2, search_half);
     } else {
       search_half(0);
@@ -201,18 +205,36 @@ class FarSearch {
     return kept;
   }
 
+  [[nodiscard]] std::vector<const Target*> contenders(const Box& box, Targets targets) const {
+    if (targets.size() < 2 * kTargetsInShare) {
+      return rivals(box, targets, nearest_to_centre(box, targets)->sample);
+    }
+    const std::size_t shares = targets.size() / kTargetsInShare;
+    const auto share = [&](std::size_t index) {
+      const Targets rest = targets.subspan(index * kTargetsInShare);
+      return index + 1 < shares ? rest.first(kTargetsInShare) : rest;
+    };
+    const auto nearest_in = [&](std::size_t index) { return nearest_to_centre(box, share(index)); };
+    const Point champion = nearest_to_centre(box, pool_.map(shares, nearest_in))->sample;
+    const auto rivals_in = [&](std::size_t index) { return rivals(box, share(index), champion); };
+    std::vector<const Target*> kept;
+    for (const auto& more : pool_.map(shares, rivals_in)) {
+      kept.insert(kept.end(), more.begin(), more.end());
+    }
+    return kept;
+  }
+
   // A tile's squared distance minus the champion's is a sum over the axes, and concave along each.
   // So its least value in the box is found at the box's ends, an axis at a time.
-  [[nodiscard]] std::vector<Target> contenders(const Box& box,
-                                               const std::vector<Target>& targets) const {
-    const Point champion = nearest_to_centre(box, targets);
-    std::vector<Target> kept;
-    for (const Target& target : targets) {
+  [[nodiscard]] std::vector<const Target*> rivals(const Box& box, Targets targets,
+                                                  const Point& champion) const {
+    std::vector<const Target*> kept;
+    for (const Target* target : targets) {
       double least_excess = 0;
       for (int axis = 0; axis < 3; ++axis) {
         const auto excess = [&](int end) {
           const std::int64_t own =
-              std::clamp(end, target.box.low[axis], target.box.high[axis]) - end;
+              std::clamp(end, target->box.low[axis], target->box.high[axis]) - end;
           const std::int64_t champions = champion[axis] - end;
           return own * own - champions * champions;
         };
@@ -224,18 +246,18 @@ class FarSearch {
     return kept;
   }
 
-  [[nodiscard]] Point nearest_to_centre(const Box& box, const std::vector<Target>& targets) const {
-    Point champion = targets.front().sample;
+  [[nodiscard]] const Target* nearest_to_centre(const Box& box, Targets targets) const {
+    const Target* champion = targets.front();
     double least = std::numeric_limits<double>::infinity();
-    for (const Target& target : targets) {
+    for (const Target* target : targets) {
       double squared = 0;
       for (int axis = 0; axis < 3; ++axis) {
-        const double steps = target.sample[axis] - middle(box, axis);
+        const double steps = target->sample[axis] - middle(box, axis);
         squared += scale_[axis] * steps * steps;
       }
       if (squared < least) {
         least = squared;
-        champion = target.sample;
+        champion = target;
       }
     }
     return champion;
@@ -263,15 +285,22 @@ std::vector<Query> as_queries(std::span<FarElements> planes) {
   return queries;
 }
 
-std::vector<Target> as_targets(std::span<const std::vector<Tile>> planes) {
-  std::size_t count = 0;
-  for (const std::vector<Tile>& plane : planes) count += plane.size();
+std::vector<Target> as_targets(std::span<const Tile> tiles) {
   std::vector<Target> targets;
-  targets.reserve(count);
-  for (const std::vector<Tile>& plane : planes) {
-    for (const Tile& tile : plane) targets.push_back({box_around(tile), &tile, tile.first_point()});
-  }
+  targets.reserve(tiles.size());
+  for (const Tile& tile : tiles) targets.push_back({box_around(tile), &tile, tile.first_point()});
   return targets;
+}
+
+std::vector<const Target*> listed(std::span<const std::vector<Target>> planes) {
+  std::size_t count = 0;
+  for (const std::vector<Target>& plane : planes) count += plane.size();
+  std::vector<const Target*> all;
+  all.reserve(count);
+  for (const std::vector<Target>& plane : planes) {
+    for (const Target& target : plane) all.push_back(&target);
+  }
+  return all;
 }
 
 }  // namespace
@@ -280,12 +309,19 @@ void search_far(std::span<FarElements> queries, std::span<const std::vector<Tile
                 const std::array<double, 3>& spacing_mm, const Kernels& kernels, ThreadPool& pool) {
   if (queries.empty()) return;
   std::vector<Query> boxed_queries;
-  std::vector<Target> boxed_targets;
-  pool.for_each(2, [&](std::size_t job) {
-    if (job == 0) boxed_queries = as_queries(queries);
-    if (job == 1) boxed_targets = as_targets(targets);
+  std::vector<std::vector<Target>> boxed_targets(targets.size());
+  const std::size_t shares = (targets.size() + kPlanesInShare - 1) / kPlanesInShare;
+  pool.for_each(1 + shares, [&](std::size_t job) {
+    if (job == 0) {
+      boxed_queries = as_queries(queries);
+      return;
+    }
+    const std::size_t end = std::min(job * kPlanesInShare, targets.size());
+    for (std::size_t plane = (job - 1) * kPlanesInShare; plane < end; ++plane) {
+      boxed_targets[plane] = as_targets(targets[plane]);
+    }
   });
-  FarSearch(spacing_mm, kernels, pool).search(boxed_queries, boxed_targets);
+  FarSearch(spacing_mm, kernels, pool).search(boxed_queries, listed(boxed_targets));
 }
 
 }  // namespace voxtally::surface

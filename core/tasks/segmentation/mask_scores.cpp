@@ -38,12 +38,18 @@ std::array<double, 3> confusion_of(const Region& reference, const Region& predic
 
 ClassScores measure_class(const Grid& grid, const Region& reference, const Region& prediction,
                           const std::string& name, const MaskRules& rules, ThreadPool& pool) {
-  ClassScores scores{confusion_of(reference, prediction), worst_surfaces(grid)};
-  scores.volume_error_voxels = std::abs(scores.prediction() - scores.reference());
+  ClassScores scores{.surfaces = worst_surfaces(grid)};
+  const auto count_voxels = [&] { scores.confusion = confusion_of(reference, prediction); };
   if (rules.surfaces && !reference.empty() && !prediction.empty()) {
-    scores.surfaces = measure_surfaces(grid, reference, prediction, rules.convention,
-                                       rules.tolerance_mm(name), pool);
+    pool.for_each(2, [&](std::size_t job) {
+      if (job == 1) return count_voxels();
+      scores.surfaces = measure_surfaces(grid, reference, prediction, rules.convention,
+                                         rules.tolerance_mm(name), pool);
+    });
+  } else {
+    count_voxels();
   }
+  scores.volume_error_voxels = std::abs(scores.prediction() - scores.reference());
   return scores;
 }
 

@@ -197,6 +197,32 @@ TEST_P(SurfaceKernels, FarSearchFindsTheBitsOfBruteForce) {
   }
 }
 
+TEST_P(SurfaceKernels, FarSearchSharesManyTargetsBetweenThreads) {
+  std::vector<std::vector<Tile>> targets;
+  std::vector<Point> target_points;
+  for (int z = 0; z < 70; ++z) {
+    std::vector<Tile>& plane = targets.emplace_back();
+    for (int index = 0; index < 101; ++index) {
+      plane.push_back({{index % 10 * kTileWidth, index / 10 * kTileHeight, z},
+                       {{std::uint64_t{1} << random_() % 64, 0}}});
+      target_points.push_back(plane.back().first_point());
+    }
+  }
+  // One query lies beyond the last planes, whose targets make up the longer last share.
+  std::vector<FarElements> queries(1, {.tiles = random_tiles(12, 200, 80)});
+  queries[0].tiles.push_back({{0, 200 * kTileHeight, 500}, {{1, 0}}});
+  std::vector<double> expected;
+  for (const Point& query : points_of(queries[0].tiles)) {
+    expected.push_back(least_squared_mm(query, target_points));
+  }
+  for (const int threads : {1, 3}) {
+    ThreadPool pool(threads);
+    queries[0].squared_mm.assign(expected.size(), -1);
+    search_far(queries, targets, kSpacingMm, kernels_, pool);
+    EXPECT_EQ(queries[0].squared_mm, expected);
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(InstructionSets, SurfaceKernels,
                          testing::Values(&baseline_kernels(), &best_kernels()),
                          [](const auto& set) { return set.index == 0 ? "Baseline" : "Best"; });
