@@ -117,8 +117,11 @@ def wall_ratio(work: str, over: Timing, under: Timing, target: Target | None) ->
 
 
 def two_threads(bench: Bench, place: str, run: Callable[..., list[Timing]]) -> Iterator[Row]:
-    many = bench.workloads.abdomens()
-    for workload in (many, *map(bench.workloads.largest_case, (many, bench.workloads.kidneys()))):
+    workloads = bench.workloads
+    many = workloads.abdomens()
+    singles = [workloads.largest_case(one) for one in (many, workloads.kidneys())]
+    stacks = [workloads.stacked(singles[0], as_one_class) for as_one_class in (False, True)]
+    for workload in (many, *singles, *stacks):
         one, two = run(workload.folder, 1, 2)
         work = f"Two threads over one {place}, {workload.name}"
         yield wall_ratio(work, one, two, Target(1.7, 1.9))

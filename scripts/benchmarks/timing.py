@@ -20,8 +20,10 @@ RLE_SIDE = 1024
 
 # A peer that takes longer than this runs once; all else counts its best of several runs.
 PATIENCE_SECONDS = 3
-# Wall time varies more than CPU time, so it is taken this many times as often.
-WALL_CLOCK_FACTOR = 4
+# Wall time varies more than CPU time, so it is taken this many times as often. Two threads
+# are at their best only while both cores are undisturbed, which is rare on a shared host.
+WALL_CLOCK_FACTOR = 20
+PAGE_CLOCK_FACTOR = 8
 ONE_THREAD = dict.fromkeys(
     [
         "OMP_NUM_THREADS",
@@ -96,7 +98,7 @@ class Runner:
     def chromium(self, folder: Path, *thread_counts: int) -> list[Timing]:
         """Wall time in the page, from the press of the button to the scores."""
         script, out = Path(__file__).with_name("chromium.ts"), self.scratch
-        counts = map(str, (WALL_CLOCK_FACTOR * self.repeats, *thread_counts))
+        counts = map(str, (PAGE_CLOCK_FACTOR * self.repeats, *thread_counts))
         timed(["node", script, self.site, folder, out, *counts])
         return [
             Timing(
