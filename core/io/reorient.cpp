@@ -50,6 +50,17 @@ Region swap_fast_axes(const Region& region, Shape& shape) {
   return swapped;
 }
 
+// Reverses each group of runs that lie in the same `rows` rows.
+void reverse_within(Region& region, std::uint32_t rows) {
+  for (auto first = region.begin(); first != region.end();) {
+    const std::uint32_t first_row = first->row - first->row % rows;
+    const auto last = std::find_if(first, region.end(),
+                                   [&](const Run& run) { return run.row - first_row >= rows; });
+    std::reverse(first, last);
+    first = last;
+  }
+}
+
 Region flip(Region region, const Shape& shape, const std::array<bool, 3>& flipped) {
   if (flipped == std::array<bool, 3>{}) return region;
   for (Run& run : region) {
@@ -58,7 +69,10 @@ Region flip(Region region, const Shape& shape, const std::array<bool, 3>& flippe
     run.row = (flipped[1] ? shape[1] - 1 - j : j) + (flipped[2] ? shape[2] - 1 - k : k) * shape[1];
     if (flipped[0]) run = {run.row, shape[0] - run.end, shape[0] - run.begin};
   }
-  std::ranges::sort(region);
+  // Reversals restore the order without a sort. Each one turns the faster axes around too.
+  if (flipped[2]) std::ranges::reverse(region);
+  if (flipped[1] != flipped[2]) reverse_within(region, shape[1]);
+  if (flipped[0] != flipped[1]) reverse_within(region, 1);
   return region;
 }
 
