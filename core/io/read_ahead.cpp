@@ -14,6 +14,7 @@ class Batch {
 
   void fill(const std::function<Piece()>& take) {
     try {
+      bytes_.reserve(kReservedBytes);
       while (!is_last_ && bytes_.size() < kLeastBytes && sizes_.size() < kMostPieces) {
         const Piece piece = take();
         is_last_ = piece.size() == 0;
@@ -40,7 +41,9 @@ class Batch {
 
  private:
   // Enough to be worth handing over, and little enough to stay in the cache.
-  static constexpr std::size_t kLeastBytes = 1 << 17;
+  static constexpr std::size_t kLeastBytes = 1 << 16;
+  // Growing by steps would touch new pages on the thread that the other one waits for.
+  static constexpr std::size_t kReservedBytes = 4 * kLeastBytes;
   static constexpr std::size_t kMostPieces = 256;
 
   std::vector<std::uint8_t> bytes_;
