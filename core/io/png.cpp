@@ -42,7 +42,7 @@ class Png {
   [[nodiscard]] int peak() const { return (1 << header_.bit_depth) - 1; }
 
   /// A plane for each channel, alpha last, with the values as they are stored.
-  std::vector<std::uint16_t> read_planes() {
+  Samples read_planes() {
     const std::size_t row_bytes = (header_.width * channels() * header_.bit_depth + 7) / 8;
     const bool is_interlaced = header_.interlace_method != 0;
     if (!is_interlaced) uncompressed_ = uncompress_png(bytes_, (1 + row_bytes) * header_.height);
@@ -53,7 +53,7 @@ class Png {
     std::vector<std::uint8_t> packed(row_bytes * (is_interlaced ? header_.height : 1));
     check(spng_decode_image(context_.get(), packed.data(), packed.size(), SPNG_FMT_RAW,
                             is_interlaced ? 0 : SPNG_DECODE_PROGRESSIVE));
-    std::vector<std::uint16_t> planes(channels() * pixel_count());
+    Samples planes(channels() * pixel_count());
     for (std::size_t row = 0; row < header_.height; ++row) {
       if (!is_interlaced) {
         const int status = spng_decode_row(context_.get(), packed.data(), row_bytes);
@@ -66,7 +66,7 @@ class Png {
   }
 
   /// Replaces a plane of palette indices by three of red, green and blue.
-  void apply_palette(std::vector<std::uint16_t>& planes) const {
+  void apply_palette(Samples& planes) const {
     spng_plte palette{};
     check(spng_get_plte(context_.get(), &palette));
     const std::size_t count = pixel_count();
@@ -146,7 +146,7 @@ Grid read_png_grid(const File& file) { return Png(file).grid(); }
 
 Mask read_png_mask(const File& file, bool as_colours) {
   Png png(file);
-  std::vector<std::uint16_t> planes = png.read_planes();
+  Samples planes = png.read_planes();
   const bool uses_palette = as_colours && png.has_palette();
   if (uses_palette) png.apply_palette(planes);
   const std::size_t count = png.pixel_count();

@@ -9,7 +9,7 @@
 
 namespace voxtally {
 
-/// So many windows side by side keep the rows under them in the first-level cache.
+/// So many columns make one partial sum, on every target and with any number of threads.
 inline constexpr int kStripWindows = 64;
 inline constexpr int kLargestSsimRadius = 5;
 
@@ -39,28 +39,37 @@ namespace {
 //   4 μx μy = μs² - μd²,   2 (μx² + μy²) = μs² + μd²,   and the same for the variances.
 enum SsimMap : std::uint8_t { kSum, kDifference, kSumSquared, kDifferenceSquared, kSsimMaps };
 
+// So many windows side by side keep the rows under them in the first-level cache, which tends to be
+// larger where there is AVX-512.
+#ifdef __AVX512F__
+constexpr int kBandWindows = 64;
+#else
+constexpr int kBandWindows = 32;
+#endif
+
 template <int kRadius>
 class SsimKernel {
  public:
   explicit SsimKernel(const SsimStrip& strip) : strip_(strip) {}
 
-  double sum() {
+  double added_to(double total) {
+    load(0);
     for (int top_row = 0, row = 0; top_row + kTaps <= strip_.rows; top_row += 2) {
       for (; row < top_row + kRingRows && row < strip_.rows; ++row) {
-        load(row);
         blur_across(row);
+        // Loading a row early lets its stores finish before they are read at other offsets.
+        if (row + 1 < strip_.rows) load(row + 1);
       }
       blur_down_twice(top_row);
       add_similarities(means_[0]);
       if (top_row + kTaps < strip_.rows) add_similarities(means_[1]);
     }
-    double total = 0;
     for (int column = 0; column < strip_.windows; ++column) total += totals_[column];
     return total;
   }
 
  private:
-  using Means = double[kSsimMaps][kStripWindows];
+  using Means = double[kSsimMaps][kBandWindows];
 
   static constexpr int kTaps = 2 * kRadius + 1;
   static constexpr int kRingRows = kTaps + 1;
@@ -97,13 +106,13 @@ class SsimKernel {
   }
 
   void blur(const double* const* lines, double* __restrict out) const {
-    for (int column = 0; column < kStripWindows; ++column) out[column] = blurred(lines, column);
+    for (int column = 0; column < kBandWindows; ++column) out[column] = blurred(lines, column);
   }
 
   // A window and the one below it share all rows but one, which are then read once for both.
   void blur_twice(const double* const* lines, double* __restrict upper,
                   double* __restrict lower) const {
-    for (int column = 0; column < kStripWindows; ++column) {
+    for (int column = 0; column < kBandWindows; ++column) {
       const double first = blurred(lines, column);
       const double second = blurred(lines + 1, column);
       upper[column] = first;
@@ -129,7 +138,7 @@ class SsimKernel {
   }
 
   void add_similarities(const Means& means) {
-    for (int column = 0; column < kStripWindows; ++column) {
+    for (int column = 0; column < kBandWindows; ++column) {
       const double sum = means[kSum][column] * means[kSum][column];
       const double difference = means[kDifference][column] * means[kDifference][column];
       const double sum_variance = means[kSumSquared][column] - sum;
@@ -143,11 +152,11 @@ class SsimKernel {
   const SsimStrip strip_;
   const double luminance_ = 2 * strip_.c1;
   const double contrast_ = 2 * strip_.c2 / strip_.variance_scale;
-  alignas(64) double samples_[kSsimMaps][kStripWindows + 16]{};
+  alignas(64) double samples_[kSsimMaps][kBandWindows + 16]{};
   // The last rows, blurred across. The padding spreads them over the sets of the cache.
-  alignas(64) double ring_[kRingRows][kSsimMaps][kStripWindows + 8]{};
+  alignas(64) double ring_[kRingRows][kSsimMaps][kBandWindows + 8]{};
   alignas(64) Means means_[2]{};
-  alignas(64) double totals_[kStripWindows]{};
+  alignas(64) double totals_[kBandWindows]{};
 };
 
 inline std::uint64_t squared_error(const std::uint16_t* x, const std::uint16_t* y,
@@ -163,7 +172,16 @@ inline std::uint64_t squared_error(const std::uint16_t* x, const std::uint16_t* 
 }
 
 inline double sum_ssim(const SsimStrip& strip) {
-  return strip.radius == 3 ? SsimKernel<3>(strip).sum() : SsimKernel<5>(strip).sum();
+  double total = 0;
+  for (int first = 0; first < strip.windows; first += kBandWindows) {
+    SsimStrip band = strip;
+    band.reference += first;
+    band.prediction += first;
+    band.windows = strip.windows - first < kBandWindows ? strip.windows - first : kBandWindows;
+    total = strip.radius == 3 ? SsimKernel<3>(band).added_to(total)
+                              : SsimKernel<5>(band).added_to(total);
+  }
+  return total;
 }
 
 }  // namespace

@@ -2,9 +2,19 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <new>
 #include <vector>
 
 namespace voxtally {
+
+/// Leaves new values unset. A decoder writes every sample, so clearing them first is wasted.
+template <class Value>
+struct UnsetAllocator : std::allocator<Value> {
+  void construct(Value* place) { ::new (place) Value; }
+};
+
+using Samples = std::vector<std::uint16_t, UnsetAllocator<std::uint16_t>>;
 
 struct Picture {
   std::uint32_t width = 0;
@@ -14,7 +24,7 @@ struct Picture {
   /// The value of white: 255 or 65,535.
   int peak = 255;
   /// One plane a channel, each row by row.
-  std::vector<std::uint16_t> samples{};
+  Samples samples{};
 };
 
 }  // namespace voxtally

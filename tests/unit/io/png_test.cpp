@@ -10,7 +10,6 @@ namespace voxtally {
 namespace {
 
 using Labels = std::vector<Label>;
-using Samples = std::vector<std::uint16_t>;
 
 std::string png(spng_ihdr header, const std::string& pixels) {
   spng_ctx* const context = spng_ctx_new(SPNG_CTX_ENCODER);

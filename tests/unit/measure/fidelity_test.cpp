@@ -12,7 +12,7 @@ namespace voxtally {
 namespace {
 
 Picture flat(std::uint16_t value, int peak = 255) {
-  return {12, 11, 1, peak, std::vector<std::uint16_t>(12 * 11, value)};
+  return {12, 11, 1, peak, Samples(12 * 11, value)};
 }
 
 std::pair<Picture, Picture> noisy_pair(std::uint32_t width, std::uint32_t height, int channels,
@@ -85,7 +85,7 @@ TEST(Ssim, OfFlatPicturesIsTheLuminanceTerm) {
 TEST(Ssim, EqualsThePlainFormulaAcrossStripsChannelsAndDepths) {
   ThreadPool one;
   ThreadPool three(3);
-  for (const std::uint32_t width : {11, 70, 71, 74, 75, 141}) {
+  for (const std::uint32_t width : {11, 38, 39, 42, 43, 70, 71, 74, 75, 141}) {
     const auto [a, b] =
         noisy_pair(width, 11 + width % 13, width % 2 == 0 ? 1 : 3, width % 5 == 0 ? 65535 : 255);
     for (const SsimWindow window : {SsimWindow::kGaussian, SsimWindow::kUniform}) {
