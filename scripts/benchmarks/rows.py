@@ -162,7 +162,7 @@ def bad_predictions(bench: Bench) -> Iterator[Row]:
 
 
 def growth(bench: Bench, work: str, small: Workload, large: Workload, *options: str) -> Row:
-    before, after = (bench.run.voxtally(one.folder, *options) for one in (small, large))
+    before, after = bench.run.each([small.folder, large.folder], *options)
     return Row(
         section="scaling",
         work=work,

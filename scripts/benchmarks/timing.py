@@ -70,7 +70,11 @@ class Runner:
 
     def voxtally(self, folder: Path, *options: str) -> Timing:
         """The whole process on one thread, from its start to the printed scores."""
-        return self._in_turns([self._compare(folder, 1, *options)], self.repeats)[0]
+        return self.each([folder], *options)[0]
+
+    def each(self, folders: Sequence[Path], *options: str) -> list[Timing]:
+        """The same for several folders, whose times are to be compared."""
+        return self._in_turns([self._compare(one, 1, *options) for one in folders], self.repeats)
 
     def native(self, folder: Path, *thread_counts: int, draws: int = 0) -> list[Timing]:
         """The same for wall time, with each number of threads."""
