@@ -2,7 +2,10 @@
 
 #include <libdeflate.h>
 
+#include <algorithm>
+#include <cstring>
 #include <vector>
+#include <xsimd/xsimd.hpp>
 
 namespace voxtally {
 namespace {
@@ -66,22 +69,47 @@ std::uint32_t crc32_after_bytes(std::uint32_t crc, Bytes bytes) {
 
 }  // namespace
 
-std::uint32_t extend_sparse_crc32(std::uint32_t crc, Bytes bytes) {
-  constexpr std::size_t kBlock = 32;
-  while (bytes.size() >= kBlock) {
-    std::size_t filled = 0;
-    while (filled + kBlock <= bytes.size() && !is_zero_block(&bytes[filled])) filled += kBlock;
-    std::size_t end = filled;
-    while (end + kBlock <= bytes.size() && is_zero_block(&bytes[end])) end += kBlock;
-    crc = crc32_after_zeros(crc32_after_bytes(crc, bytes.first(filled)), end - filled);
-    bytes = bytes.subspan(end);
+// x^300 + x^155 + x^117 + x^89 + 1 is a multiple of the CRC's polynomial (arXiv:2412.16398), and
+// stays one with x^32 for x. So a word of 32 bits may be taken out and XORed into those that lie
+// 145, 183, 211 and 300 words later. That leaves only the last 300 words for the tables.
+std::uint32_t extend_folded_crc32(std::uint32_t crc, Bytes bytes) {
+  using Chunk = xsimd::make_sized_batch_t<std::uint8_t, 16>;
+  constexpr std::size_t kWord = 4;
+  constexpr std::size_t kReach = 300 * kWord;
+  constexpr std::size_t kBlock = 1 << 13;
+  if (bytes.size() < kReach + kReach / 4) return crc32_after_bytes(crc, bytes);
+
+  // What was taken out before a block, and then what is taken out of it.
+  alignas(Chunk) std::array<std::uint8_t, kReach + kBlock> taken;
+  std::uint8_t* const block = taken.data() + kReach;
+  const auto fold_into = [&](std::uint8_t* out, std::size_t count) {
+    for (std::size_t at = 0; at < count; at += Chunk::size) {
+      const auto earlier = [&](std::size_t words) {
+        return Chunk::load_unaligned(block + at - words * kWord);
+      };
+      const Chunk moved = earlier(145) ^ earlier(183) ^ earlier(211) ^ earlier(300);
+      (Chunk::load_unaligned(&bytes[at]) ^ moved).store_unaligned(out + at);
+    }
+    bytes = bytes.subspan(count);
+  };
+  // The register acts as if it were XORed into the first word, as the word 300 before that is.
+  const std::uint32_t state = ~crc;
+  std::memset(taken.data(), 0, kReach);
+  std::memcpy(taken.data(), &state, sizeof state);
+  while (bytes.size() >= kReach + Chunk::size) {
+    const std::size_t count = std::min(kBlock, (bytes.size() - kReach) / Chunk::size * Chunk::size);
+    fold_into(block, count);
+    std::memmove(taken.data(), taken.data() + count, kReach);
   }
-  return crc32_after_bytes(crc, bytes);
+  std::array<std::uint8_t, kReach> rest;
+  std::memset(block, 0, kReach);
+  fold_into(rest.data(), kReach);
+  return crc32_after_bytes(crc32_after_bytes(~0U, rest), bytes);
 }
 
 std::uint32_t extend_crc32(std::uint32_t crc, const Piece& piece) {
 #ifdef __wasm__
-  return crc32_after_zeros(extend_sparse_crc32(crc, piece.bytes), piece.zeros);
+  return crc32_after_zeros(extend_folded_crc32(crc, piece.bytes), piece.zeros);
 #else
   return crc32_after_zeros(crc32_after_bytes(crc, piece.bytes), piece.zeros);
 #endif

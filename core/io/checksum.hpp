@@ -11,8 +11,8 @@ namespace voxtally {
 std::uint32_t extend_crc32(std::uint32_t crc, const Piece& piece);
 std::uint32_t extend_adler32(std::uint32_t adler, const Piece& piece);
 
-/// As `extend_crc32`, but it also looks for zeros among the bytes. That pays where the processor
-/// has no carry-less multiplication, as in WebAssembly.
-std::uint32_t extend_sparse_crc32(std::uint32_t crc, Bytes bytes);
+/// As `extend_crc32`, but mostly by XOR. That pays where the processor has no carry-less
+/// multiplication, as in WebAssembly.
+std::uint32_t extend_folded_crc32(std::uint32_t crc, Bytes bytes);
 
 }  // namespace voxtally

@@ -124,11 +124,21 @@ TEST(Checksum, AgreesWithZlibOverZeros) {
     const std::string all = start + std::string(zeros, '\0');
     const Piece piece{view(start), zeros};
     EXPECT_EQ(extend_crc32(77, piece), crc32(77, view(all).data(), all.size()));
-    EXPECT_EQ(extend_sparse_crc32(77, view(all)), crc32(77, view(all).data(), all.size()));
     EXPECT_EQ(extend_adler32(77, piece), adler32(77, view(all).data(), all.size()));
   }
   EXPECT_EQ(extend_crc32(77, {.zeros = 1ULL << 32}),
             extend_crc32(extend_crc32(77, {.zeros = 1U << 31}), {.zeros = 1U << 31}));
+}
+
+TEST(Checksum, FoldedAgreesWithZlibAtAnyLengthAndAlignment) {
+  std::mt19937 random(5);
+  std::string noise(140'000, '\0');
+  for (char& byte : noise) byte = static_cast<char>(random());
+  for (const std::size_t size : {0, 15, 1499, 1500, 1504, 2400, 9391, 9392, 9408, 131'330}) {
+    const Bytes bytes = view(noise).subspan(size % 7, size);
+    const std::uint32_t before = random();
+    EXPECT_EQ(extend_folded_crc32(before, bytes), crc32(before, bytes.data(), size)) << size;
+  }
 }
 
 TEST(Stretches, AgreeWithAPlainLoopAtEveryWidth) {
