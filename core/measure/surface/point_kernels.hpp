@@ -129,11 +129,20 @@ class PointKernels {
     return {starts.get(lane) + lane, best};
   }
 
+  static Integers selected(Integers values, Lanes lanes) {
+#ifdef __wasm__
+    // xsimd would move each lane through memory. WebAssembly can select bytes, four to a lane.
+    return wasm_i8x16_swizzle(values, lanes * 0x04040404U + 0x03020100U);
+#else
+    return xsimd::swizzle(values, lanes);
+#endif
+  }
+
   static std::size_t append(const Positions& own, std::uint64_t mask, const PointColumns& kept,
                             std::size_t count) {
     const Lanes lanes = Lanes::load_unaligned(kSelections.lanes[mask]);
     for (int axis = 0; axis < 3; ++axis) {
-      xsimd::swizzle(own.axes[axis], lanes).store_unaligned(kept.axes[axis] + count);
+      selected(own.axes[axis], lanes).store_unaligned(kept.axes[axis] + count);
     }
     return kSelections.counts[mask];
   }
