@@ -68,33 +68,63 @@ class VectorKernels {
     }
   }
 
-  // One 64-bit load holds a row and the row before it, so a plane gives its four voxels at once.
-  static std::uint8_t code_at(const VoxelRows& voxels, std::size_t row, unsigned column) {
-    const auto square = [&](const std::uint32_t* rows) {
-      std::uint64_t both = 0;
-      std::memcpy(&both, rows + row - 1, sizeof both);
-      return both >> (column + kMargin - 1) & 0x3'0000'0003U;
+  // The code of each corner of a tile: two bits from each of the four rows of voxels around it.
+  // Making all 128 with vectors is quicker than picking the few that are needed.
+  class TileCodes {
+   public:
+    void fill(const VoxelRows& voxels, std::size_t offset) {
+      for (int part = 0; part < kParts; ++part) {
+        const std::size_t row = offset + part * kRows;
+        const Rows around[4] = {pairs(voxels.below + row - 1), pairs(voxels.below + row),
+                                pairs(voxels.level + row - 1), pairs(voxels.level + row)};
+        // A byte has four pairs. Each goes to its own byte, beside those of the other rows.
+        for (int pair = 0; pair < 4; ++pair) {
+          Rows codes(0U);
+          for (int at = 0; at < 4; ++at) codes |= (around[at] >> 2 * pair & 0x03030303U) << 2 * at;
+          codes.store_unaligned(&words_[pair * kTileHeight + part * kRows]);
+        }
+      }
+    }
+
+    std::uint8_t at(unsigned column, unsigned row) const {
+      return reinterpret_cast<const std::uint8_t*>(words_)[kPlaces.of[row * kTileWidth + column]];
+    }
+
+   private:
+    // The two voxels on either side of each even column, and then those of each odd one.
+    static Rows pairs(const std::uint32_t* rows) {
+      return (load(rows) >> (kMargin - 1) & 0xFFFFU) | load(rows) >> kMargin << 16;
+    }
+
+    struct Places {
+      std::uint8_t of[kTileWidth * kTileHeight];
     };
-    const std::uint64_t block = square(voxels.below) | square(voxels.level) << 4;
-    return static_cast<std::uint8_t>(block | block >> 30);
-  }
+
+    static constexpr Places kPlaces = [] {
+      Places places{};
+      for (int bit = 0; bit < kTileWidth * kTileHeight; ++bit) {
+        const int pair = bit % kTileWidth / 2 + bit % 2 * 8;
+        places.of[bit] = 4 * (pair % 4 * kTileHeight + bit / kTileWidth) + pair / 4;
+      }
+      return places;
+    }();
+
+    std::uint32_t words_[4 * kTileHeight];
+  };
 
   static void codes(const VoxelRows& voxels, std::size_t offset, TileBits bits, std::uint8_t* out) {
-    for_each_bit(bits, [&](unsigned column, unsigned row) {
-      *out++ = code_at(voxels, offset + row, column);
-    });
+    TileCodes all;
+    all.fill(voxels, offset);
+    for_each_bit(bits, [&](unsigned column, unsigned row) { *out++ = all.at(column, row); });
   }
 
-  static double weigh(const Sweep& sweep, std::size_t offset, TileBits bits) {
-    if (sweep.areas == nullptr) {
+  static double weigh(const double* areas, const TileCodes& codes, TileBits bits) {
+    if (areas == nullptr) {
       return __builtin_popcountll(bits.halves[0]) + __builtin_popcountll(bits.halves[1]);
     }
-    const VoxelRows voxels = sweep.voxels;
-    const double* const areas = sweep.areas;
     double weight = 0;
-    for_each_bit(bits, [&](unsigned column, unsigned row) {
-      weight += areas[code_at(voxels, offset + row, column)];
-    });
+    for_each_bit(bits,
+                 [&](unsigned column, unsigned row) { weight += areas[codes.at(column, row)]; });
     return weight;
   }
 
@@ -135,11 +165,13 @@ class VectorKernels {
       count += xsimd::all(any_found == Rows(0U)) ? 0 : 1;
       if (xsimd::all(any_pending == Rows(0U))) break;
     }
+    TileCodes codes;
+    if (sweep.areas != nullptr) codes.fill(sweep.voxels, offset);
     SweptTile swept{.last_shell = -1, .last_found = {}, .left = {}};
     for (int index = 0; index < count; ++index) {
       swept.last_shell = finds[index].shell;
       swept.last_found = packed(finds[index].rows);
-      sweep.weights[swept.last_shell] += weigh(sweep, offset, swept.last_found);
+      sweep.weights[swept.last_shell] += weigh(sweep.areas, codes, swept.last_found);
     }
     std::uint32_t left[kTileHeight];
     for (int part = 0; part < kParts; ++part) pending[part].store_unaligned(left + part * kRows);
