@@ -133,7 +133,7 @@ std::vector<std::string> dataset_patients(std::span<const OpenTask* const> tasks
     if (open->task.dataset != dataset) continue;
     patients.insert(patients.end(), open->cohort.patients.begin(), open->cohort.patients.end());
   }
-  std::ranges::sort(patients);
+  if (!std::ranges::is_sorted(patients)) std::ranges::sort(patients);
   patients.erase(std::ranges::unique(patients).begin(), patients.end());
   return patients;
 }

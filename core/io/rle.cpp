@@ -80,44 +80,53 @@ std::optional<Numbers> parse_coco_string(std::string_view encoded) {
 
 std::int64_t total(const Numbers& numbers) {
   std::int64_t sum = 0;
-  for (const std::int64_t number : numbers) sum = std::min(sum + number, kHuge);
+  for (const std::int64_t number : numbers) {
+    sum += number;
+    if (sum >= kHuge) return kHuge;
+  }
   return sum;
 }
 
-// Cuts ascending stretches of pixels into the runs of rows.
-class RunCutter {
- public:
-  RunCutter(const RleFormat& format, std::size_t stretches)
-      : row_length_(format.column_major ? format.height : format.width) {
-    region_.reserve(stretches);
-  }
-
-  void add(std::int64_t begin, std::int64_t length) {
-    auto row = static_cast<std::uint32_t>(begin) / row_length_;
-    auto column = static_cast<std::uint32_t>(begin) % row_length_;
-    for (auto left = static_cast<std::uint32_t>(length); left > 0; ++row, column = 0) {
-      const std::uint32_t count = std::min(left, row_length_ - column);
-      append_run(region_, {row, column, column + count});
-      left -= count;
-    }
-  }
-
-  Region finish() && { return std::move(region_); }
-
- private:
-  std::uint32_t row_length_;
-  Region region_;
+struct Pixels {
+  std::uint32_t begin;
+  std::uint32_t end;
 };
+
+// Cuts ascending stretches of pixels, which `next` gives in turn, into the runs of rows.
+template <class Next>
+Region cut_into_runs(std::size_t stretches, const RleFormat& format, Next next) {
+  const std::uint32_t row_length = format.column_major ? format.height : format.width;
+  Region region(stretches);
+  // A stretch is usually one run that touches no other, so it can be written in its own place.
+  Pixels pixels{};
+  std::size_t index = 0;
+  for (std::uint32_t last_end = 0; index < stretches; ++index, last_end = pixels.end) {
+    pixels = next(index);
+    const std::uint32_t column = pixels.begin % row_length;
+    const std::uint32_t length = pixels.end - pixels.begin;
+    if (pixels.begin == last_end || length == 0 || length > row_length - column) break;
+    region[index] = {pixels.begin / row_length, column, column + length};
+  }
+  region.resize(index);
+  while (index < stretches) {
+    for (std::uint32_t at = pixels.begin; at < pixels.end;) {
+      const std::uint32_t column = at % row_length;
+      const std::uint32_t length = std::min(pixels.end - at, row_length - column);
+      append_run(region, {at / row_length, column, column + length});
+      at += length;
+    }
+    if (++index < stretches) pixels = next(index);
+  }
+  return region;
+}
 
 // Counts that alternate between background and mask. Relative pairs are such counts too.
 Region decode_counts(const Numbers& counts, const RleFormat& format) {
-  RunCutter cutter(format, counts.size() / 2);
-  std::int64_t at = 0;
-  for (std::size_t index = 0; index + 1 < counts.size(); index += 2) {
-    cutter.add(at + counts[index], counts[index + 1]);
-    at += counts[index] + counts[index + 1];
-  }
-  return std::move(cutter).finish();
+  return cut_into_runs(counts.size() / 2, format, [&, end = 0U](std::size_t index) mutable {
+    const auto begin = static_cast<std::uint32_t>(end + counts[2 * index]);
+    end = static_cast<std::uint32_t>(begin + counts[2 * index + 1]);
+    return Pixels{begin, end};
+  });
 }
 
 std::string describe_image(const RleFormat& format) {
@@ -176,9 +185,9 @@ Region decode_start_length(const Numbers& numbers, const RleFormat& format) {
   for (std::size_t index = 0; index < numbers.size(); index += 2) {
     check_pair(numbers, index, format);
   }
-  RunCutter cutter(format, numbers.size() / 2);
+  const auto pairs = ordered_pairs(numbers);
   std::int64_t end = 0;
-  for (const auto& [start, length] : ordered_pairs(numbers)) {
+  for (const auto& [start, length] : pairs) {
     if (start < end) {
       refuse(text("The run at pixel {} overlaps another.", start),
              likely_dialect(numbers, format,
@@ -187,10 +196,12 @@ Region decode_start_length(const Numbers& numbers, const RleFormat& format) {
                                   "the first pixel, or declare the dialect \"relative\"."
                                 : "Encode each pixel once, as starts and lengths."));
     }
-    cutter.add(start - format.base, length);
     end = start + length;
   }
-  return std::move(cutter).finish();
+  return cut_into_runs(pairs.size(), format, [&](std::size_t index) {
+    const auto begin = static_cast<std::uint32_t>(pairs[index].first - format.base);
+    return Pixels{begin, static_cast<std::uint32_t>(begin + pairs[index].second)};
+  });
 }
 
 Region decode_relative(const Numbers& numbers, const RleFormat& format) {

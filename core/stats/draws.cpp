@@ -104,9 +104,13 @@ std::vector<std::uint32_t> draw_positions(std::span<const std::string> case_pati
   }
   std::vector<std::uint32_t> positions;
   positions.reserve(case_patients.size());
+  auto next = dataset_patients.begin();
   for (const std::string& patient : case_patients) {
-    const auto found = std::ranges::lower_bound(dataset_patients, patient);
-    positions.push_back(position.at(found - dataset_patients.begin()));
+    // Where each case is its own patient, both lists have one order.
+    if (next == dataset_patients.end() || *next != patient) {
+      next = std::ranges::lower_bound(dataset_patients, patient);
+    }
+    positions.push_back(position.at(next++ - dataset_patients.begin()));
   }
   return positions;
 }

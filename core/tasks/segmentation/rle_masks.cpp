@@ -31,6 +31,14 @@ RleFormat declared_format(const Options& options) {
   return format;
 }
 
+void prefetch(std::string_view cell) {
+  constexpr std::size_t kLineBytes = 64;
+  constexpr std::size_t kMostBytes = 2048;
+  for (std::size_t at = 0; at < std::min(cell.size(), kMostBytes); at += kLineBytes) {
+    __builtin_prefetch(&cell[at]);
+  }
+}
+
 class RleMasks : public MaskSet {
  public:
   RleMasks(const File& file, const TaskContext& context, const MaskSet* reference)
@@ -155,12 +163,15 @@ class RleMasks : public MaskSet {
     }
     problems.throw_if_errors();
     rows_ = ascending_order(ids);
+    case_ids.reserve(rows_.size());
     for (std::size_t at = 0; at < rows_.size(); ++at) {
       if (at > 0 && case_ids.back() == ids[rows_[at]]) continue;
       case_ids.emplace_back(ids[rows_[at]]);
       starts_.push_back(at);
     }
     starts_.push_back(rows_.size());
+    encoded_.reserve(rows_.size());
+    for (const std::size_t row : rows_) encoded_.push_back(table_.cell(row, rle_column_));
     named_classes.assign(names.begin(), names.end());
     std::ranges::sort(named_classes, numbers_first);
   }
@@ -217,10 +228,13 @@ class RleMasks : public MaskSet {
     fail(no_shape());
   }
 
-  [[nodiscard]] Region decode_row(std::size_t row, const Grid& onto, RleFormat format) const {
-    format = sized(format, row, &onto);
+  [[nodiscard]] Region decode_row(std::size_t place, const Grid& onto, RleFormat format) const {
+    // In the order of their ids, rows lie all over the table, so a later one is asked for now.
+    constexpr std::size_t kRowsAhead = 4;
+    if (place + kRowsAhead < rows_.size()) prefetch(encoded_[place + kRowsAhead]);
+    format = sized(format, rows_[place], &onto);
     Mask mask{.grid = pixel_grid(format.height, format.width, format.column_major)};
-    Region region = decode_rle(table_.cell(row, rle_column_), format);
+    Region region = decode_rle(encoded_[place], format);
     if (mask.grid == onto) return region;
     if (!region.empty()) mask.regions[1] = std::move(region);
     return foreground(align(std::move(mask), onto, name));
@@ -230,14 +244,9 @@ class RleMasks : public MaskSet {
                                   const RleFormat& format) const {
     ClassMasks masks{.grid = onto};
     std::vector<Problem> problems;
-    const std::span<const std::size_t> rows = rows_of(case_id);
-    // In the order of their ids, rows lie all over the table, so the next case's is asked for now.
-    if (const std::size_t next = rows.data() + rows.size() - rows_.data(); next < rows_.size()) {
-      __builtin_prefetch(table_.cell(rows_[next], rle_column_).data());
-    }
-    for (const std::size_t row : rows) {
+    for (const std::size_t& row : rows_of(case_id)) {
       try {
-        Region region = decode_row(row, onto, format);
+        Region region = decode_row(&row - rows_.data(), onto, format);
         if (const std::string own = class_of(row); !own.empty()) {
           class_map_.add_named(masks, own, std::move(region));
         }
@@ -262,6 +271,8 @@ class RleMasks : public MaskSet {
   /// The table's rows by case, and where each case starts among them.
   std::vector<std::size_t> rows_;
   std::vector<std::size_t> starts_;
+  /// The mask of each of `rows_`.
+  std::vector<std::string_view> encoded_;
 };
 
 }  // namespace

@@ -1,4 +1,6 @@
 // CSV tables, and the masks in their cells.
+#include <random>
+
 #include "base/text.hpp"
 #include "files.hpp"
 #include "io/csv.hpp"
@@ -160,6 +162,29 @@ TEST(Rle, EachDialectGivesTheSameMask) {
        {"[2,1,1,2]", "2 1 1 2", "2111", "b'2111'", R"({"size": [2, 3], "counts": "2111"})",
         "{'counts': [2, 1, 1, 2], 'size': [2, 3]}"}) {
     EXPECT_EQ(coco(text), kColumns) << text;
+  }
+}
+
+TEST(Rle, AgreesWithPaintingEachPixel) {
+  constexpr std::uint32_t kSide = 23;
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 300; ++trial) {
+    std::string relative;
+    std::string absolute;
+    Region painted;
+    // Stretches may touch, be empty, or cross into later columns.
+    for (std::uint32_t at = 0; at < kSide * kSide - 100;) {
+      const std::uint32_t gap = random() % 30;
+      const std::uint32_t length = random() % (trial % 2 == 0 ? 6 : 70);
+      relative += std::to_string(gap) + " " + std::to_string(length) + " ";
+      at += gap;
+      if (length > 0) absolute += std::to_string(at + 1) + " " + std::to_string(length) + " ";
+      for (const std::uint32_t end = at + length; at < end; ++at) {
+        append_run(painted, {at / kSide, at % kSide, at % kSide + 1});
+      }
+    }
+    ASSERT_EQ(decode_rle(relative, {kSide, kSide, RleDialect::kRelative}), painted) << relative;
+    ASSERT_EQ(decode_rle(absolute, {kSide, kSide}), painted) << absolute;
   }
 }
 
