@@ -24,8 +24,8 @@ class Row:
     target: Target | None
     other: str = ""
     unit: str = "×"
-    median: float | None = None
-    """The figure from the median times, where `figure` is from the best."""
+    best: float | None = None
+    """The figure from the best times, where `figure` is a median."""
     seconds: tuple[float, float] | None = None
     """Ours, or the thing measured, and then what it is compared with. So too for `peak_mb`."""
     peak_mb: tuple[float, float] | None = None
@@ -69,7 +69,7 @@ COLUMNS: dict[str, Callable[[Row], str]] = {
     "Measured": lambda row: f"**{number(row.figure)}{row.unit}**",
     "Must reach": lambda row: level(row, row.target.must if row.target else None),
     "Aim": lambda row: level(row, row.target.aim if row.target else None),
-    "By medians": lambda row: f"{number(row.median)}{row.unit}" if row.median else "",
+    "By best runs": lambda row: f"{number(row.best)}{row.unit}" if row.best else "",
     "Seconds": lambda row: pair(row.seconds),
     "Peak MB": lambda row: pair(row.peak_mb),
     "Difference": agreement,

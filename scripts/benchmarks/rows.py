@@ -1,6 +1,7 @@
 """The rows of the benchmark: what each one runs, and the figure that it should reach."""
 
 import math
+import statistics
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -43,8 +44,7 @@ def largest_difference(ours: Timing, other: Timing) -> float:
 def against(
     bench: Bench, peer: str, work: str, workload: Workload, target: Target | None, *options: str
 ) -> Row:
-    ours = bench.run.voxtally(workload.folder, *options)
-    theirs = bench.run.peer(peer, workload.folder)
+    ours, theirs = bench.run.beside(peer, workload.folder, *options)
     return Row(
         section="peers",
         work=f"{work}, {workload.name}",
@@ -92,8 +92,7 @@ def inflate(bench: Bench) -> Iterator[Row]:
         (bench.workloads.abdomens(), Target(4, 2, at_most=True)),
         (bench.workloads.kidneys(), Target(2, 1.3, at_most=True)),
     ):
-        ours = bench.run.voxtally(workload.folder).cpu_seconds
-        floor = bench.run.peer("libdeflate", workload.folder).cpu_seconds
+        ours, floor = (one.cpu_seconds for one in bench.run.beside("libdeflate", workload.folder))
         work = f"Time over libdeflate inflating the files, {workload.name}"
         yield Row("limits", work, ours / floor, target, seconds=(ours, floor))
 
@@ -105,13 +104,14 @@ def memory(bench: Bench) -> Iterator[Row]:
 
 
 def wall_ratio(work: str, over: Timing, under: Timing, target: Target | None) -> Row:
+    """The two runs of a turn meet the same state of the machine, and the two best runs do not."""
     return Row(
         section="limits",
         work=work,
-        figure=over.wall_seconds / under.wall_seconds,
+        figure=statistics.median(a / b for a, b in zip(over.walls, under.walls, strict=True)),
         target=target,
-        median=over.median_seconds / under.median_seconds,
-        seconds=(over.wall_seconds, under.wall_seconds),
+        best=over.wall_seconds / under.wall_seconds,
+        seconds=(over.median_seconds, under.median_seconds),
         difference=largest_difference(under, over),
     )
 
@@ -143,8 +143,11 @@ def chromium(bench: Bench) -> Iterator[Row]:
     [native] = bench.run.native(workload.folder, 1, draws=DRAWS)
     [page] = bench.run.chromium(workload.folder, 1)
     work = f"Time in Chromium over native, {workload.name}"
-    yield wall_ratio(work, page, native, Target(2.5, 1.5, at_most=True))
-    first = (page.walls[0], native.wall_seconds)
+    # These two did not take turns, so each of the page's runs is set against the native median.
+    usual = replace(native, walls=[native.median_seconds] * len(page.walls))
+    row = wall_ratio(work, page, usual, Target(2.5, 1.5, at_most=True))
+    yield replace(row, best=page.wall_seconds / native.wall_seconds)
+    first = (page.walls[0], native.median_seconds)
     work = "The same for a new page's first scoring"
     yield Row("limits", work, first[0] / first[1], None, seconds=first)
 

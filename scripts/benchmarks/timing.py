@@ -20,8 +20,7 @@ RLE_SIDE = 1024
 
 # A peer that takes longer than this runs once; all else counts its best of several runs.
 PATIENCE_SECONDS = 3
-# Wall time varies more than CPU time, so it is taken this many times as often. Two threads
-# are at their best only while both cores are undisturbed, which is rare on a shared host.
+# Wall time varies more than CPU time, so it is taken this many times as often.
 WALL_CLOCK_FACTOR = 20
 PAGE_CLOCK_FACTOR = 8
 ONE_THREAD = dict.fromkeys(
@@ -87,17 +86,15 @@ class Runner:
         in_twos = ["sh", "-c", '"$@" & "$@" && wait $!', "sh", *alone]
         return self._in_turns([alone, in_twos], WALL_CLOCK_FACTOR * self.repeats)
 
-    def peer(self, name: str, folder: Path) -> Timing:
-        """From files to scores, without Python's start and the imports."""
-        output = self.scratch / "peer.json"
-        runs: list[Timing] = []
-        while len(runs) < self.repeats and (not runs or runs[0].cpu_seconds < PATIENCE_SECONDS):
-            peak_mb = self._peak_mb(
-                [sys.executable, "-m", "benchmarks.peers", name, folder, output]
-            )
-            result = json.loads(output.read_text())
-            runs.append(Timing(result["seconds"], [], peak_mb, result["values"]))
-        return best_of(runs)
+    def beside(self, peer: str, folder: Path, *options: str) -> tuple[Timing, Timing]:
+        """voxtally on one thread and a peer, in turns."""
+        ours: list[Timing] = []
+        theirs: list[Timing] = []
+        for _ in range(self.repeats):
+            ours += self._in_turns([self._compare(folder, 1, *options)], 1)
+            if not theirs or theirs[0].cpu_seconds < PATIENCE_SECONDS:
+                theirs.append(self._peer(peer, folder))
+        return best_of(ours), best_of(theirs)
 
     def chromium(self, folder: Path, *thread_counts: int) -> list[Timing]:
         """Wall time in the page, from the press of the button to the scores."""
@@ -112,6 +109,13 @@ class Runner:
             )
             for threads in thread_counts
         ]
+
+    def _peer(self, name: str, folder: Path) -> Timing:
+        """From files to scores, without Python's start and the imports."""
+        output = self.scratch / "peer.json"
+        peak_mb = self._peak_mb([sys.executable, "-m", "benchmarks.peers", name, folder, output])
+        result = json.loads(output.read_text())
+        return Timing(result["seconds"], [], peak_mb, result["values"])
 
     def _compare(self, folder: Path, threads: int, *options: str) -> Command:
         sides = [next(folder.glob(f"{side}*")) for side in ("reference", "prediction")]
