@@ -69,9 +69,9 @@ std::uint32_t crc32_after_bytes(std::uint32_t crc, Bytes bytes) {
 
 }  // namespace
 
-// x^300 + x^155 + x^117 + x^89 + 1 is a multiple of the CRC's polynomial (arXiv:2412.16398), and
-// stays one with x^32 for x. So a word of 32 bits may be taken out and XORed into those that lie
-// 145, 183, 211 and 300 words later. That leaves only the last 300 words for the tables.
+// The idea of the Chorba algorithm: x^300 + x^155 + x^117 + x^89 + 1 is a multiple of the CRC's
+// polynomial, and stays one with x^32 for x. So a word of 32 bits may be taken out and XORed into
+// those that lie 145, 183, 211 and 300 words later. Only the last 300 are left for the tables.
 std::uint32_t extend_folded_crc32(std::uint32_t crc, Bytes bytes) {
   using Chunk = xsimd::make_sized_batch_t<std::uint8_t, 16>;
   constexpr std::size_t kWord = 4;
