@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "io/limits.hpp"
 #include "io/plain_numbers.hpp"
+#include "io/stretches.hpp"
 #include "io/utf8.hpp"
 
 namespace voxtally {
@@ -95,27 +96,12 @@ struct Pixels {
 // Cuts ascending stretches of pixels, which `next` gives in turn, into the runs of rows.
 template <class Next>
 Region cut_into_runs(std::size_t stretches, const RleFormat& format, Next next) {
-  const std::uint32_t row_length = format.column_major ? format.height : format.width;
-  Region region(stretches);
-  // A stretch is usually one run that touches no other, so it can be written in its own place.
-  Pixels pixels{};
-  std::size_t index = 0;
-  for (std::uint32_t last_end = 0; index < stretches; ++index, last_end = pixels.end) {
-    pixels = next(index);
-    const std::uint32_t column = pixels.begin % row_length;
-    const std::uint32_t length = pixels.end - pixels.begin;
-    if (pixels.begin == last_end || length == 0 || length > row_length - column) break;
-    region[index] = {pixels.begin / row_length, column, column + length};
-  }
-  region.resize(index);
-  while (index < stretches) {
-    for (std::uint32_t at = pixels.begin; at < pixels.end;) {
-      const std::uint32_t column = at % row_length;
-      const std::uint32_t length = std::min(pixels.end - at, row_length - column);
-      append_run(region, {at / row_length, column, column + length});
-      at += length;
-    }
-    if (++index < stretches) pixels = next(index);
+  RowCutter cutter(format.column_major ? format.height : format.width);
+  Region region;
+  region.reserve(stretches);
+  for (std::size_t index = 0; index < stretches; ++index) {
+    const Pixels pixels = next(index);
+    cutter.cut(pixels.begin, pixels.end, [&](Run run) { append_run(region, run); });
   }
   return region;
 }

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "io/align.hpp"
 #include "io/rle.hpp"
+#include "model/lane_vector.hpp"
 #include "tasks/case_files.hpp"
 #include "tasks/find_case.hpp"
 #include "tasks/segmentation/class_map.hpp"
@@ -32,9 +33,8 @@ RleFormat declared_format(const Options& options) {
 }
 
 void prefetch(std::string_view cell) {
-  constexpr std::size_t kLineBytes = 64;
   constexpr std::size_t kMostBytes = 2048;
-  for (std::size_t at = 0; at < std::min(cell.size(), kMostBytes); at += kLineBytes) {
+  for (std::size_t at = 0; at < std::min(cell.size(), kMostBytes); at += kCacheLine) {
     __builtin_prefetch(&cell[at]);
   }
 }
