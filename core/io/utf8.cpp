@@ -37,12 +37,10 @@ bool is_control(std::string_view character) {
 
 std::size_t valid_utf8_length(std::string_view bytes) {
   constexpr std::uint64_t kHighBits = 0x8080808080808080;
-  const auto word = [&](std::size_t at) { return load<std::uint64_t>(bytes.data() + at); };
   std::size_t at = 0;
   while (at < bytes.size()) {
-    if (bytes.size() - at >= 32 &&
-        ((word(at) | word(at + 8) | word(at + 16) | word(at + 24)) & kHighBits) == 0) {
-      at += 32;
+    if (bytes.size() - at >= 8 && (load<std::uint64_t>(bytes.data() + at) & kHighBits) == 0) {
+      at += 8;
       continue;
     }
     const std::size_t length = character_length(bytes.substr(at));
