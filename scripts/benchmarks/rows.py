@@ -103,12 +103,16 @@ def memory(bench: Bench) -> Iterator[Row]:
     yield Row("limits", f"Peak memory, {workload.name}", peak_mb, Target(150, 50, True), unit=" MB")
 
 
-def wall_ratio(work: str, over: Timing, under: Timing, target: Target | None) -> Row:
+def median_turn(over: Timing, under: Timing) -> float:
     """The two runs of a turn meet the same state of the machine, and the two best runs do not."""
+    return statistics.median(a / b for a, b in zip(over.walls, under.walls, strict=True))
+
+
+def wall_ratio(work: str, figure: float, over: Timing, under: Timing, target: Target | None) -> Row:
     return Row(
         section="limits",
         work=work,
-        figure=statistics.median(a / b for a, b in zip(over.walls, under.walls, strict=True)),
+        figure=figure,
         target=target,
         best=over.wall_seconds / under.wall_seconds,
         seconds=(over.median_seconds, under.median_seconds),
@@ -124,7 +128,7 @@ def two_threads(bench: Bench, place: str, run: Callable[..., list[Timing]]) -> I
     for workload in (many, *singles, *stacks):
         one, two = run(workload.folder, 1, 2)
         work = f"Two threads over one {place}, {workload.name}"
-        yield wall_ratio(work, one, two, Target(1.7, 1.9))
+        yield wall_ratio(work, median_turn(one, two), one, two, Target(1.7, 1.9))
 
 
 def two_processes(bench: Bench) -> Iterator[Row]:
@@ -132,9 +136,8 @@ def two_processes(bench: Bench) -> Iterator[Row]:
     workload = bench.workloads.abdomens()
     alone, in_twos = bench.run.alone_and_in_twos(workload.folder)
     twice = replace(alone, walls=[2 * seconds for seconds in alone.walls])
-    yield wall_ratio(
-        f"Control: two processes at once over one, {workload.name}", twice, in_twos, None
-    )
+    work = f"Control: two processes at once over one, {workload.name}"
+    yield wall_ratio(work, median_turn(twice, in_twos), twice, in_twos, None)
 
 
 def chromium(bench: Bench) -> Iterator[Row]:
@@ -143,10 +146,8 @@ def chromium(bench: Bench) -> Iterator[Row]:
     [native] = bench.run.native(workload.folder, 1, draws=DRAWS)
     [page] = bench.run.chromium(workload.folder, 1)
     work = f"Time in Chromium over native, {workload.name}"
-    # These two did not take turns, so each of the page's runs is set against the native median.
-    usual = replace(native, walls=[native.median_seconds] * len(page.walls))
-    row = wall_ratio(work, page, usual, Target(2.5, 1.5, at_most=True))
-    yield replace(row, best=page.wall_seconds / native.wall_seconds)
+    figure = page.median_seconds / native.median_seconds
+    yield wall_ratio(work, figure, page, native, Target(2.5, 1.5, at_most=True))
     first = (page.walls[0], native.median_seconds)
     work = "The same for a new page's first scoring"
     yield Row("limits", work, first[0] / first[1], None, seconds=first)
