@@ -7,3 +7,7 @@ Module.onRuntimeInitialized = () => {
     FS.getStream(descriptor).tty = require("node:tty").isatty(descriptor);
   }
 };
+
+// Emscripten ends a program by throwing. After a run on threads, now and then nothing catches that,
+// and Node would turn a success into status 1. By now all output has been written.
+Module.onExit = (status) => process.exit(status);
