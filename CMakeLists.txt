@@ -1,9 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(
   voxtally
-  VERSION 0.1.0
+  VERSION 0.2.0
   DESCRIPTION "Evaluator and static leaderboard for medical-imaging benchmarks"
   LANGUAGES C CXX)
+# A release drops the suffix, which project() does not take.
+set(VOXTALLY_VERSION ${PROJECT_VERSION}-dev CACHE INTERNAL "")
 
 option(VOXTALLY_CLI "Build the command line" ${PROJECT_IS_TOP_LEVEL})
 option(VOXTALLY_TESTS "Build the GoogleTest suites" ${PROJECT_IS_TOP_LEVEL})

@@ -21,8 +21,8 @@ if(VOXTALLY_CLI)
 endif()
 install(FILES LICENSE NOTICES.md DESTINATION share/doc/voxtally COMPONENT runtime)
 
-set(libraries base model io measure metrics stats tasks app libdeflate minizip spng zlib boost
-              eigen fast_float json xsimd)
+set(libraries base model io measure metrics stats tasks app libdeflate minizip spng utf8proc zlib
+              boost eigen fast_float json xsimd)
 list(TRANSFORM libraries PREPEND voxtally_)
 set_target_properties(voxtally_app PROPERTIES EXPORT_NAME voxtally)
 install(TARGETS ${libraries} EXPORT voxtally ARCHIVE DESTINATION lib/voxtally COMPONENT library
@@ -36,7 +36,7 @@ install(FILES ${PROJECT_BINARY_DIR}/voxtally-config-version.cmake DESTINATION li
 
 string(TOLOWER ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} platform)
 set(CPACK_GENERATOR TGZ)
-set(CPACK_PACKAGE_FILE_NAME voxtally-${PROJECT_VERSION}-${platform})
+set(CPACK_PACKAGE_FILE_NAME voxtally-${VOXTALLY_VERSION}-${platform})
 set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} voxtally runtime /)
 set(CPACK_STRIP_FILES ON)
 include(CPack)

@@ -72,3 +72,6 @@ voxtally_compiled_library(
   SOURCES lib/*.c lib/*/*.c)
 voxtally_compiled_library(
   spng FOLDER libspng-0.7.3/spng HEADER spng.h LIBRARY spng SOURCES spng.c USES voxtally_zlib)
+voxtally_compiled_library(
+  utf8proc FOLDER utf8proc-2.8.0 HEADER utf8proc.h LIBRARY utf8proc SOURCES utf8proc.c
+  DEFINES UTF8PROC_STATIC)

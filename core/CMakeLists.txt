@@ -1,6 +1,6 @@
 # base < model < {io, measure, metrics, stats} < tasks < app < cli
 
-voxtally_layer(base OPTIMISE -O2 USES boost fast_float)
+voxtally_layer(base OPTIMISE -O2 USES boost fast_float utf8proc)
 voxtally_layer(model OPTIMISE -O2 ABOVE base)
 voxtally_layer(io OPTIMISE -O2 ABOVE model USES eigen libdeflate minizip spng xsimd zlib)
 voxtally_layer(measure OPTIMISE -O3 ABOVE model USES xsimd)
@@ -12,7 +12,7 @@ voxtally_layer(app OPTIMISE -O1 ABOVE tasks USES json)
 # Most of these files' compile time goes to the same headers and JSON templates.
 set_target_properties(voxtally_app PROPERTIES UNITY_BUILD ON)
 
-target_compile_definitions(voxtally_base PRIVATE VOXTALLY_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(voxtally_base PRIVATE VOXTALLY_VERSION="${VOXTALLY_VERSION}")
 if(NOT EMSCRIPTEN)
   target_link_options(voxtally_base INTERFACE -pthread)
 endif()

@@ -6,6 +6,55 @@ Module.onRuntimeInitialized = () => {
   for (const descriptor of [0, 1, 2]) {
     FS.getStream(descriptor).tty = require("node:tty").isatty(descriptor);
   }
+
+  // Node makes a pipe non-blocking, and C's streams give up on one that is full.
+  const write = FS.write;
+  FS.write = (...parameters) => {
+    for (;;) {
+      try {
+        return write(...parameters);
+      } catch (error) {
+        if (error.errno !== ERRNO_CODES.EAGAIN) throw error;
+        pause();
+      }
+    }
+  };
+};
+
+function pause() {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+}
+
+// Node has no flock(). A lock is a folder that holds one file, named for the process that has it.
+// Renaming a folder onto it succeeds only while it is absent or empty.
+Module.lockUntilExit = (locked) => {
+  const [fs, os, path] = [require("node:fs"), require("node:os"), require("node:path")];
+  const { dev, ino } = fs.statSync(locked, { bigint: true });
+  const lock = path.join(os.tmpdir(), `voxtally-${dev}-${ino}.lock`);
+  const own = fs.mkdtempSync(`${lock}-`);
+  fs.writeFileSync(path.join(own, `${process.pid}`), "");
+  // Each of these may lose a race with another process, and is then tried again.
+  const failure = (action) => {
+    try {
+      action();
+    } catch (error) {
+      return error.code;
+    }
+  };
+  while (failure(() => fs.renameSync(own, lock))) {
+    failure(() => {
+      for (const holder of fs.readdirSync(lock)) {
+        const ended = failure(() => process.kill(Number(holder), 0)) === "ESRCH";
+        if (ended || Number(holder) === process.pid) fs.rmSync(path.join(lock, holder));
+      }
+      fs.rmdirSync(lock);
+    });
+    pause();
+  }
+  process.on("exit", () => {
+    failure(() => fs.rmSync(path.join(lock, `${process.pid}`)));
+    failure(() => fs.rmdirSync(lock));
+  });
 };
 
 // Emscripten ends a program by throwing. After a run on threads, now and then nothing catches that,

@@ -56,13 +56,14 @@ Category read_category(const Fields& fields, const Benchmark& benchmark) {
 }
 
 StatisticsSpec read_statistics(const Fields& fields) {
-  fields.allow_only(
-      {"draws", "seed", "runs", "ranking", "numeric_ids", "subgroup_test", "min_group"});
+  fields.allow_only({"draws", "seed", "runs", "ranking", "common_cases", "numeric_ids",
+                     "subgroup_test", "min_group"});
   StatisticsSpec spec;
   spec.draws = static_cast<int>(fields.integer("draws", 0, kMostDraws).value_or(spec.draws));
   spec.seed = static_cast<std::uint32_t>(fields.integer("seed", 0, UINT32_MAX).value_or(spec.seed));
   spec.runs = static_cast<int>(fields.integer("runs", 0, 1000).value_or(spec.runs));
   spec.ranking = fields.choice("ranking", {"mean", "median", "mean_rank", "wins"});
+  spec.common_cases = fields.flag("common_cases");
   spec.numeric_ids = fields.flag("numeric_ids");
   spec.subgroup_test = fields.choice("subgroup_test", {"auto", "fisher", "touchstone"});
   spec.min_group =
@@ -122,7 +123,7 @@ Benchmark parse_benchmark(std::string_view bytes, const std::string& file_name) 
   });
   benchmark.overall = fields.flag("overall");
   benchmark.statistics = read_statistics(fields.object("statistics"));
-  benchmark.hosting = read_hosting(fields.object("hosting"));
+  benchmark.hosting = read_hosting(fields.object("hosting"), benchmark.statistics.runs);
   diagnostics.throw_if_errors();
   benchmark.sha256 = sha256(document.dump());
   return benchmark;
@@ -132,7 +133,7 @@ Source open_benchmark_folder(const std::string& path) {
   std::string folder = path;
   if (folder == kBenchmarkFile) folder = ".";
   if (folder.ends_with(text("/{}", kBenchmarkFile))) folder.erase(folder.rfind('/') + 1);
-  Source source = open_source(folder);
+  Source source = open_source(folder, Links::kFollow, kSentFolders);
   if (source.find(kBenchmarkFile) != nullptr || source.files.empty()) return source;
 
   // A zip of a benchmark usually has one wrapping folder.
@@ -148,6 +149,13 @@ Benchmark read_benchmark(const Source& folder) {
           .file = folder.name,
           .message = "There is no benchmark.json here.",
           .remedy = "Name a benchmark's folder, or use `voxtally compare` for bare files."});
+  }
+  if (folder.find(kUnfinishedSplitFile) != nullptr) {
+    fail({.code = "unfinished-split",
+          .file = folder.name,
+          .message = "A split is under way or was interrupted, so private cases may be public.",
+          .remedy =
+              "Run `voxtally split` again, with the same options, and commit nothing before."});
   }
   return parse_benchmark(read_whole(*file, kMostDefinitionBytes), file->name);
 }

@@ -15,6 +15,12 @@
 namespace voxtally {
 
 inline constexpr std::string_view kBenchmarkFile = "benchmark.json";
+inline constexpr std::string_view kSubmissionsFolder = "submissions";
+inline constexpr std::string_view kAdmittedFolder = "admitted";
+/// These hold what teams have sent.
+inline constexpr std::string_view kSentFolders[] = {kSubmissionsFolder, kAdmittedFolder};
+/// It is there from the first step of `split` to the last.
+inline constexpr std::string_view kUnfinishedSplitFile = "unfinished-split.json";
 
 struct Split {
   std::string id{};
@@ -91,8 +97,10 @@ struct Benchmark {
 /// Throws an Error with all that is wrong with the definition.
 Benchmark parse_benchmark(std::string_view bytes, const std::string& file_name);
 
-/// The folder that holds benchmark.json, from its path, that file's path or a zip of it.
+/// The folder that holds benchmark.json, from its path, that file's path or a zip of it. What teams
+/// have sent is not listed, so that no file of theirs can keep it from opening.
 Source open_benchmark_folder(const std::string& path);
+/// Throws an Error where there is no definition, or a split is unfinished.
 Benchmark read_benchmark(const Source& folder);
 
 }  // namespace voxtally

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "app/benchmark.hpp"
+#include "app/secret_key.hpp"
 #include "model/case_table.hpp"
 #include "model/cohort.hpp"
 
@@ -44,6 +45,8 @@ struct Evidence {
   Split split{};
   /// The submitted tasks, in the benchmark's order.
   std::vector<TaskEvidence> tasks{};
+  /// Of a private split that has been released.
+  SecretKey key{};
 };
 
 }  // namespace voxtally

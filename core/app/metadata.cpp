@@ -43,19 +43,14 @@ CaseRowLists rows_of_cases(const Metadata& table, std::span<const std::string> c
   return rows;
 }
 
-/// The first column holds the ids, unless one with a usual name for them matches more cases.
 CaseRowLists join_on_best_column(Metadata& table, std::span<const std::string> case_ids,
                                  std::span<const std::vector<std::string>> frames) {
-  CaseRowLists by_first = rows_of_cases(table, case_ids, frames);
-  table.id = table.id_column();
-  if (table.id == 0) return by_first;
-  CaseRowLists by_name = rows_of_cases(table, case_ids, frames);
-  const auto unmatched = [](const CaseRowLists& rows) {
-    return std::ranges::count_if(rows, &std::vector<std::size_t>::empty);
-  };
-  if (unmatched(by_name) < unmatched(by_first)) return by_name;
-  table.id = 0;
-  return by_first;
+  table.id = best_id_column(table, [&](std::size_t column) {
+    table.id = column;
+    const CaseRowLists rows = rows_of_cases(table, case_ids, frames);
+    return rows.size() - std::ranges::count_if(rows, &std::vector<std::size_t>::empty);
+  });
+  return rows_of_cases(table, case_ids, frames);
 }
 
 void report_unlisted(const Metadata& table, std::span<const std::string> case_ids,
@@ -126,6 +121,20 @@ void require_patients(const Cohort& cohort, const std::string& file_name, Diagno
 }
 
 }  // namespace
+
+std::size_t best_id_column(const CsvTable& table,
+                           const std::function<std::size_t(std::size_t column)>& cases_named) {
+  std::size_t best = 0;
+  std::size_t most = cases_named(0);
+  for (std::size_t turn = 0; turn < table.header().size() && most < table.row_count(); ++turn) {
+    const std::size_t column = turn == 0 ? table.id_column() : turn;
+    if (const std::size_t named = cases_named(column); named > most) {
+      best = column;
+      most = named;
+    }
+  }
+  return best;
+}
 
 std::vector<std::string> attribute_columns(const Task& task) {
   std::set<std::string> columns{task.site};

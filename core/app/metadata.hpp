@@ -8,7 +8,7 @@
 
 #include "app/benchmark.hpp"
 #include "base/error.hpp"
-#include "io/source.hpp"
+#include "io/csv.hpp"
 #include "model/cohort.hpp"
 
 namespace voxtally {
@@ -16,8 +16,12 @@ namespace voxtally {
 /// The metadata columns that the task's subgroups and site name.
 std::vector<std::string> attribute_columns(const Task& task);
 
-/// Reads the task's patient and attribute columns; the case id is the table's first column or,
-/// if it matches more cases, one with a usual name. A case of pooled `frames` may be listed under
+/// The column of case ids: the one that names the most cases. Among equals it is the first, and
+/// then one with a usual name.
+std::size_t best_id_column(const CsvTable& table,
+                           const std::function<std::size_t(std::size_t column)>& cases_named);
+
+/// Reads the task's patient and attribute columns. A case of pooled `frames` may be listed under
 /// its frames' ids. Throws an Error where a column is absent or a case has no patient.
 Cohort read_cohort(const Task& task, std::span<const std::string> case_ids,
                    const std::optional<File>& metadata, Diagnostics& diagnostics,

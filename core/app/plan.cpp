@@ -195,6 +195,7 @@ Plan plan_scoring(const std::string& benchmark, const std::string& submission,
   }
 
   const Source data = options.references.empty() ? folder : open_source(options.references);
+  if (plan.split.is_private()) plan.key = SecretKey(data.find(SecretKey::path_of(plan.split)));
   std::vector<std::unique_ptr<OpenTask>> opened = open_tasks(plan, data, submitted, workbench);
   std::vector<const OpenTask*> all(opened.size());
   std::ranges::transform(opened, all.begin(), [](const auto& open) { return open.get(); });

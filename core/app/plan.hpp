@@ -26,6 +26,7 @@ struct Plan {
   std::shared_ptr<const Benchmark> benchmark{};
   Split split{};
   std::vector<PlannedTask> tasks{};
+  SecretKey key{};
 };
 
 /// Both record the problems of runs in the workbench and go on, so that `gather` reports them

@@ -29,7 +29,7 @@ void begin_evidence(const PlannedTask& planned, TaskEvidence& task, HashQueue& q
 }
 
 Evidence outline_beside(const ThreadPool::Action& work, const Plan& plan, Workbench& workbench) {
-  Evidence evidence{.benchmark = plan.benchmark, .split = plan.split};
+  Evidence evidence{.benchmark = plan.benchmark, .split = plan.split, .key = plan.key};
   evidence.tasks.resize(plan.tasks.size());
   HashQueue queue;
   for (std::size_t index = 0; index < plan.tasks.size(); ++index) {

@@ -62,6 +62,7 @@ TaskSpec read_spec(const Fields& fields) {
   fields.require("kind");
   const TaskKind& kind = task_kind(fields.choice("kind", task_kind_ids()));
   TaskSpec spec = default_spec(kind);
+  spec.of_benchmark = true;
   spec.missing = missing_policy(fields.choice("missing", missing_policy_names()));
   for (const Fields& entry : fields.objects("classes")) {
     ClassSpec added = read_class(entry);

@@ -43,4 +43,10 @@ std::string sha256(std::string_view bytes) {
   return hash.finish();
 }
 
+std::string keyed_sha256(std::string_view key, std::string_view bytes) {
+  boost::hash2::hmac_sha2_256 hash(reinterpret_cast<const unsigned char*>(key.data()), key.size());
+  hash.update(bytes.data(), bytes.size());
+  return to_string(hash.result());
+}
+
 }  // namespace voxtally

@@ -28,4 +28,7 @@ class Sha256 {
 
 std::string sha256(std::string_view bytes);
 
+/// HMAC-SHA-256, in hexadecimal.
+std::string keyed_sha256(std::string_view key, std::string_view bytes);
+
 }  // namespace voxtally

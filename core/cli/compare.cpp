@@ -47,7 +47,7 @@ CompareOptions options_of(const CompareFlags& flags) {
 
 void run_compare(const CompareFlags& flags, Diagnostics& diagnostics) {
   const CompareOptions options = options_of(flags);
-  protect_inputs(flags.results, {flags.reference, flags.prediction, options.metadata});
+  protect_files(flags.results.all(), {flags.reference, flags.prediction, options.metadata});
   ThreadPool pool(options.threads);
   Workbench workbench{pool, diagnostics, progress_bar()};
   const Evidence evidence =

@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/hosting_arguments.hpp"
+#include "cli/result_files.hpp"
 #include "cli/terminal.hpp"
 
 namespace voxtally {
@@ -55,6 +56,7 @@ void run_leaderboard(const LeaderboardFlags& flags, Diagnostics& diagnostics) {
   ThreadPool pool(flags.threads);
   Workbench workbench{pool, diagnostics};
   const BenchmarkFolder folder(flags.benchmark, flags.private_folder);
+  protect_benchmark({&flags.cache, 1}, folder.path, folder.benchmark);
   const std::vector<Split>& splits = folder.benchmark.splits;
   const auto is_open = [&](const Split& split) {
     return split.is_private() && folder.has_labels(split);

@@ -30,10 +30,13 @@ void print_entries(std::span<const LedgerEntry> entries) {
   if (!entries.empty()) print_table(rows, rows.front().size());
 }
 
-void record(const LedgerFlags& flags) {
+void record(const LedgerFlags& flags, Diagnostics& diagnostics) {
   if (trim(flags.approver).empty()) throw UsageError("`ledger record` needs --approver.");
-  const std::vector<LedgerEntry> added = record_accesses(
-      flags.benchmark, flags.private_folder, flags.submissions, flags.approver, flags.date);
+  ThreadPool pool;
+  Workbench workbench{pool, diagnostics};
+  const std::vector<LedgerEntry> added =
+      record_accesses(flags.benchmark, flags.private_folder, flags.submissions, flags.approver,
+                      flags.date, workbench);
   print_entries(added);
   if (added.empty())
     print_line("The benchmark has no private split, so there is nothing to record.");
@@ -64,8 +67,8 @@ Command ledger_command() {
                         date_argument(flags->date),
                         private_argument(flags->private_folder),
                         {"--head", "SHA256", "verify: a head that you saw earlier", &flags->head}},
-          .run = [flags](Diagnostics&) {
-            flags->action == "record" ? record(*flags) : verify(*flags);
+          .run = [flags](Diagnostics& diagnostics) {
+            flags->action == "record" ? record(*flags, diagnostics) : verify(*flags);
           }};
 }
 

@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <new>
 
@@ -68,6 +69,14 @@ bool is_usage_problem(const Problem& problem) {
   return problem.code == "bad-option" || problem.code == "unknown-metric";
 }
 
+/// A write that failed earlier leaves nothing to flush, and shows only in the stream's state.
+void flush_results(Diagnostics& diagnostics) {
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
+  diagnostics.add({.code = "cannot-write",
+                   .message = "The results could not be written to standard output.",
+                   .remedy = "Check the space on the disk."});
+}
+
 ExitStatus run(const Command& command, const CLI::App& parser) {
   for (const Argument& argument : command.arguments) {
     for (const std::string& typed : parser.get_option(argument.name)->results()) {
@@ -82,11 +91,7 @@ ExitStatus run(const Command& command, const CLI::App& parser) {
                      .message = "There is not enough memory for this input.",
                      .remedy = "Use fewer --threads, or a machine with more memory."});
   }
-  if (std::fflush(stdout) != 0) {
-    diagnostics.add({.code = "cannot-write",
-                     .message = "The results could not be written to standard output.",
-                     .remedy = "Check the space on the disk."});
-  }
+  flush_results(diagnostics);
   const std::vector<Problem> problems = diagnostics.problems();
   print_problems(problems);
   if (!diagnostics.has_errors()) return kDone;
@@ -119,7 +124,10 @@ ExitStatus run_program(int argument_count, char** arguments) {
     std::fputs(program.help().c_str(), stderr);
   } catch (const CLI::Success& request) {
     program.exit(request);
-    return kDone;
+    Diagnostics diagnostics;
+    flush_results(diagnostics);
+    print_problems(diagnostics.problems());
+    return diagnostics.has_errors() ? kBadInput : kDone;
   } catch (const std::exception& error) {
     const bool usage = dynamic_cast<const CLI::ParseError*>(&error) != nullptr ||
                        dynamic_cast<const UsageError*>(&error) != nullptr;
@@ -135,5 +143,8 @@ ExitStatus run_program(int argument_count, char** arguments) {
 
 int main(int argument_count, char** arguments) {
   voxtally::prepare_heap();
+  // A limit on file size then fails the write, whose draft is removed, and does not end the
+  // process.
+  std::signal(SIGXFSZ, SIG_IGN);
   return voxtally::run_program(argument_count, arguments);
 }

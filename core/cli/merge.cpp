@@ -17,12 +17,13 @@ struct MergeFlags : ScoreFlags {
 void run_merge(const MergeFlags& flags, Diagnostics& diagnostics) {
   std::vector<std::string> inputs = flags.tables;
   inputs.insert(inputs.end(), {flags.benchmark, flags.submission});
-  protect_inputs(flags.results, inputs);
+  protect_files(flags.results.all(), inputs);
   ThreadPool pool(flags.options.threads);
   Workbench workbench{pool, diagnostics};
   std::vector<File> files;
   for (const std::string& path : flags.tables) files.push_back(open_file(path));
   const Plan plan = plan_scoring(flags.benchmark, flags.submission, flags.options, workbench);
+  protect_benchmark(flags.results.all(), flags.benchmark, *plan.benchmark);
   const Evidence evidence = merge_shards(plan, files, workbench);
   write_results(flags.results, evidence, analyse(evidence, pool));
 }

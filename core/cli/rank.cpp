@@ -7,7 +7,7 @@
 #include "base/version.hpp"
 #include "cli/commands.hpp"
 #include "cli/rank_table.hpp"
-#include "cli/results.hpp"
+#include "cli/result_files.hpp"
 
 namespace voxtally {
 namespace {
@@ -59,6 +59,7 @@ void run_rank(const RankFlags& flags, Diagnostics& diagnostics) {
   ThreadPool pool(flags.threads);
   const bool every_class = !flags.summary.empty() || !flags.json.empty();
   Json ranking = rank_imported(scores, settings, pool, every_class);
+  require_own_results(results);
   if (!flags.summary.empty()) write_result(flags.summary, ranking_summary_csv(ranking));
   if (!flags.pairs.empty()) write_result(flags.pairs, pairs_csv(scores, pool));
   if (!flags.json.empty()) write_result(flags.json, ranking_file(ranking, settings));

@@ -29,12 +29,15 @@ void run_score(const ShardedScoreFlags& flags, Diagnostics& diagnostics) {
     throw UsageError(
         "A shard writes only --tables, and uses no --cache. `merge` gives the results.");
   }
-  protect_inputs(shard ? ResultPaths{flags.tables} : flags.results,
-                 {flags.benchmark, flags.submission});
+  std::vector<std::string> results = shard ? std::vector{flags.tables} : flags.results.all();
+  protect_files(results, {flags.benchmark, flags.submission});
   ThreadPool pool(flags.options.threads);
   Workbench workbench{pool, diagnostics, progress_bar()};
   const Plan plan = plan_scoring(flags.benchmark, flags.submission, flags.options, workbench);
+  results.push_back(flags.cache);
+  protect_benchmark(results, flags.benchmark, *plan.benchmark);
   if (shard) {
+    require_own_results({&flags.tables, 1});
     write_atomically(flags.tables, score_shard(plan, *shard, workbench));
     print_line(text("Wrote shard {} to {}.", flags.shard, flags.tables));
     return;

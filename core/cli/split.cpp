@@ -23,8 +23,11 @@ void run_split(const SplitFlags& flags, Diagnostics& diagnostics) {
   HoldOutOptions options{.seed = static_cast<std::uint64_t>(flags.seed), .balance = flags.balance};
   options.share = flags.share.value_or(options.share);
   std::vector<std::vector<std::string>> rows{{"task", "group", "development", "test"}};
-  const BenchmarkFolder folder(flags.benchmark, flags.private_folder);
-  for (const SplitCount& count : hold_out(folder, options, workbench)) {
+  const std::vector<SplitCount> counts =
+      hold_out(flags.benchmark, flags.private_folder, options, workbench);
+  if (counts.empty())
+    return print_line("Finished the split that was interrupted, as it was begun.");
+  for (const SplitCount& count : counts) {
     rows.push_back({count.task, count.group, text("{}", count.kept), text("{}", count.held_out)});
   }
   print_table(rows, 2);
@@ -43,7 +46,7 @@ Command split_command() {
                          .help = "Of the cases to hold out; 0.5 by default",
                          .target = &flags->share,
                          .highest = 1},
-                        {"--seed", "N", "The same seed gives the same split; 0 by default",
+                        {"--seed", "N", "With private/split.key, decides the split; 0 by default",
                          &flags->seed},
                         {"--balance", "COLUMN", "In place of hosting.audit.balance; may repeat",
                          &flags->balance},

@@ -22,10 +22,15 @@ void run_verify(const VerifyFlags& flags, Diagnostics& diagnostics) {
   Workbench workbench{pool, diagnostics, progress_bar()};
   const Verified verified = verify_receipt(open_file(flags.receipt), flags.benchmark,
                                            flags.submission, flags.references, workbench);
-  print_line(verified == Verified::kRecomputed
-                 ? "Verified: the inputs are the same, and every score was recomputed."
-                 : "The leaderboard lists this receipt for these predictions. Its scores were not "
-                   "recomputed, since the labels are private.");
+  if (verified == Verified::kListed) {
+    print_line(
+        "The leaderboard lists this receipt for these predictions. Its scores were not "
+        "recomputed, since the labels are private.");
+  } else if (verified == Verified::kScoresAlone) {
+    print_line("Verified: every score was recomputed. The receipt has no hashes of its inputs.");
+  } else {
+    print_line("Verified: the inputs are the same, and every score was recomputed.");
+  }
 }
 
 }  // namespace

@@ -84,9 +84,12 @@ void check_link(const fs::path& location, Links links) {
         .remedy = "Put the file itself in its place."});
 }
 
+using Names = std::span<const std::string_view>;
+
 class FolderWalk {
  public:
-  FolderWalk(const fs::path& root, Links links) : root_(root.string()), links_(links) {
+  FolderWalk(const fs::path& root, Links links, Names skipped)
+      : root_(root.string()), links_(links), skipped_(skipped) {
     visit(root, "");
   }
 
@@ -102,7 +105,7 @@ class FolderWalk {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
       enforce(kEntryLimit, ++entries_, root_);
       const std::string name = entry.path().filename().string();
-      if (is_litter(name)) continue;
+      if (is_litter(name) || (prefix.empty() && std::ranges::count(skipped_, name) > 0)) continue;
       check_link(entry.path(), links_);
       if (entry.is_directory()) {
         visit(entry.path(), prefix + name + "/");
@@ -115,6 +118,7 @@ class FolderWalk {
 
   std::string root_;
   Links links_;
+  Names skipped_;
   std::vector<fs::path> ancestors_;
   std::vector<File> files_;
   std::uint64_t entries_ = 0;
@@ -134,10 +138,10 @@ Source single_file(const fs::path& location, Links links) {
   return source;
 }
 
-Source list_source(fs::path location, Links links) {
+Source list_source(fs::path location, Links links, Names skipped) {
   if (!location.has_filename()) location = location.parent_path();
   check_link(location, links);
-  if (fs::is_directory(location)) return FolderWalk(location, links).finish();
+  if (fs::is_directory(location)) return FolderWalk(location, links, skipped).finish();
   if (fs::is_regular_file(location)) return single_file(location, links);
   if (!fs::exists(location)) {
     fail_to_read(location.string(), std::make_error_code(std::errc::no_such_file_or_directory));
@@ -150,10 +154,14 @@ Source list_source(fs::path location, Links links) {
 
 }  // namespace
 
-Source open_source(const std::string& path, Links links) {
+File disk_file_at(const std::string& path) {
+  return disk_file(path, fs::path(path).filename().string());
+}
+
+Source open_source(const std::string& path, Links links, Names skipped) {
   Source source;
   try {
-    source = list_source(path, links);
+    source = list_source(path, links, skipped);
   } catch (const fs::filesystem_error& error) {
     fail_to_read(error.path1().empty() ? path : error.path1().string(), error.code());
   }

@@ -1,8 +1,11 @@
 #include "io/output.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <filesystem>
 
@@ -17,6 +20,13 @@ namespace fs = std::filesystem;
 
 void check(bool succeeded) {
   if (!succeeded) throw std::system_error(errno, std::generic_category());
+}
+
+[[noreturn]] void fail_to_write(const std::string& path, std::error_code cause) {
+  fail({.code = "cannot-write",
+        .file = path,
+        .message = text("This cannot be written: {}.", cause.message()),
+        .remedy = "Check the path, its permissions and the free space."});
 }
 
 class OutputFile {
@@ -79,11 +89,68 @@ void write_atomically(const std::string& path, std::string_view bytes) {
       replace_file(fs::exists(path) ? fs::canonical(path) : fs::path(path), bytes);
     }
   } catch (const std::system_error& error) {
-    fail({.code = "cannot-write",
-          .file = path,
-          .message = text("This cannot be written: {}.", error.code().message()),
-          .remedy = "Check the path, its permissions and the free space."});
+    fail_to_write(path, error.code());
   }
+}
+
+void require_replaceable(const std::string& path, std::span<const std::string_view> openings) {
+  std::error_code unreadable;
+  if (!fs::is_regular_file(path, unreadable) || fs::is_empty(path, unreadable)) return;
+  std::array<char, 256> start{};
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const ssize_t count = ::read(descriptor, start.data(), start.size());
+  ::close(descriptor);
+  const std::string_view found(start.data(), std::max<ssize_t>(count, 0));
+  if (std::ranges::any_of(openings, [&](auto opening) { return found.starts_with(opening); })) {
+    return;
+  }
+  fail({.code = "exists",
+        .file = path,
+        .message = "This file would be replaced, and it is not one that this command wrote.",
+        .remedy = "Write to another path, or move the file away."});
+}
+
+void create_private_folder(const std::string& path) {
+  std::error_code ignored;
+  if (!fs::exists(path, ignored)) write_atomically(path + "/.gitignore", "*\n");
+}
+
+std::string real_path(const std::string& path) {
+  std::error_code ignored;
+  const fs::path whole = fs::absolute(path, ignored);
+  const fs::path real = fs::weakly_canonical(whole, ignored);
+  return ((real.empty() ? whole : real) / "").parent_path().string();
+}
+
+bool lies_within(const std::string& path, const std::string& place) {
+  return (real_path(path) + '/').starts_with((fs::path(real_path(place)) / "").string());
+}
+
+bool passes_link(const std::string& folder, std::string_view path) {
+  fs::path reached = folder;
+  std::error_code absent;
+  for (const fs::path& part : fs::path(path)) {
+    if (fs::is_symlink(reached /= part, absent)) return true;
+  }
+  return false;
+}
+
+void remove_file(const std::string& folder, const std::string& path) {
+  std::error_code failure;
+  fs::remove(fs::path(folder) / path, failure);
+  if (failure) fail_to_write(text("{}/{}", folder, path), failure);
+  for (fs::path above = fs::path(path).parent_path(); !above.empty(); above = above.parent_path()) {
+    ::rmdir((fs::path(folder) / above).c_str());
+  }
+}
+
+FolderLock::FolderLock(const std::string& folder)
+    : descriptor_(::open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (descriptor_ >= 0) ::flock(descriptor_, LOCK_EX);
+}
+
+FolderLock::~FolderLock() {
+  if (descriptor_ >= 0) ::close(descriptor_);
 }
 
 std::string terminal_text(std::string_view value) { return printable(value); }

@@ -49,8 +49,13 @@ struct Source {
 /// What to do about a symbolic link. Somebody else's submission could link to the references.
 enum class Links : std::uint8_t { kFollow, kRefuse };
 
-/// A file, a folder or a zip. A zip that is a folder's only file is opened too.
-Source open_source(const std::string& path, Links links = Links::kFollow);
+/// A file, a folder or a zip. A zip that is a folder's only file is opened too. The `skipped` names
+/// at the top of a folder are not entered.
+Source open_source(const std::string& path, Links links = Links::kFollow,
+                   std::span<const std::string_view> skipped = {});
+
+/// One file as it is stored, even if it is a zip.
+File disk_file_at(const std::string& path);
 
 /// The entries of a zip. Throws an Error on any that is unsafe, repeated or cannot be unpacked.
 Source open_zip(const File& archive);

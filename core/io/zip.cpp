@@ -2,6 +2,7 @@
 #include <unzip.h>
 
 #include <algorithm>
+#include <array>
 #include <exception>
 
 #include "base/error.hpp"
@@ -14,6 +15,11 @@
 
 namespace voxtally {
 namespace {
+
+constexpr std::uint32_t kEntrySignature = 0x04034b50;
+constexpr std::uint32_t kEndSignature = 0x06054b50;
+constexpr std::uint32_t kZip64EndSignature = 0x06064b50;
+constexpr std::uint64_t kDirectoryHeaderBytes = 46;
 
 // On each opening minizip searches backwards through the file's last 64 KiB, in small steps. That
 // end is read once for all entries, because every read is slow in a browser.
@@ -58,6 +64,16 @@ class Archive {
 
   [[nodiscard]] unzFile handle() const { return handle_; }
 
+  /// Where in the file the record lies that minizip last went to.
+  [[nodiscard]] std::uint64_t record_start() const { return record_start_; }
+
+  std::uint32_t signature_at(std::uint64_t offset) {
+    std::array<std::uint8_t, 4> bytes{};
+    position_ = offset;
+    read(bytes);
+    return load<std::uint32_t>(bytes.data());
+  }
+
   void check(bool succeeded, const std::string& name, std::string_view message) const {
     if (succeeded) return;
     if (read_error_) std::rethrow_exception(read_error_);
@@ -72,6 +88,7 @@ class Archive {
     if (origin == ZLIB_FILEFUNC_SEEK_SET) position_ = 0;
     if (origin == ZLIB_FILEFUNC_SEEK_END) position_ = zip_->file.size;
     position_ += offset;
+    if (origin == ZLIB_FILEFUNC_SEEK_SET) record_start_ = position_;
   }
 
   // The bytes from the position on: `wanted` or more, unless the file ends first.
@@ -107,6 +124,7 @@ class Archive {
   std::shared_ptr<const ZipFile> zip_;
   std::unique_ptr<Reader> reader_;
   std::uint64_t position_ = 0;
+  std::uint64_t record_start_ = 0;
   std::uint64_t buffer_start_ = 0;
   std::vector<std::uint8_t> buffer_;
   std::exception_ptr read_error_;
@@ -223,28 +241,54 @@ void check_entry(const unz_file_info64& info, bool is_confined, const std::strin
   }
 }
 
+// minizip takes all before the last archive for a self-extractor's program, and skips it.
+void require_one_archive(Archive& archive, const unz64_file_pos& first, const std::string& name) {
+  unzGoToFilePos64(archive.handle(), &first);
+  const bool shifted = archive.record_start() != first.pos_in_zip_directory;
+  archive.check(!shifted || archive.signature_at(0) != kEntrySignature, name,
+                "It is several zips joined, or is over 4 GB and was written without zip64.");
+}
+
+void require_whole_directory(Archive& archive, std::uint64_t found, std::uint64_t stated,
+                             const std::string& name) {
+  constexpr std::uint64_t kLargestCount = 0xFFFF;
+  const std::uint32_t next = archive.signature_at(archive.record_start());
+  const bool counted_right = found == stated ||
+                             (found > kLargestCount && stated == kLargestCount) ||
+                             (found & kLargestCount) == stated;
+  archive.check(counted_right && (next == kEndSignature || next == kZip64EndSignature), name,
+                "The zip's directory is damaged.");
+}
+
 }  // namespace
 
 Source open_zip(const File& file) {
   const auto zip = std::make_shared<const ZipFile>(file);
-  const Archive archive(zip);
+  Archive archive(zip);
   const auto check = [&](int status) {
     archive.check(status == UNZ_OK, file.name, "The zip's directory is damaged.");
   };
   unz_global_info64 directory{};
   check(unzGetGlobalInfo64(archive.handle(), &directory));
   enforce(kEntryLimit, directory.number_entry, file.name);
+  unz64_file_pos place{};
+  check(unzGetFilePos64(archive.handle(), &place));
+  require_one_archive(archive, place, file.name);
 
   std::vector<File> files;
   std::uint64_t inflated = 0;
   std::string stored_name(1 << 16, '\0');
   std::string extra(1 << 16, '\0');
   Diagnostics diagnostics;
-  for (std::uint64_t index = 0; index < directory.number_entry; ++index) {
-    check(index == 0 ? unzGoToFirstFile(archive.handle()) : unzGoToNextFile(archive.handle()));
+  // The directory is walked to its end, since macOS lets the count of entries wrap at 65,536.
+  while (unzGoToFilePos64(archive.handle(), &place) == UNZ_OK) {
     unz_file_info64 info{};
     check(unzGetCurrentFileInfo64(archive.handle(), &info, stored_name.data(), stored_name.size(),
                                   extra.data(), extra.size(), nullptr, 0));
+    const unz64_file_pos own_place = place;
+    place.pos_in_zip_directory +=
+        kDirectoryHeaderBytes + info.size_filename + info.size_file_extra + info.size_file_comment;
+    enforce(kEntryLimit, ++place.num_of_file, file.name);
     const std::string name = decoded_name(
         best_name({stored_name.data(), info.size_filename}, {extra.data(), info.size_file_extra}));
     const auto path = confined_path(name);
@@ -252,13 +296,14 @@ Source open_zip(const File& file) {
     inflated += std::min<std::uint64_t>(info.uncompressed_size, kInflatedLimit.most + 1);
     enforce(kInflatedLimit, inflated, file.name);
 
-    Entry entry{text("{}/{}", file.name, path.value_or(name)), info.uncompressed_size, {}};
-    check(unzGetFilePos64(archive.handle(), &entry.place));
+    const Entry entry{text("{}/{}", file.name, path.value_or(name)), info.uncompressed_size,
+                      own_place};
     if (!diagnostics.attempt([&] { check_entry(info, path.has_value(), entry.name); })) continue;
     files.push_back({.path = *path, .name = entry.name, .size = entry.size, .open = [zip, entry] {
                        return std::make_unique<EntryReader>(zip, entry);
                      }});
   }
+  require_whole_directory(archive, place.num_of_file, directory.number_entry, file.name);
   diagnostics.throw_if_errors();
   return make_source(file.name, std::move(files));
 }

@@ -18,6 +18,18 @@ const Column* CaseTable::find(std::string_view class_name, std::string_view quan
   return found != columns.end() && key_of(*found) == key ? &*found : nullptr;
 }
 
+std::vector<bool> CaseTable::cases_with(std::string_view class_name, std::string_view quantity,
+                                        std::initializer_list<std::size_t> fields) const {
+  std::vector<bool> found(case_ids.size());
+  const Column* column = find(class_name, quantity);
+  for (std::size_t row = 0; column != nullptr && row < found.size(); ++row) {
+    const std::span<const double> cell = column->cell(row);
+    const auto is_set = [&](std::size_t field) { return cell[field] > 0; };
+    found[row] = !cell.empty() && (fields.size() == 0 || std::ranges::any_of(fields, is_set));
+  }
+  return found;
+}
+
 void CaseRow::add(std::string_view class_name, std::string_view quantity,
                   std::span<const double> record) {
   records_.push_back(

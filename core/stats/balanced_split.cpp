@@ -89,7 +89,7 @@ class Balance {
   std::vector<bool> held_out_;
 };
 
-std::vector<std::size_t> seeded_order(std::span<const SplitUnit> units, std::uint64_t seed) {
+std::vector<std::size_t> seeded_order(std::span<const SplitUnit> units, std::string_view seed) {
   std::vector<std::string> lots;
   for (const SplitUnit& unit : units) lots.push_back(sha256(text("{}:{}", seed, unit.id)));
   std::vector<std::size_t> order(units.size());
@@ -118,7 +118,7 @@ bool improve(Balance& balance, std::span<const std::size_t> order) {
 }  // namespace
 
 std::vector<bool> balanced_split(std::span<const SplitUnit> units, double held_out_share,
-                                 std::uint64_t seed) {
+                                 std::string_view seed) {
   Balance balance(units, held_out_share);
   const std::vector<std::size_t> order = seeded_order(units, seed);
   for (const std::size_t unit : order) {

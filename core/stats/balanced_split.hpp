@@ -1,9 +1,9 @@
 // Dividing patients into two sets that look alike.
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace voxtally::stats {
@@ -22,6 +22,6 @@ struct SplitUnit {
 /// Units are placed largest first, each on the side that lowers the summed squared departures from
 /// those targets. Moves and swaps then follow for as long as they lower it.
 std::vector<bool> balanced_split(std::span<const SplitUnit> units, double held_out_share,
-                                 std::uint64_t seed);
+                                 std::string_view seed);
 
 }  // namespace voxtally::stats

@@ -19,6 +19,8 @@ struct StatisticsSpec {
   int runs = 0;
   /// "mean", "median", "mean_rank" or "wins".
   std::string ranking = "mean";
+  /// Ranks imported scores on what all entries have. Otherwise what one lacks scores worst.
+  bool common_cases = false;
   /// Orders the draws as if wholly numeric ids had lost their leading zeros, as UltraBench 2 does.
   bool numeric_ids = false;
   /// "auto", or a recipe that is followed even where patients repeat: "fisher" for proportions, or

@@ -1,30 +1,47 @@
-// Which cells of a table to withhold, so that no figure rests on a handful of patients.
+// Which groups' figures may be published, so that none rests on a handful of patients or gives away
+// one that does.
+//
+// A group's size, its positives and its mean score are sums over its cases. A reader can add and
+// subtract them at will, so each such combination must involve no patient or enough of them.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
 
 namespace voxtally::stats {
 
-/// The positions of cells that together make up a figure: the groups of one attribute, or one row
-/// of a crossing.
-using Partition = std::vector<std::size_t>;
-
-/// How the cells of a table follow from one another.
-struct CellRelations {
-  std::vector<Partition> partitions{};
-  /// (whole, part): a group, and a cell of a crossing that lies within it.
-  std::vector<std::pair<std::size_t, std::size_t>> nested{};
+/// One case: the groups that it counts in, and how many times. Group 0 is everyone.
+struct Member {
+  std::uint32_t patient = 0;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> counts{};
 };
 
-/// Extends `hidden` until no cell in it follows from one sum or difference. In each partition, the
-/// hidden cells are none, or at least two with `least_patients` between them, or all; and the parts
-/// of a hidden whole are hidden. The smallest cells go first, and the earlier of two equal ones.
-/// Empty cells protect nothing.
-std::vector<bool> protect_hidden_cells(std::vector<bool> hidden,
-                                       std::span<const std::size_t> patients,
-                                       const CellRelations& relations, std::size_t least_patients);
+class Suppression {
+ public:
+  Suppression(std::size_t group_count, std::size_t least_patients);
+  ~Suppression();
+  Suppression(const Suppression&) = delete;
+  Suppression& operator=(const Suppression&) = delete;
+
+  /// Adds cases over which figures are summed, such as all of them or the positive ones. The sums
+  /// of everyone and of the `published` groups are known already. Where those alone fall short, no
+  /// group is shown that would add to them.
+  void protect(std::span<const Member> members, std::span<const std::uint32_t> published = {});
+
+  /// For each group, whether it is shown. The candidates are taken in their order, each if it is
+  /// safe beside those before. No candidate that is withheld follows from those that are shown.
+  std::vector<bool> choose(std::span<const std::uint32_t> candidates);
+
+ private:
+  class Population;
+
+  std::size_t group_count_;
+  std::size_t least_patients_;
+  std::vector<std::unique_ptr<Population>> populations_;
+};
 
 }  // namespace voxtally::stats

@@ -106,7 +106,7 @@ void describe_side(Side& side, const Source& source, const CaseFiles& files) {
       const std::string key = part.empty() ? id : text("{}/{}", id, part);
       side.inputs.push_back({key, file});
       if (const File* const data = detached_data(source, file)) {
-        side.inputs.push_back({key + " (voxels)", *data});
+        side.inputs.push_back({key + std::string(kVoxelsSuffix), *data});
       }
     }
   }

@@ -29,6 +29,9 @@ struct TaskContext {
   bool hints = false;
 };
 
+/// Ends the key of the file that holds a detached header's voxels.
+inline constexpr std::string_view kVoxelsSuffix = " (voxels)";
+
 /// A file that was read, under a name that wrapping folders and extensions do not change.
 struct Input {
   /// A case id, "case/class", or "table".
@@ -100,6 +103,9 @@ struct Stratum {
   std::string attribute{};
   std::string value{};
   Metric metric{};
+  /// The quantities whose fields add up to a case's items: those of this stratum, and all.
+  std::string items{};
+  std::string all_items{};
 };
 
 struct TaskKind {
@@ -123,6 +129,10 @@ struct TaskKind {
   Figures (*figures)(const TaskSpec& spec, const CaseTable& table) = nullptr;
   /// Optional. Depends on the references alone, so that all models have the same strata.
   std::vector<Stratum> (*strata)(const TaskSpec& spec, const CaseTable& table) = nullptr;
+  /// Optional. For each case, whether its reference has the class, whatever was predicted.
+  std::vector<bool> (*positives)(const CaseTable& table, const std::string& class_name) = nullptr;
+  /// Whether scores also rest on the cases that lack a class, as specificity does.
+  bool scores_negatives = false;
   /// Whether each of a prediction's tables is a case. Otherwise each is a run.
   bool tables_are_cases = false;
 };

@@ -78,6 +78,9 @@ struct TaskSpec {
   std::vector<std::string> metrics{};
   MissingPolicy missing = MissingPolicy::kError;
   Options options{};
+  /// A benchmark's entries are all read and ranked alike, so the form of a prediction must decide
+  /// nothing: not the ranking metric, a metric's definition or the classes.
+  bool of_benchmark = false;
 
   [[nodiscard]] std::vector<std::string> class_names() const;
   /// The declared class with this name or alias, in any letter case, or null.

@@ -89,6 +89,7 @@ def make() -> Demo:
     for split in ("dev", "test"):
         _add_split(demo, split)
     demo.definition["hosting"]["quota"] = {"accesses": 1, "per": "team"}
+    demo.add_key("test")
     demo.commands.append(["release", ".", "--date", day_of(-1), "--note", "Synthetic cases."])
     for place, model in enumerate(MODELS):
         approval = ["--approver", "Synthetic maintainer", "--date", day_of(place)]

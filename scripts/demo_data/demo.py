@@ -108,6 +108,10 @@ class Demo:
         folder = f"private/{split}" if split in self._private else split
         self._files[f"{folder}/{task}/{name}"] = content
 
+    def add_key(self, split: str) -> None:
+        """A fixed key in place of a secret one, so that the demo is the same each time."""
+        self._files[f"private/{split}/secret.key"] = b"0" * 64 + b"\n"
+
     def submit(self, model: Model, split: str, task: str, name: str, content: bytes) -> None:
         self._submissions[model.id][f"{split}/{task}/{name}"] = content
 

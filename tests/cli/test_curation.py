@@ -93,17 +93,23 @@ def test_split_halves_every_cell_of_ct_abdomen(tmp_path):
     assert "has references already" in refusal("split", benchmark)
 
 
-def test_split_depends_on_the_seed_alone(tmp_path):
-    def held_out(name, seed, step):
+def test_split_depends_on_the_seed_and_the_key_alone(tmp_path):
+    def held_out(name, seed, step=1, key=None):
         benchmark = abdomen(tmp_path / name)
         header, *rows = (benchmark / "dev/diagnosis/reference.csv").read_text().splitlines()
         write(benchmark / "dev/diagnosis/reference.csv", "\n".join([header, *rows[::step]]))
+        if key:
+            write(benchmark / "private/split.key", key)
         voxtally("split", benchmark, "--seed", seed)
         return {
             row["case_id"] for row in read_csv(benchmark / "private/test/diagnosis/reference.csv")
         }
 
-    assert held_out("a", 1, 1) == held_out("b", 1, -1) != held_out("c", 2, 1)
+    first = held_out("a", 1)
+    key = (tmp_path / "a/b/private/split.key").read_text()
+    assert first == held_out("b", 1, -1, key) != held_out("c", 2, 1, key)
+    # Each of the 100 cells has two cases. Chance picks the same in over 80 once in 10⁹ times.
+    assert len(first & held_out("outsider", 1)) <= 80
 
 
 def test_split_keeps_patients_and_videos_together_across_tasks(tmp_path):
@@ -172,7 +178,7 @@ def test_audit_finds_shared_patients_and_private_rows(tmp_path):
     write(metadata, metadata.read_text().replace("patient-d003", "patient-t004") + "t009,p,north\n")
     errors = voxtally("audit", tmp_path, status=1).stderr
     assert "share the patient patient-t004" in errors
-    assert "rows of private cases: t009" in errors
+    assert "metadata.csv: This is public, and has private cases: t009" in errors
     shutil.copytree(tmp_path / "private/test", tmp_path / "test")
     assert "The public folder has references" in voxtally("audit", tmp_path, status=1).stderr
 

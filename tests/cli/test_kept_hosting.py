@@ -1,10 +1,10 @@
-"""Opens files that release 0.1.0 wrote. They are never written again."""
+"""Opens files that earlier versions wrote. They are never written again."""
 
 import shutil
 
 import pytest
 from harness import ROOT, refusal, voxtally
-from hosted import edit_json, read_json, split_of
+from hosted import all_bytes, edit_json, read_json, scores_of, split_of
 
 
 @pytest.fixture
@@ -37,10 +37,7 @@ def test_leaderboard(kept):
 def test_case_tables(kept):
     """They are read whole before their key, which holds the evaluator's version, is looked up."""
     merge = "merge", kept, kept / "submissions/synthetic", kept / "shard.tables"
-    if voxtally("--version").stdout.split() == ["voxtally", "0.1.0"]:
-        assert voxtally(*merge).stdout == voxtally("score", *merge[1:3]).stdout
-    else:
-        assert "another version" in refusal(*merge)
+    assert "another version" in refusal(*merge)
 
 
 @pytest.mark.parametrize(
@@ -56,3 +53,41 @@ def test_a_newer_version_is_refused_by_name(kept, file, command):
     edit_json(kept / file, lambda document: document.update(version=2))
     errors = voxtally(*command, status=1, cwd=kept).stderr
     assert f"version 2 of {read_json(kept / file)['format']}" in errors
+
+
+def test_a_release_with_plain_hashes_is_scored_and_then_keyed(kept):
+    def private_hash():
+        voxtally("leaderboard", kept)
+        (data,) = split_of(read_json(kept / "leaderboard.json"), "test")["data"]
+        receipt, submission = kept / "receipts/test/synthetic.json", kept / "submissions/synthetic"
+        assert "Verified" in voxtally("verify", receipt, kept, submission).stdout
+        return data["reference_sha256"]
+
+    before = scores_of(read_json(kept / "leaderboard.json"), "test")
+    plain = read_json(kept / "releases.json")["releases"][0]["data"][1]["reference_sha256"]
+    assert private_hash() is None
+    voxtally("release", kept, "2")
+    voxtally("ledger", "record", kept, "--approver", "maintainer")
+    assert private_hash() not in (None, plain)
+    assert scores_of(read_json(kept / "leaderboard.json"), "test") == before
+
+
+def test_a_corrected_score_is_named_with_the_version_that_wrote_it():
+    """Each case's label has 0.714 of a sum of 1.01: -ln(0.714 / 1.01) = 0.3468."""
+    kept = ROOT / "tests/fixtures/formats/corrected-1"
+    (error,) = (
+        line
+        for line in refusal("verify", kept / "receipt.json", kept, kept / "p.csv").splitlines()
+        if line.startswith("error")
+    )
+    assert "log_loss of class all. voxtally 0.1.0 wrote 0.3368" in error and "gives 0.3468" in error
+
+
+def test_a_keyed_release_and_its_subgroups(tmp_path):
+    kept = shutil.copytree(ROOT / "tests/fixtures/formats/keyed-1", tmp_path / "kept")
+    before = all_bytes(kept)
+    voxtally("release", kept)
+    assert all_bytes(kept) == before
+    assert "starts anew" not in voxtally("release", kept, "2").stdout
+    releases = read_json(kept / "private/test/subgroups.json")["releases"]
+    assert releases[0] | {"release": "2"} == releases[1]

@@ -183,7 +183,8 @@ def test_imported_scores_can_be_checked_and_ranked(tmp_path):
     write(tmp_path / "submissions/b/dsc.csv", "name,liver\nc1,0.8\nc2,0.6\n")
     assert "3 cases" in voxtally("check", tmp_path, tmp_path / "submissions/a").stdout
     voxtally("leaderboard", tmp_path)
-    assert scores_of(read_json(tmp_path / "leaderboard.json"), "dev") == {"a": 0.8, "b": 0.7}
+    scores = scores_of(read_json(tmp_path / "leaderboard.json"), "dev")
+    assert scores == pytest.approx({"a": 1.7 / 3, "b": 1.4 / 3})
 
 
 def test_a_wrong_private_folder_is_refused(tmp_path):

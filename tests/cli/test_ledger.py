@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 from harness import BINARY, refusal, voxtally
-from hosted import Diagnoses, edit_json, read_json, scores_of, statuses
+from hosted import Diagnoses, edit_json, read_json, scores_of, statuses, write_diagnoses
 
 ONCE = {"quota": {"accesses": 1}}
 
@@ -77,13 +77,50 @@ def test_a_remembered_head_shows_a_cut(three):
     assert "cut or rewritten" in refusal("ledger", "verify", three.folder, "--head", head)
 
 
-def test_a_team_has_one_access_a_release(three):
+def test_a_team_has_one_access_until_the_quota_is_renewed(three):
     three.submit("d", team="Équipe-A")
     three.submit("e")
     assert "has spent its quota" in three.record("e", "d", status=1).stderr
     assert len(entries(three.folder)) == 3
+    reference = three.folder / "private/test/diagnosis/reference.csv"
+    reference.write_text(reference.read_text().replace("t000,0", "t000,1"))
     voxtally("release", three.folder, "2")
+    assert "has spent its quota" in three.record("d", status=1).stderr
+    assert "starts anew" in voxtally("release", three.folder, "3", "--renew-quota").stdout
     three.record("d")
+
+
+@pytest.mark.parametrize(("kept_cases", "status"), [(0, 0), (1, 1)])
+def test_only_wholly_new_cases_renew_the_quota(three, kept_cases, status):
+    folder = three.folder / "private/test/diagnosis"
+    labels = write_diagnoses(folder, "u", ["north"] * 40)
+    for path in folder.iterdir():
+        path.write_text(path.read_text().replace("u000", "t000" if kept_cases else "u000"))
+    three.labels["test"] = {
+        "t000" if kept_cases and c == "u000" else c: y for c, y in labels.items()
+    }
+    voxtally("release", three.folder, "2")
+    three.submit("d", team="Équipe a")
+    three.record("d", status=status)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        ("Équipe", "E\u0301QUIPE", True),
+        ("Straße", "STRASSE", True),
+        ("ΟΔΟΣ", "οδος", True),
+        ("Team One", "\uff34eam\u200b\u00a0one", True),
+        ("Équipe", "Equipe", False),
+        ("北京", "南京", False),
+    ],
+)
+def test_names_are_compared_as_unicode(tmp_path, first, second, same):
+    benchmark = Diagnoses(tmp_path, hosting=ONCE)
+    benchmark.submit("a", team=first)
+    benchmark.submit("b", team=second)
+    benchmark.record("a")
+    benchmark.record("b", status=int(same))
 
 
 def test_a_benchmark_can_have_one_access_in_all(tmp_path):
@@ -112,13 +149,14 @@ def test_unchanged_predictions_are_a_rebuild(three):
     assert three.build()["ledger"]["accesses"] == 3
 
 
-def test_changed_predictions_wait_and_the_old_result_stays_in_the_log(three):
-    before = scores_of(three.build(), "test")["a"]
-    three.submit("a", 0.9, team="Équipe a")
-    leaderboard = three.build()
-    assert statuses(leaderboard, "test") == {"a": "waiting", "b": "scored", "c": "scored"}
-    (item,) = (i for i in leaderboard["log"] if (i["entry"], i["split"]) == ("a", "test"))
-    assert (item["value"], item["current"], item["date"]) == (before, False, "2026-02-01")
+def test_a_replaced_result_stays_in_the_log(tmp_path):
+    benchmark = Diagnoses(tmp_path, hosting={"quota": {"accesses": 2}})
+    for skill in (0.1, 0.4):
+        benchmark.submit("a", skill)
+        benchmark.record("a")
+        leaderboard = benchmark.build()
+    log = {item["current"]: item["value"] for item in leaderboard["log"] if item["split"] == "test"}
+    assert log[False] < log[True] == scores_of(leaderboard, "test")["a"]
 
 
 def test_copied_predictions_are_refused(three):

@@ -93,7 +93,7 @@ def test_auc_counts_positives_and_negatives_apart(tmp_path):
     benchmark.submit("a")
     (model,) = ranking_of(benchmark.build(), "test")["models"]
     hidden = {(s["metric"], s["subgroup"]) for s in model["scores"] if s.get("suppressed")}
-    assert hidden == {("auc", "site=small"), ("auc", "site=middle")}
+    assert hidden == {(m, f"site={site}") for m in ("auc", "brier") for site in ("small", "middle")}
 
 
 def test_a_crossing_does_not_give_a_hidden_cell_away(tmp_path):

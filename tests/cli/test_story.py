@@ -98,6 +98,7 @@ class Story:
         submission = fork / "submissions" / name
         write_manifest(submission, team=team, model=name)
         write_boxes(submission / "dev/organ", set(CASES) - set(self.test_cases), shift)
+        shutil.copy(work / "submission.json", work / "test")
         shutil.make_archive(work / "test", "zip", work / "test")
         shell(work, f"age -r {self.public_key} -o {submission}/test.zip.age test.zip")
         git(fork, "add", "--all")
@@ -219,10 +220,38 @@ def test_a_broken_submission_spends_its_access_and_learns_nothing(story):
     assert "16×16×12" in problems and MARKER in problems
 
 
+def test_an_incomplete_submission_spends_no_access(story):
+    assert story.propose("short", "Team A", 1, lambda fork, files: min(files.iterdir()).unlink())
+    story.merge("short")
+    assert not story.score("short")
+    assert "not valid (missing-case)" in story.actions.log
+    assert story.ledger() == []
+    assert not [case for case in story.test_cases if f"case{case:02}" in story.actions.log]
+
+
+def test_a_refused_update_leaves_the_score_with_no_cache(story):
+    assert story.propose("near", "Team A", 1)
+    story.merge("near")
+    assert story.score("near"), story.actions.log
+    admitted = scores_of(story.published(), "test")
+    for name in ("fork-near", "work-near"):
+        shutil.rmtree(story.folder / name)
+    assert not story.propose("near", "Team A", 0)
+    story.merge("near")
+    for cache in story.actions.caches.iterdir():
+        shutil.rmtree(cache)
+    assert story.score(), story.actions.log
+    assert scores_of(story.published(), "test") == admitted
+    story.assert_nothing_leaked()
+
+
 def test_a_failed_run_is_counted(story):
     assert story.propose("near", "Team A", 1)
     story.merge("near")
-    story.actions.secrets["AGE_KEY"] = shell(story.folder, "age-keygen 2>/dev/null")
+    story.pull()
+    write(story.repository / "private.tar.age", "cut short")
+    git(story.repository, "commit", "--quiet", "--all", "--message", "Spoil the labels")
+    git(story.repository, "push", "--quiet", "origin", "main")
     assert not story.score("near")
     assert "cannot be opened" in story.actions.log
     assert story.ledger() == [("access", "1", "Team A")]

@@ -1,9 +1,10 @@
 """The native and WebAssembly command lines write the same bytes, on any number of threads."""
 
 import subprocess
+import time
 
 import pytest
-from harness import BINARY, ROOT
+from harness import BINARY, ROOT, read_csv, write, write_benchmark
 
 NATIVE = [BINARY]
 NODE = ["node", ROOT / "build/wasm/voxtally-cli.cjs"]
@@ -65,3 +66,35 @@ def test_bad_input_gets_the_same_refusal(tmp_path):
     )
     assert (native.returncode, native.stdout) == (1, b"")
     assert (node.returncode, node.stdout, node.stderr) == (1, b"", native.stderr)
+
+
+def write_labels(path, cases):
+    return write(path, "case_id,ill\n" + "".join(f"c{case},{case % 2}\n" for case in range(cases)))
+
+
+@pytest.mark.parametrize("target", ["-", "/dev/stdout"])
+def test_a_slow_reader_of_a_pipe_gets_all_of_the_output(tmp_path, target):
+    table = write_labels(tmp_path / "r.csv", 5000)
+    arguments = ["compare", table, table, "--bootstrap", "0", "--cases", target]
+    expected = subprocess.check_output([*NATIVE, *arguments])
+    assert len(expected) > 4 << 16
+    with subprocess.Popen([*NODE, *arguments], stdout=subprocess.PIPE) as process:
+        first = process.stdout.read(1)
+        time.sleep(1)
+        assert first + process.stdout.read() == expected
+    assert process.returncode == 0
+
+
+def test_a_full_disk_is_an_error_under_node():
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([*NODE, "describe"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1 and "[cannot-write]" in done.stderr
+
+
+def test_splits_take_turns_under_node(tmp_path):
+    write_benchmark(tmp_path, {"id": "t", "kind": "classification"})
+    write_labels(tmp_path / "dev/t/reference.csv", 3000)
+    runs = [subprocess.Popen([*NODE, "split", tmp_path, "--seed", seed]) for seed in "123"]
+    assert sorted(run.wait() for run in runs) == [0, 1, 1]
+    sides = [read_csv(tmp_path / side / "t/reference.csv") for side in ("dev", "private/test")]
+    assert len({row["case_id"] for rows in sides for row in rows}) == sum(map(len, sides)) == 3000

@@ -21,45 +21,15 @@ namespace voxtally {
 namespace {
 
 using stats::ScoreSheet;
-
-// One model's tables by metric, whose id is the file's name in lower case.
-using Sheets = std::map<std::string, ScoreSheet>;
+using stats::Sheets;
 
 bool lists(const std::vector<std::string>& names, std::string_view name) {
   return std::ranges::any_of(names,
                              [&](const auto& one) { return equal_ignoring_case(one, name); });
 }
 
-Sheets read_sheets(const ModelFiles& model, const std::vector<std::string>& wanted,
-                   Diagnostics& problems) {
-  Sheets sheets;
-  std::set<std::string> seen;
-  for (const File& file : model.files.files) {
-    if (!is_table_file(file.path)) continue;
-    const std::string_view name = base_name(file.path);
-    const std::string metric = to_lower(name.substr(0, name.rfind('.')));
-    if (!wanted.empty() && !lists(wanted, metric)) continue;
-    if (seen.insert(metric).second) {
-      problems.attempt([&] { sheets.try_emplace(metric, file, problems); });
-    } else {
-      problems.add({.code = "repeated-metric",
-                    .file = file.name,
-                    .message = text("{} has another table of {}.", model.id, metric),
-                    .remedy = "Keep one table for each model and metric."});
-    }
-  }
-  if (seen.empty()) {
-    problems.add({.code = "no-scores",
-                  .file = model.files.name,
-                  .message = text("{} has no table of {}.", model.id,
-                                  wanted.empty() ? "scores" : join(wanted, " or ")),
-                  .remedy = "Name each table after its metric, as in <model>/dice.csv."});
-  }
-  return sheets;
-}
-
 // The ranking metric first: the first that is wanted, else Dice, else the first that all have.
-std::vector<std::string> metric_ids(std::span<const ModelFiles> models,
+std::vector<std::string> metric_ids(std::span<const std::string> models,
                                     std::span<const Sheets> sheets, std::string_view ranking,
                                     Diagnostics& problems) {
   std::map<std::string, std::vector<std::string>> lacking;
@@ -71,7 +41,7 @@ std::vector<std::string> metric_ids(std::span<const ModelFiles> models,
   for (auto& [id, without] : lacking) {
     ids.push_back(id);
     for (std::size_t model = 0; model < models.size(); ++model) {
-      if (!sheets[model].contains(id)) without.push_back(models[model].id);
+      if (!sheets[model].contains(id)) without.push_back(models[model]);
     }
   }
   std::ranges::stable_sort(ids, {}, [&](const std::string& id) {
@@ -108,21 +78,6 @@ bool in_percent(const std::string& id, std::span<const Sheets> sheets, Diagnosti
                                 list_some(fractions, 3)),
                 .remedy = "Write all the tables of a metric as fractions, or all in percent."});
   return true;
-}
-
-// Other tools write -1 for a failure, which as a distance would win.
-void check_range(const Metric& metric, const ScoreSheet& sheet, Diagnostics& problems) {
-  const double rounding = std::isfinite(metric.highest) ? metric.highest / 100 : 0;
-  for (const auto& [case_id, values] : sheet.cases) {
-    for (const double value : values) {
-      if (!(value < metric.lowest - rounding || value > metric.highest + rounding)) continue;
-      problems.add({.code = "not-a-number",
-                    .file = sheet.file_name,
-                    .place = "case " + case_id,
-                    .message = text("{} cannot be {}.", metric.id, format_real(value)),
-                    .remedy = "If it stands for a failure, write the worst real score instead."});
-    }
-  }
 }
 
 Metric describe_metric(const std::string& id, const ImportOptions& options,
@@ -221,6 +176,25 @@ stats::Rows common_rows(std::span<const ImportedModel> models,
   return common;
 }
 
+// A row of blanks is no coverage, unless no model has a value for that case.
+void count_covered_cases(ImportedScores& scores, std::size_t case_count) {
+  std::vector has_value(scores.models.size(), std::vector<bool>(case_count));
+  std::vector<bool> any_has_value(case_count);
+  for (std::size_t model = 0; model < has_value.size(); ++model) {
+    for (const Column& column : scores.models[model].table.columns) {
+      for (std::size_t row = 0; column.quantity == scores.metrics[0].id && row < case_count;
+           ++row) {
+        if (!column.cell(row).empty()) has_value[model][row] = any_has_value[row] = true;
+      }
+    }
+  }
+  for (std::size_t model = 0; model < has_value.size(); ++model) {
+    for (const std::uint32_t row : scores.models[model].rows) {
+      if (has_value[model][row] || !any_has_value[row]) ++scores.models[model].covered_cases;
+    }
+  }
+}
+
 std::vector<bool> filled_cells(const ImportedScores& scores, const ImportedModel& model,
                                const std::string& class_name, const std::string& metric) {
   const Column* column = model.table.find(class_name, metric);
@@ -275,6 +249,49 @@ void warn_of_blanks(const ImportedScores& scores, Diagnostics& diagnostics) {
 
 }  // namespace
 
+Sheets read_sheets(const ModelFiles& model,
+                   const std::function<bool(const std::string&)>& is_wanted,
+                   Diagnostics& problems) {
+  Sheets sheets;
+  std::set<std::string> seen;
+  for (const File& file : model.files.files) {
+    if (!is_table_file(file.path)) continue;
+    const std::string_view name = base_name(file.path);
+    const std::string metric = to_lower(name.substr(0, name.rfind('.')));
+    if (!is_wanted(metric)) continue;
+    if (seen.insert(metric).second) {
+      problems.attempt([&] { sheets.try_emplace(metric, file, problems); });
+    } else {
+      problems.add({.code = "repeated-metric",
+                    .file = file.name,
+                    .message = text("{} has another table of {}.", model.id, metric),
+                    .remedy = "Keep one table for each model and metric."});
+    }
+  }
+  if (seen.empty()) {
+    problems.add({.code = "no-scores",
+                  .file = model.files.name,
+                  .message = text("{} has no table of scores.", model.id),
+                  .remedy = "Name each table after its metric, as in <model>/dice.csv."});
+  }
+  return sheets;
+}
+
+// Other tools write -1 for a failure, which as a distance would win.
+void check_range(const Metric& metric, const ScoreSheet& sheet, Diagnostics& problems) {
+  const double rounding = std::isfinite(metric.highest) ? metric.highest / 100 : 0;
+  for (const auto& [case_id, values] : sheet.cases) {
+    for (const double value : values) {
+      if (!(value < metric.lowest - rounding || value > metric.highest + rounding)) continue;
+      problems.add({.code = "not-a-number",
+                    .file = sheet.file_name,
+                    .place = "case " + case_id,
+                    .message = text("{} cannot be {}.", metric.id, format_real(value)),
+                    .remedy = "If it stands for a failure, write the worst real score instead."});
+    }
+  }
+}
+
 bool ImportedModel::has(const std::string& metric) const {
   return std::ranges::binary_search(table.columns, metric, {}, &Column::quantity);
 }
@@ -321,14 +338,23 @@ std::vector<ModelFiles> find_models(const Source& folder) {
 
 ImportedScores import_scores(std::span<const ModelFiles> models, const ImportOptions& options,
                              Diagnostics& diagnostics) {
-  const std::vector<std::string>& wanted = options.task.spec.metrics;
   Diagnostics problems;
+  std::vector<std::string> ids;
   std::vector<Sheets> sheets;
-  for (const ModelFiles& model : models) sheets.push_back(read_sheets(model, wanted, problems));
+  for (const ModelFiles& model : models) {
+    ids.push_back(model.id);
+    sheets.push_back(read_sheets(model, [](const std::string&) { return true; }, problems));
+  }
   problems.throw_if_errors();
+  for (const Problem& warning : problems.problems()) diagnostics.add(warning);
+  return join_sheets(ids, std::move(sheets), options, diagnostics);
+}
 
+ImportedScores join_sheets(std::span<const std::string> models, std::vector<Sheets> sheets,
+                           const ImportOptions& options, Diagnostics& diagnostics) {
+  Diagnostics problems;
   ImportedScores scores{.task = options.task};
-  const std::string ranking = wanted.empty() ? options.ranking_metric : wanted[0];
+  const std::string& ranking = options.ranking_metric;
   for (const std::string& id : metric_ids(models, sheets, ranking, problems)) {
     scores.metrics.push_back(describe_metric(id, options, sheets, problems));
   }
@@ -344,8 +370,9 @@ ImportedScores import_scores(std::span<const ModelFiles> models, const ImportOpt
   const std::vector<std::string> classes = gather_classes(sheets);
   const std::vector<std::string> case_ids(all_cases.begin(), all_cases.end());
   for (std::size_t model = 0; model < models.size(); ++model) {
-    scores.models.push_back(tabulate(models[model].id, sheets[model], classes, case_ids));
+    scores.models.push_back(tabulate(models[model], sheets[model], classes, case_ids));
   }
+  count_covered_cases(scores, case_ids.size());
   scores.common_rows = common_rows(scores.models, case_ids);
   require_shared_scores(scores);
   scores.cohort = read_cohort(options.task, case_ids, options.metadata, diagnostics);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/analysis/score_sheet.hpp"
 #include "app/benchmark.hpp"
 #include "app/json.hpp"
 #include "base/error.hpp"
@@ -23,11 +24,10 @@ struct ModelFiles {
 };
 
 struct ImportOptions {
-  /// Only its id, dataset, metadata columns, subgroups and listed metrics are read. With none
-  /// listed, every table is.
+  /// Only its id, dataset, metadata columns and subgroups are read.
   Task task{};
   std::optional<File> metadata{};
-  /// Where the task lists no metrics. If it is empty, Dice ranks where there is one.
+  /// If it is empty, Dice ranks where there is one.
   std::string ranking_metric{};
   /// For metrics whose names do not tell. Otherwise higher is better.
   std::vector<std::string> lower_is_better{};
@@ -39,6 +39,7 @@ struct ImportedModel {
   CaseTable table{};
   /// The rows that its own files have.
   std::vector<std::uint32_t> rows{};
+  std::size_t covered_cases = 0;
 
   [[nodiscard]] bool has(const std::string& metric) const;
 };
@@ -65,6 +66,16 @@ std::vector<ModelFiles> find_models(const Source& folder);
 /// Throws an Error with all that is wrong. Warnings go to `diagnostics`.
 ImportedScores import_scores(std::span<const ModelFiles> models, const ImportOptions& options,
                              Diagnostics& diagnostics);
+
+/// Its two steps. A table's metric is its file's name in lower case.
+stats::Sheets read_sheets(const ModelFiles& model,
+                          const std::function<bool(const std::string&)>& is_wanted,
+                          Diagnostics& problems);
+ImportedScores join_sheets(std::span<const std::string> models, std::vector<stats::Sheets> sheets,
+                           const ImportOptions& options, Diagnostics& diagnostics);
+
+/// Records an error for each value that the metric cannot have.
+void check_range(const Metric& metric, const stats::ScoreSheet& sheet, Diagnostics& problems);
 
 /// A `TaskRanking` on the common cases, with each model's coverage. A cell that is blank for one
 /// model is left out for all. As on any board, subgroups have their classes only where these are

@@ -93,7 +93,7 @@ void add_coverage(Json& ranking, const ImportedScores& scores, ThreadPool& pool)
     const std::size_t model =
         std::ranges::find(scores.models, standing["id"].get<std::string>(), &ImportedModel::id) -
         scores.models.begin();
-    standing["coverage"] = {{"cases", scores.models[model].rows.size()},
+    standing["coverage"] = {{"cases", scores.models[model].covered_cases},
                             {"of", scores.cohort.case_ids.size()},
                             {"own_score", number_json(own[model].value)},
                             {"own_rank", ranks[model] > 0 ? Json(ranks[model]) : Json()}};

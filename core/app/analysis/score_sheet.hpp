@@ -16,6 +16,7 @@
 namespace voxtally::stats {
 
 struct ScoreSheet {
+  ScoreSheet() = default;
   /// Throws an Error with all that is wrong. Warnings go to `diagnostics`.
   ScoreSheet(const File& file, Diagnostics& diagnostics);
 
@@ -24,6 +25,9 @@ struct ScoreSheet {
   /// By case: a value for each class, NaN where it is blank.
   std::map<std::string, std::vector<double>, std::less<>> cases{};
 };
+
+/// One model's tables, by metric.
+using Sheets = std::map<std::string, ScoreSheet>;
 
 /// The metric of voxtally's that a file of this name holds, such as Dice for `dsc`.
 std::optional<Metric> known_metric(std::string_view name);

@@ -39,6 +39,12 @@ Measures measures_of(const TaskEntries& entries) {
   const TaskSpec& spec = entries.task->spec;
   const TaskKind& kind = task_kind(spec.kind);
   Measures measures{.metrics = reported_metrics(spec, first_table(entries))};
+  // Where none are listed, an entry with probabilities has more metrics than one with labels.
+  for (const Entrant& entrant : entries.entrants) {
+    if (!spec.metrics.empty() || !spec.of_benchmark) break;
+    std::vector<Metric> own = reported_metrics(spec, *entrant.runs.front());
+    if (own.size() > measures.metrics.size()) measures.metrics = std::move(own);
+  }
   for (Metric& metric : kind.metrics(spec)) {
     if (metric.id == "missed") measures.missed = std::move(metric);
   }

@@ -1,35 +1,21 @@
 #include "app/hosting/access.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
+#include "app/hosting/admitted.hpp"
+#include "app/hosting/ciphertext.hpp"
+#include "app/hosting/entry_rules.hpp"
 #include "app/hosting/release.hpp"
 #include "base/format.hpp"
+#include "base/sha256.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "io/output.hpp"
 
 namespace voxtally {
 namespace {
-
-/// Makes two runs at once take turns, so that neither drops the other's entry or shares its quota.
-/// The system lifts the lock when a run is killed.
-class FolderLock {
- public:
-  explicit FolderLock(const std::string& folder) : descriptor_(open(folder.c_str(), O_RDONLY)) {
-    if (descriptor_ >= 0) flock(descriptor_, LOCK_EX);
-  }
-  ~FolderLock() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
-
- private:
-  int descriptor_;
-};
 
 [[noreturn]] void refuse(const Submission& submission, std::string message, std::string remedy) {
   fail({.code = "access-refused",
@@ -38,29 +24,92 @@ class FolderLock {
         .remedy = std::move(remedy)});
 }
 
-void enforce_quota(const Quota& quota, const Ledger& ledger, const LedgerEntry& request,
+void enforce_quota(const BenchmarkFolder& folder, const Ledger& ledger, const LedgerEntry& request,
                    const Submission& submission) {
+  const Quota& quota = folder.benchmark.hosting.quota;
   const bool per_team = quota.per == "team";
+  const std::vector<Release> releases = read_releases(folder);
   const auto spent = std::ranges::count_if(ledger.entries, [&](const LedgerEntry& entry) {
-    return entry.type == kAccess && entry.release == request.release &&
-           entry.split == request.split && (!per_team || same_name(entry.team, request.team));
+    return entry.type == kAccess && entry.split == request.split &&
+           counts_towards_quota(releases, entry.release, entry.split) &&
+           (!per_team || same_name(entry.team, request.team));
   });
   if (quota.accesses == 0 || static_cast<std::size_t>(spent) < quota.accesses) return;
   refuse(submission,
-         text("{} has spent its quota on the split {}: {} of {} in release {}.",
+         text("{} has spent its quota on the split {}: {} of {}.",
               per_team ? text("The team '{}'", request.team) : "The benchmark", request.split,
-              spent, quota.accesses, request.release),
-         "Wait for the next release.");
+              spent, quota.accesses),
+         "Wait for a release with new cases.");
+}
+
+std::string ciphertext_sha256(const File& sealed) {
+  return is_armoured(sealed) ? sha256(unarmoured(sealed)) : hash_file(sealed);
+}
+
+/// The other entries that hold the same ciphertext, in armour or not.
+std::vector<Submission> holders_of_ciphertext(const BenchmarkFolder& folder,
+                                              const Submission& submission, const Split& split) {
+  std::vector<Submission> holders;
+  const File* sealed = sealed_predictions(submission, split);
+  if (sealed == nullptr) return holders;
+  const std::string hash = ciphertext_sha256(*sealed);
+  for (const std::string& id : submission_ids(folder)) {
+    if (id == submission.id) continue;
+    Diagnostics().attempt([&] {
+      const Submission other = open_submission(folder, id);
+      const File* theirs = sealed_predictions(other, split);
+      if (theirs != nullptr && ciphertext_sha256(*theirs) == hash) holders.push_back(other);
+    });
+  }
+  return holders;
+}
+
+[[noreturn]] void refuse_copy(const Submission& submission, const Split& split,
+                              const std::string& owner) {
+  refuse(submission, text("Its predictions for {} are those of '{}'.", split.id, owner),
+         "Submit your own predictions. If these are yours, encrypt them again with your manifest.");
+}
+
+/// The log is public and the predictions are not, so only the codes of their problems are given.
+void require_valid(const BenchmarkFolder& folder, const Submission& submission, const Split& split,
+                   Workbench& workbench) {
+  const File* sealed = sealed_predictions(submission, split);
+  if (sealed != nullptr && !is_age_file(*sealed)) {
+    refuse(submission, text("{} is not a file that age wrote.", sealed->path),
+           "Encrypt the predictions with age.");
+  }
+  if (sealed != nullptr && decrypted_path(folder, submission, split).empty()) {
+    workbench.diagnostics.warn(
+        {.code = "not-decrypted",
+         .file = sealed->name,
+         .message = "It is admitted unchecked, and spends the access even if it is broken.",
+         .remedy = "Decrypt predictions to the private folder before you record them."});
+    return;
+  }
+  try {
+    check_private_predictions(folder, split, predictions_for(folder, submission, split),
+                              submission.manifest.team, workbench.pool);
+  } catch (const Error& error) {
+    std::set<std::string> codes;
+    for (const Problem& problem : error.problems()) {
+      if (problem.severity == Severity::kError) codes.insert(problem.code);
+    }
+    refuse(submission,
+           text("Its predictions for {} are not valid ({}), so no access was spent.", split.id,
+                join(std::vector(codes.begin(), codes.end()), ", ")),
+           "`voxtally check` on the unencrypted files lists the problems.");
+  }
 }
 
 void admit(const BenchmarkFolder& folder, const std::string& id, const LedgerEntry& stamp,
-           Ledger& ledger) {
+           Ledger& ledger, Workbench& workbench) {
   const Submission submission = open_submission(folder, id);
   bool entered = false;
   for (const Split& split : folder.benchmark.splits) {
     if (!split.is_private() || submission_sha256(folder, submission, split).empty()) continue;
     entered = true;
     if (auto entry = request_access(folder, ledger, submission, split)) {
+      require_valid(folder, submission, split, workbench);
       entry->date = stamp.date;
       entry->approver = stamp.approver;
       ledger.append(std::move(*entry));
@@ -84,11 +133,19 @@ std::optional<LedgerEntry> request_access(const BenchmarkFolder& folder, const L
                             .submission_sha256 = submission_sha256(folder, submission, split),
                             .reproducer = submission.manifest.reproducer};
   if (request.submission_sha256.empty()) return std::nullopt;
+  for (const LedgerEntry* earlier : ledger.accesses_of(submission.id)) {
+    if (same_name(earlier->team, request.team)) continue;
+    refuse(submission,
+           text("The entry belongs to the team '{}', and its manifest names '{}'.", earlier->team,
+                request.team),
+           "Restore the team's name, or submit under an id of your own.");
+  }
   if (const LedgerEntry* earlier = ledger.admission(split.id, request.submission_sha256)) {
     if (earlier->submission == submission.id) return std::nullopt;
-    refuse(submission,
-           text("Its predictions for {} are those of '{}'.", split.id, earlier->submission),
-           "Submit your own predictions.");
+    refuse_copy(submission, split, earlier->submission);
+  }
+  for (const Submission& holder : holders_of_ciphertext(folder, submission, split)) {
+    if (present_access(folder, ledger, holder, split)) refuse_copy(submission, split, holder.id);
   }
   if (request.team.empty()) {
     refuse(submission, "The manifest names no team.", "Declare `team` in submission.json.");
@@ -97,15 +154,24 @@ std::optional<LedgerEntry> request_access(const BenchmarkFolder& folder, const L
     refuse(submission, "Nobody outside the team has reproduced the result.",
            "Once someone has, name them under `reproduced_by` in submission.json.");
   }
-  enforce_quota(folder.benchmark.hosting.quota, ledger, request, submission);
+  enforce_quota(folder, ledger, request, submission);
   return request;
+}
+
+void require_own_ciphertext(const BenchmarkFolder& folder, const Submission& submission,
+                            const Split& split) {
+  if (folder.ledger && present_access(folder, *folder.ledger, submission, split) != nullptr) return;
+  for (const Submission& holder : holders_of_ciphertext(folder, submission, split)) {
+    refuse_copy(submission, split, holder.id);
+  }
 }
 
 std::vector<LedgerEntry> record_accesses(const std::string& benchmark,
                                          const std::string& private_folder,
                                          std::span<const std::string> submissions,
-                                         const std::string& approver, const std::string& date) {
-  const FolderLock lock(BenchmarkFolder(benchmark, private_folder).path);
+                                         const std::string& approver, const std::string& date,
+                                         Workbench& workbench) {
+  const FolderLock lock(folder_of_benchmark(benchmark));
   const BenchmarkFolder folder(benchmark, private_folder);
   static_cast<void>(folder.published());
   require_released_rules(folder, read_releases(folder));
@@ -118,7 +184,7 @@ std::vector<LedgerEntry> record_accesses(const std::string& benchmark,
 
   Diagnostics diagnostics;
   for (const std::string& id : submissions) {
-    diagnostics.attempt([&] { admit(folder, id, stamp, ledger); });
+    diagnostics.attempt([&] { admit(folder, id, stamp, ledger, workbench); });
   }
   diagnostics.throw_if_errors();
   for (const Split& split : folder.benchmark.splits) {
@@ -127,6 +193,7 @@ std::vector<LedgerEntry> record_accesses(const std::string& benchmark,
     stamp.split = split.id;
     ledger.append(stamp);
   }
+  keep_admitted(folder, ledger);
   if (std::ssize(ledger.entries) > earlier) {
     write_atomically(folder.path_of(kLedgerFile), dump_json(ledger_json(ledger)));
   }

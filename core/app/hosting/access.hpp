@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "app/hosting/folder.hpp"
+#include "app/hosting/submissions.hpp"
+#include "app/open_task.hpp"
 
 namespace voxtally {
 
@@ -15,12 +16,19 @@ namespace voxtally {
 std::optional<LedgerEntry> request_access(const BenchmarkFolder& folder, const Ledger& ledger,
                                           const Submission& submission, const Split& split);
 
+/// Throws an Error where another entry holds the same encrypted predictions in any form, unless
+/// the ledger has admitted them for this one.
+void require_own_ciphertext(const BenchmarkFolder& folder, const Submission& submission,
+                            const Split& split);
+
 /// Appends an access for each of the submissions' new predictions, and a rebuild for each private
 /// split that has none, and returns these entries. Where any is refused, nothing is written.
+/// Predictions that can be read are checked first, and no message quotes them.
 std::vector<LedgerEntry> record_accesses(const std::string& benchmark,
                                          const std::string& private_folder,
                                          std::span<const std::string> submissions,
-                                         const std::string& approver, const std::string& date);
+                                         const std::string& approver, const std::string& date,
+                                         Workbench& workbench);
 
 /// The ledger, whose chain was checked as the folder was opened. Throws an Error where there is
 /// none, where it does not continue the leaderboard's or `earlier_head` (which may be empty), or

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "app/hosting/exposure.hpp"
 #include "app/hosting/leaks.hpp"
 #include "app/hosting/odd_references.hpp"
 #include "app/hosting/references.hpp"
@@ -147,6 +148,7 @@ Audit audit_benchmark(const BenchmarkFolder& folder, Workbench& workbench) {
     report_odd_references(task, splits, workbench);
   }
   report_leaks(folder, splits, workbench);
+  report_exposed_cases(folder, splits, diagnostics);
   return audit;
 }
 

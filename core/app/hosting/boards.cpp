@@ -68,19 +68,30 @@ void report_suspects(const Json& ranking, const Split& split, Diagnostics& diagn
        .remedy = "Look at these references. They stay in the scores until a release drops them."});
 }
 
-/// Turns the `SplitRanking`s, which have gained a `track`, into `Board`s.
-void publish_boards(Json& boards, const Benchmark& benchmark, const Split& split,
-                    Diagnostics& diagnostics) {
-  const Privacy& privacy = benchmark.hosting.privacy;
+void take_suspects(Json& boards, const Split& split, Diagnostics& diagnostics) {
   for (Json& board : boards) {
     for (Json& ranking : board.at("tasks")) {
       report_suspects(ranking, split, diagnostics);
       ranking.erase("suspects");
-      if (!split.is_private()) continue;
-      const Task& task = *benchmark.find_task(ranking.value("id", ""));
-      ranking = publishable_ranking(std::move(ranking), task, privacy);
     }
-    if (!split.is_private()) continue;
+  }
+}
+
+void redact_boards(Json& boards, const BenchmarkFolder& folder, const ScoredSplit& scored,
+                   const std::vector<ShownGroups>& history) {
+  const Privacy& privacy = folder.benchmark.hosting.privacy;
+  Discloser discloser(folder, *scored.split, scored.tasks, history);
+  std::map<std::string, Disclosure> by_task;
+  for (const TaskEvidence& task : scored.tasks) {
+    const std::vector<Entrant> entrants = entries_of(scored, task, nullptr).entrants;
+    if (entrants.empty()) continue;
+    by_task[task.task->id] = discloser.decide(*task.task, *entrants.front().runs.front());
+  }
+  for (Json& board : boards) {
+    for (Json& ranking : board.at("tasks")) {
+      const Task& task = *folder.benchmark.find_task(ranking.value("id", ""));
+      ranking = publishable_ranking(std::move(ranking), task, by_task.at(task.id), privacy);
+    }
     board = {{"track", board["track"]},
              {"tasks", std::move(board["tasks"])},
              {"categories", publishable(board["categories"], privacy)},
@@ -138,7 +149,7 @@ Json track_changes(const Benchmark& benchmark, const ScoredSplit& scored, Thread
 /// A standing on a board has the scores that the submission's own analysis has.
 Json receipt_of(const Benchmark& benchmark, const ScoredSplit& scored, const Attempt& attempt,
                 const Json& boards) {
-  Evidence evidence{std::make_shared<Benchmark>(benchmark), *scored.split};
+  Evidence evidence{std::make_shared<Benchmark>(benchmark), *scored.split, {}, scored.key};
   Json analysis;
   for (const TaskEvidence& task : scored.tasks) {
     if (!attempt.runs.contains(task.task)) continue;
@@ -177,7 +188,7 @@ bool is_suppressed(const Json& splits, const ScoredSplit& scored, const std::str
 }  // namespace
 
 std::string receipt_path(std::string_view split, std::string_view entry) {
-  return text("receipts/{}/{}.json", split, entry);
+  return text("{}/{}/{}.json", kReceiptsFolder, split, entry);
 }
 
 Json empty_split_json(const Benchmark& benchmark, const Split& split) {
@@ -197,15 +208,18 @@ Json empty_split_json(const Benchmark& benchmark, const Split& split) {
           {"track_changes", Json::array()}};
 }
 
-Json split_json(const Benchmark& benchmark, const ScoredSplit& scored, Receipts& receipts,
-                Workbench& workbench) {
+Json split_json(const BenchmarkFolder& folder, const ScoredSplit& scored,
+                const std::vector<ShownGroups>& history, Receipts& receipts, Workbench& workbench) {
+  const Benchmark& benchmark = folder.benchmark;
   const Split& split = *scored.split;
   Json published = empty_split_json(benchmark, split);
   for (const TaskEvidence& task : scored.tasks) {
+    const std::string& plain = task.reference.sha256;
+    const std::string hash = split.is_private() ? scored.key.hash("reference", plain) : plain;
     published["data"].push_back({{"task", task.task->id},
                                  {"cases", task.cohort.case_ids.size()},
                                  {"patients", patient_count(task.cohort)},
-                                 {"reference_sha256", task.reference.sha256}});
+                                 {"reference_sha256", text_or_null(hash)}});
   }
   Json boards = rank_tracks(benchmark, scored, workbench.pool);
   for (const Attempt& attempt : scored.attempts) {
@@ -217,25 +231,23 @@ Json split_json(const Benchmark& benchmark, const ScoredSplit& scored, Receipts&
     }
     published["results"].push_back(std::move(result));
   }
-  publish_boards(boards, benchmark, split, workbench.diagnostics);
+  take_suspects(boards, split, workbench.diagnostics);
+  if (split.is_private()) redact_boards(boards, folder, scored, history);
   published["boards"] = std::move(boards);
   published["track_changes"] = track_changes(benchmark, scored, workbench.pool);
   return published;
 }
 
-Json imported_split_json(const BenchmarkFolder& folder, const ScoredSplit& scored,
-                         Workbench& workbench) {
+Json imported_split_json(const BenchmarkFolder& folder, ScoredSplit& scored, Workbench& workbench) {
   const Benchmark& benchmark = folder.benchmark;
   Json published = empty_split_json(benchmark, *scored.split);
+  const ImportedEntries imported(folder, scored, workbench.diagnostics);
   for (const std::string& track : track_ids(benchmark)) {
     Json rankings = Json::array();
     for (const Task& task : benchmark.tasks) {
-      const auto models = imported_models(benchmark, scored, task, track, workbench.diagnostics);
-      if (models.empty()) continue;
-      const ImportOptions options{task,
-                                  find_task_files(folder.files, task, *scored.split).metadata};
-      rankings.push_back(rank_imported(import_scores(models, options, workbench.diagnostics),
-                                       benchmark.statistics, workbench.pool));
+      const auto scores = imported.scores(task, track, workbench.diagnostics);
+      if (!scores) continue;
+      rankings.push_back(rank_imported(*scores, benchmark.statistics, workbench.pool));
       if (find_item(published["data"], "task", task.id) != nullptr) continue;
       published["data"].push_back({{"task", task.id},
                                    {"cases", rankings.back()["cases"]},
@@ -248,7 +260,7 @@ Json imported_split_json(const BenchmarkFolder& folder, const ScoredSplit& score
                                    {"categories", Json::array()},
                                    {"overall", nullptr}});
   }
-  publish_boards(published["boards"], benchmark, *scored.split, workbench.diagnostics);
+  take_suspects(published["boards"], *scored.split, workbench.diagnostics);
   for (const Attempt& attempt : scored.attempts) {
     published["results"].push_back(result_json(benchmark, attempt));
   }

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "app/hosting/disclosure.hpp"
 #include "app/hosting/scored_split.hpp"
 #include "app/json.hpp"
 
@@ -18,12 +19,12 @@ std::string receipt_path(std::string_view split, std::string_view entry);
 Json empty_split_json(const Benchmark& benchmark, const Split& split);
 
 /// A `SplitResults`. A private split's results also get receipts. Suspect references are warnings.
-Json split_json(const Benchmark& benchmark, const ScoredSplit& scored, Receipts& receipts,
-                Workbench& workbench);
+Json split_json(const BenchmarkFolder& folder, const ScoredSplit& scored,
+                const std::vector<ShownGroups>& history, Receipts& receipts, Workbench& workbench);
 
-/// The same where the attempts hold per-case scores from another tool.
-Json imported_split_json(const BenchmarkFolder& folder, const ScoredSplit& scored,
-                         Workbench& workbench);
+/// The same where the attempts hold per-case scores from another tool. One whose tables cannot be
+/// used fails here.
+Json imported_split_json(const BenchmarkFolder& folder, ScoredSplit& scored, Workbench& workbench);
 
 /// A `TaskShift` for each task that a model has entered on both splits. `published` holds the
 /// `SplitResults` of both, whose suppression the shifts follow.

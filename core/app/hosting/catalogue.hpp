@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "app/hosting/folder.hpp"
+#include "app/hosting/submissions.hpp"
 #include "app/json.hpp"
 
 namespace voxtally {

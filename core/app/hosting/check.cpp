@@ -2,64 +2,20 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <map>
-#include <set>
 
 #include "app/hosting/access.hpp"
-#include "app/hosting/imported_models.hpp"
-#include "app/hosting/release.hpp"
+#include "app/hosting/case_list.hpp"
+#include "app/hosting/ciphertext.hpp"
+#include "app/hosting/entry_rules.hpp"
+#include "app/hosting/entry_sheets.hpp"
 #include "app/submission.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/csv.hpp"
 #include "tasks/evaluate.hpp"
 #include "tasks/registry.hpp"
 
 namespace voxtally {
 namespace {
-
-/// A private split's public list of cases.
-class CaseList {
- public:
-  CaseList(const BenchmarkFolder& folder, const Split& split, const Task& task) {
-    const File* file = folder.files.find(case_list_path(split, task));
-    if (file == nullptr) {
-      fail({.code = "no-case-list",
-            .file = folder.path_of(case_list_path(split, task)),
-            .message = text("The split {} has no public list of cases for {}.", split.id, task.id),
-            .remedy = "The maintainer writes it with `voxtally release`."});
-    }
-    const CsvTable table(*file);
-    const std::size_t case_column = table.id_column();
-    const std::size_t frame_column = table.find("frame_id").value_or(case_column);
-    for (std::size_t row = 0; row < table.row_count(); ++row) {
-      case_of_.emplace(table.cell(row, frame_column), table.cell(row, case_column));
-    }
-  }
-
-  [[nodiscard]] std::vector<std::string> cases() const {
-    std::set<std::string> ids;
-    for (const auto& [frame, case_id] : case_of_) ids.insert(case_id);
-    return {ids.begin(), ids.end()};
-  }
-
-  /// With pooled frames replaced by their cases.
-  [[nodiscard]] std::vector<std::string> cases_of(std::span<const std::string> found) const {
-    std::set<std::string> ids;
-    for (const std::string& id : found) ids.insert(case_of_.contains(id) ? case_of_.at(id) : id);
-    return {ids.begin(), ids.end()};
-  }
-
- private:
-  std::map<std::string, std::string> case_of_;
-};
-
-bool is_age_file(const File& file) {
-  std::string start(64, '\0');
-  file.open()->read(0, {reinterpret_cast<std::uint8_t*>(start.data()), start.size()});
-  return start.starts_with("age-encryption.org/v1\n") ||
-         start.starts_with("-----BEGIN AGE ENCRYPTED FILE-----");
-}
 
 class Checker {
  public:
@@ -141,6 +97,7 @@ class Checker {
                         .message = "This is not a file that age wrote.",
                         .remedy = encryption_advice(split)});
     }
+    if (in_repository_) require_own_ciphertext(folder_, submission_, split);
     if (!submission_.manifest.declared || !folder_.is_gated()) return;
     request_access(folder_, folder_.ledger.value_or(Ledger{}), submission_, split);
   }
@@ -185,37 +142,24 @@ class Checker {
       }
       check_runs(split, sent);
       diagnostics_.attempt([&] {
-        const std::size_t cases = split.is_private() ? check_against_list(split, sent)
-                                                     : check_against_labels(split, sent);
+        if (split.is_private()) require_few_runs(folder_.benchmark, sent);
+        const std::size_t cases = split.is_private()
+                                      ? check_against_list(folder_, split, sent, workbench_)
+                                      : check_against_labels(split, sent);
         checked_.push_back({split.id, sent.task->id, sent.runs.size(), cases});
       });
     }
   }
 
   void check_imported(const Split& split, const SubmittedTask& sent) {
-    const ModelFiles model{submission_.id, all_files(sent)};
-    const ImportOptions options{*sent.task,
-                                find_task_files(folder_.files, *sent.task, split).metadata};
-    const std::size_t cases = import_scores({&model, 1}, options, diagnostics_).common_rows.size();
+    const stats::Sheets sheets = read_entry_sheets(submission_.id, sent, diagnostics_);
+    const std::size_t cases = sheets.begin()->second.cases.size();
     checked_.push_back({split.id, sent.task->id, 1, cases});
-  }
-
-  std::size_t check_against_list(const Split& split, const SubmittedTask& sent) {
-    const CaseList list(folder_, split, *sent.task);
-    const std::vector<std::string> expected = list.cases();
-    const TaskContext context{sent.task->spec, workbench_.pool, diagnostics_};
-    for (const RunFiles& run : sent.runs) {
-      diagnostics_.attempt([&] {
-        const auto found = task_kind(context.spec.kind).check(run.source, context);
-        check_coverage(expected, list.cases_of(found), run.source.name, context);
-      });
-    }
-    return expected.size();
   }
 
   std::size_t check_against_labels(const Split& split, const SubmittedTask& sent) {
     TaskFiles files = find_task_files(folder_.files, *sent.task, split);
-    if (files.reference.files.empty()) return check_against_list(split, sent);
+    if (files.reference.files.empty()) return check_against_list(folder_, split, sent, workbench_);
     const OpenTask open(*sent.task, split, std::move(files), workbench_);
     std::vector<std::unique_ptr<Side>> sides;
     std::vector<const Side*> readable;

@@ -6,9 +6,9 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "app/hosting/case_moves.hpp"
 #include "app/hosting/references.hpp"
 #include "base/format.hpp"
-#include "io/csv.hpp"
 #include "io/output.hpp"
 #include "stats/balanced_split.hpp"
 
@@ -106,8 +106,8 @@ std::vector<SplitCount> count_sides(std::span<const stats::SplitUnit> units,
   return counts;
 }
 
-Assignment assign(const Benchmark& benchmark, const OpenTasks& tasks,
-                  const HoldOutOptions& options) {
+Assignment assign(const Benchmark& benchmark, const OpenTasks& tasks, const HoldOutOptions& options,
+                  const std::string& seed) {
   const Values columns = balanced_columns(benchmark, options);
   require_columns(tasks, columns);
   require_columns(tasks, benchmark.hosting.audit.disjoint);
@@ -123,7 +123,7 @@ Assignment assign(const Benchmark& benchmark, const OpenTasks& tasks,
       units[unit->second].cases.push_back(std::move(strata[row]));
     }
   }
-  const Sides held_out = stats::balanced_split(units, options.share, options.seed);
+  const Sides held_out = stats::balanced_split(units, options.share, seed);
   Assignment assignment{.counts = count_sides(units, held_out)};
   for (const auto& open : tasks) {
     Sides& sides = assignment.sides.emplace_back();
@@ -134,82 +134,7 @@ Assignment assign(const Benchmark& benchmark, const OpenTasks& tasks,
   return assignment;
 }
 
-/// All changes to the files, gathered so that a bad table stops them before the first.
-class Moves {
- public:
-  Moves(std::string from, std::string to) : from_(std::move(from)), to_(std::move(to)) {}
-
-  void add_task(const OpenTask& open, const Sides& sides, std::span<const File> images) {
-    const CaseFinder finder(*open.reference);
-    // What belongs to no case may tell of any, so it does not stay public.
-    const auto is_held_out = [&](std::string_view id) {
-      const auto position = finder.find(id);
-      return !position || sides[*position];
-    };
-    if (open.files.metadata) divide(*open.files.metadata, true, is_held_out);
-    std::set<std::string> kept;
-    for (const Input& input : open.reference->inputs) {
-      const bool has_many_cases = is_table_file(input.file.path) && !finder.find(input.key);
-      if (has_many_cases) divide(input.file, false, is_held_out);
-      if (has_many_cases || !is_held_out(input.key)) kept.insert(input.file.name);
-    }
-    for (const File& file : open.files.reference.files) {
-      if (!kept.contains(file.name)) moved_.push_back(file);
-    }
-    for (const File& image : images) {
-      if (is_held_out(image.path)) moved_.push_back(image);
-    }
-  }
-
-  void apply() const {
-    for (const auto& [path, halves] : tables_) write_atomically(destination(path), halves[1]);
-    for (const File& file : moved_)
-      write_atomically(destination(file.name), read_whole(file, file.size));
-    for (const auto& [path, halves] : tables_) write_atomically(path, halves[0]);
-    for (const File& file : moved_) remove_with_empty_folders(file.name);
-  }
-
- private:
-  [[nodiscard]] std::string destination(const std::string& path) const {
-    return to_ + path.substr(from_.size());
-  }
-
-  static void remove_with_empty_folders(std::filesystem::path path) {
-    std::filesystem::remove(path);
-    std::error_code not_empty;
-    do {
-      path = path.parent_path();
-    } while (!std::filesystem::is_symlink(path) && std::filesystem::remove(path, not_empty));
-  }
-
-  void divide(const File& file, bool id_first,
-              const std::function<bool(std::string_view)>& is_held_out) {
-    const CsvTable table(file);
-    const std::size_t width = table.header().size();
-    const auto line = [&](const auto& cell) {
-      std::string cells;
-      for (std::size_t at = 0; at < width; ++at)
-        cells += quote_cell(cell(at)) + (at + 1 < width ? ',' : '\n');
-      return cells;
-    };
-    std::array<std::string, 2>& halves = tables_[file.name];
-    halves.fill(line([&](std::size_t at) { return table.header()[at]; }));
-    const std::size_t id_column = id_first ? 0 : table.id_column();
-    for (std::size_t row = 0; row < table.row_count(); ++row) {
-      halves[is_held_out(table.cell(row, id_column)) ? 1 : 0] +=
-          line([&](std::size_t at) { return table.cell(row, at); });
-    }
-  }
-
-  std::string from_;
-  std::string to_;
-  /// By path: the rows that are kept, and those that are held out.
-  std::map<std::string, std::array<std::string, 2>> tables_;
-  std::vector<File> moved_;
-};
-
-void declare_test_split(const BenchmarkFolder& folder, const Split& development,
-                        const Split& test) {
+File with_test_split(const BenchmarkFolder& folder, const Split& development, const Split& test) {
   Json definition = read_json(*folder.files.find(kBenchmarkFile));
   Json& splits = definition["splits"];
   if (splits.empty()) splits.push_back({{"id", development.id}, {"title", development.title}});
@@ -217,7 +142,7 @@ void declare_test_split(const BenchmarkFolder& folder, const Split& development,
                     {"title", test.title},
                     {"role", test.role},
                     {"visibility", test.visibility}});
-  write_atomically(folder.path_of(kBenchmarkFile), definition.dump(2) + '\n');
+  return memory_file("", "", definition.dump(2) + '\n');
 }
 
 void require_movable(const BenchmarkFolder& folder, const Split& development, const Split& test) {
@@ -236,8 +161,19 @@ void require_movable(const BenchmarkFolder& folder, const Split& development, co
 
 }  // namespace
 
-std::vector<SplitCount> hold_out(const BenchmarkFolder& folder, const HoldOutOptions& options,
-                                 Workbench& workbench) {
+std::vector<SplitCount> hold_out(const std::string& path, const std::string& private_folder,
+                                 const HoldOutOptions& options, Workbench& workbench) {
+  const std::string root = folder_of_benchmark(path);
+  const std::string private_root =
+      private_folder.empty() ? text("{}/{}", root, kPrivateFolder) : private_folder;
+  const FolderLock lock(root);
+  const SplitTransaction transaction(root, private_root);
+  if (transaction.recover()) return {};
+
+  BenchmarkFolder folder(root);
+  folder.private_path = private_root;
+  folder.private_files =
+      std::filesystem::exists(private_root) ? open_source(private_root) : Source{};
   const Benchmark& benchmark = folder.benchmark;
   const Split& development = usual_split(benchmark);
   const auto declared = std::ranges::find(benchmark.splits, "test", &Split::role);
@@ -245,16 +181,24 @@ std::vector<SplitCount> hold_out(const BenchmarkFolder& folder, const HoldOutOpt
   const Split test = is_new ? Split{"test", "Held-out test", "test", "private"} : *declared;
   require_movable(folder, development, test);
   const OpenTasks tasks = open_references(folder, development, workbench);
-  Assignment assignment = assign(benchmark, tasks, options);
 
-  Moves moves(folder.files.at(development.id).name,
-              text("{}/{}", test.is_private() ? folder.private_path : folder.path, test.id));
+  const std::string key_path = folder.private_path_of(kSplitKeyFile);
+  const SecretKey stored = SecretKey::read(key_path);
+  const SecretKey key = stored.exists() ? stored : SecretKey::draw();
+  const std::string seed = std::to_string(options.seed);
+  Assignment assignment =
+      assign(benchmark, tasks, options, test.is_private() ? key.hash("split", seed) : seed);
+
+  SplitChanges changes{.is_private = test.is_private()};
   for (std::size_t at = 0; at < tasks.size(); ++at) {
-    moves.add_task(*tasks[at], assignment.sides[at],
-                   folder.files.at(images_path(development, tasks[at]->task)).files);
+    move_cases(folder, *tasks[at], assignment.sides[at], development, test, changes);
   }
-  if (is_new) declare_test_split(folder, development, test);
-  moves.apply();
+  if (is_new)
+    changes.replaced[std::string(kBenchmarkFile)] = with_test_split(folder, development, test);
+  transaction.require_possible(changes);
+  if (test.is_private()) create_private_folder(private_root);
+  if (test.is_private() && !stored.exists()) key.write(key_path);
+  transaction.apply(changes);
   return std::move(assignment.counts);
 }
 

@@ -11,6 +11,9 @@
 
 namespace voxtally {
 
+/// In the private folder. With the seed it decides a private split, which nobody else can replay.
+inline constexpr std::string_view kSplitKeyFile = "split.key";
+
 struct HoldOutOptions {
   double share = 0.5;
   std::uint64_t seed = 0;
@@ -28,8 +31,9 @@ struct SplitCount {
 
 /// A patient goes to the same side in every task, and so does a value of a `disjoint` column. A
 /// benchmark with no test split gains a private one. Throws an Error, having changed nothing, where
-/// the test split has references already. The test side is written before anything is removed.
-std::vector<SplitCount> hold_out(const BenchmarkFolder& folder, const HoldOutOptions& options,
-                                 Workbench& workbench);
+/// the test split has references already. Returns no counts where it has only finished a split
+/// that was interrupted.
+std::vector<SplitCount> hold_out(const std::string& benchmark, const std::string& private_folder,
+                                 const HoldOutOptions& options, Workbench& workbench);
 
 }  // namespace voxtally

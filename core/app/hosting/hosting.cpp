@@ -85,9 +85,10 @@ DataRules read_data_rules(const Fields& fields) {
 
 }  // namespace
 
-Hosting read_hosting(const Fields& fields) {
+Hosting read_hosting(const Fields& fields, int required_runs) {
   fields.allow_only({"public_key", "repository", "required", "budget", "same_data", "quota",
-                     "require_reproduction", "privacy", "embargo", "imported", "audit"});
+                     "max_runs", "require_reproduction", "privacy", "embargo", "imported",
+                     "audit"});
   Hosting hosting{.public_key = read_public_key(fields),
                   .repository = read_link(fields, "repository"),
                   .required = read_required(fields),
@@ -98,6 +99,9 @@ Hosting read_hosting(const Fields& fields) {
                   .embargo = read_embargo(fields.object("embargo")),
                   .imported = fields.flag("imported"),
                   .audit = read_data_rules(fields.object("audit"))};
+  hosting.max_runs = std::max(count_or(fields, "max_runs", hosting.max_runs),
+                              static_cast<std::size_t>(required_runs));
+  hosting.privacy.most_runs_shown = static_cast<std::size_t>(required_runs);
   const Fields same_data = fields.object("same_data");
   for (const std::string& task : same_data.keys()) {
     hosting.same_data[task] = same_data.strings(task);

@@ -11,7 +11,7 @@
 
 namespace voxtally {
 
-/// How often a private split may be used in one release.
+/// How often a private split may be used while its cases stay.
 struct Quota {
   /// 0 for no limit.
   std::size_t accesses = 0;
@@ -23,6 +23,8 @@ struct Quota {
 struct Privacy {
   int decimals = 3;
   std::size_t min_patients = 11;
+  /// The score of each run is another look at the labels.
+  std::size_t most_runs_shown = 0;
 };
 
 /// Results that are neither computed nor published.
@@ -54,6 +56,8 @@ struct Hosting {
   /// By task id: further names of datasets that hold the task's cases.
   std::map<std::string, std::vector<std::string>, std::less<>> same_data{};
   Quota quota{};
+  /// Of one task on a private split.
+  std::size_t max_runs = 10;
   bool require_reproduction = false;
   Privacy privacy{};
   Embargo embargo{};
@@ -62,6 +66,7 @@ struct Hosting {
   DataRules audit{};
 };
 
-Hosting read_hosting(const Fields& fields);
+/// `required_runs` are those that the benchmark's statistics ask for.
+Hosting read_hosting(const Fields& fields, int required_runs);
 
 }  // namespace voxtally

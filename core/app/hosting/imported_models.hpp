@@ -1,21 +1,37 @@
 // Submissions that hold per-case scores from another tool, in place of predictions.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "app/analysis/imported.hpp"
 #include "app/hosting/scored_split.hpp"
-#include "app/submission.hpp"
 
 namespace voxtally {
 
-/// What would be the runs of predictions are here the tables of the metrics.
-Source all_files(const SubmittedTask& sent);
+struct ImportedEntry {
+  Attempt* attempt = nullptr;
+  stats::Sheets sheets{};
+  /// The cases in which it lacks no value. Unset where the benchmark ranks on common cases.
+  std::optional<std::size_t> complete_cases{};
+};
 
-/// The attempts of one track that have tables for the task.
-std::vector<ModelFiles> imported_models(const Benchmark& benchmark, const ScoredSplit& scored,
-                                        const Task& task, const std::string& track,
-                                        Diagnostics& diagnostics);
+/// The tables of one split's entries, made comparable.
+class ImportedEntries {
+ public:
+  /// Fails each attempt whose tables are malformed, or are of other cases than the rest.
+  ImportedEntries(const BenchmarkFolder& folder, ScoredSplit& scored, Diagnostics& warnings);
+
+  /// Nothing where no entry of the track has the task.
+  [[nodiscard]] std::optional<ImportedScores> scores(const Task& task, const std::string& track,
+                                                     Diagnostics& warnings) const;
+
+ private:
+  const BenchmarkFolder& folder_;
+  const Split& split_;
+  std::map<const Task*, std::vector<ImportedEntry>> by_task_;
+};
 
 }  // namespace voxtally

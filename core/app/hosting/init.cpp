@@ -175,7 +175,7 @@ void add_workflows(const Source& templates, NewFiles& files) {
 void write_new(const std::string& folder, const NewFiles& files) {
   Diagnostics clashes;
   for (const auto& [path, file] : files) {
-    if (!fs::exists(text("{}/{}", folder, path))) continue;
+    if (!fs::exists(fs::symlink_status(text("{}/{}", folder, path)))) continue;
     clashes.add({.code = "exists",
                  .file = text("{}/{}", folder, path),
                  .message = "This file exists, and would be replaced.",

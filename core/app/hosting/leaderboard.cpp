@@ -8,6 +8,7 @@
 #include "app/hosting/references.hpp"
 #include "app/hosting/release.hpp"
 #include "app/hosting/roster.hpp"
+#include "app/hosting/small_groups.hpp"
 #include "base/format.hpp"
 #include "base/version.hpp"
 #include "io/output.hpp"
@@ -35,6 +36,7 @@ class Builder {
         workbench_(workbench),
         releases_(read_releases(folder)),
         earlier_(folder.published()),
+        history_(shown_groups(earlier_, benchmark_)),
         roster_(read_roster(folder, workbench.diagnostics)) {
     require_released_rules(folder, releases_);
   }
@@ -62,6 +64,8 @@ class Builder {
     Json log = experiment_log(leaderboard, earlier_["log"], roster_.embargo);
     leaderboard["log"] = std::move(log);
     leaderboard["ledger"] = ledger_summary(folder_.ledger);
+    leaderboard["shown_groups"] = shown_groups_json(history_);
+    leaderboard["shown_groups"] = shown_groups_json(shown_groups(leaderboard, benchmark_));
     return leaderboard;
   }
 
@@ -71,10 +75,12 @@ class Builder {
     if (empty["embargoed"]) return empty;
     if (split.is_private() && !folder_.has_labels(split)) return carried_over(split, empty);
     ScoredSplit& scored = scored_.emplace_back(&split);
+    scored.key = folder_.key_of(split);
     scored.attempts = find_attempts(folder_, split, roster_.submissions);
     if (benchmark_.hosting.imported && !split.is_private()) {
+      Json results = imported_split_json(folder_, scored, workbench_);
       report_attempts(scored, workbench_.diagnostics);
-      return imported_split_json(folder_, scored, workbench_);
+      return results;
     }
     if (!scored.attempts.empty()) require_labels(folder_, split);
     require_recorded(scored);
@@ -93,12 +99,22 @@ class Builder {
     require_released_data(folder_, releases_, split, scored.tasks);
     require_enough_patients(scored);
     Json results;
+    const Cache before = rebuild_.cache;
+    if (split.is_private() && !before.folder.empty()) create_private_folder(before.folder);
     guarded(split, problems, [&] {
-      score_attempts(benchmark_, tasks, scored, rebuild_.cache);
+      score_attempts(folder_, tasks, scored, rebuild_.cache);
       tasks.clear();
       report_attempts(scored, problems);
-      if (!rebuild_.cache.shard) results = split_json(benchmark_, scored, rebuild_.receipts, inner);
+      if (!rebuild_.cache.shard)
+        results = split_json(folder_, scored, history_, rebuild_.receipts, inner);
     });
+    // The count of cases that were scored would tell at which one an entry failed.
+    const auto has_problems = [](const Attempt& attempt) { return !attempt.problems.empty(); };
+    if (split.is_private() &&
+        (before.shard || std::ranges::any_of(scored.attempts, has_problems))) {
+      rebuild_.cache.scored = before.scored;
+      rebuild_.cache.reused = before.reused;
+    }
     pass_on(split, problems);
     return results;
   }
@@ -114,13 +130,8 @@ class Builder {
   }
 
   void pass_on(const Split& split, const Diagnostics& problems) {
-    for (Problem& problem : problems.problems()) {
-      if (split.is_private()) {
-        rebuild_.private_problems += terminal_text(describe(problem)) + '\n';
-      } else {
-        workbench_.diagnostics.add(std::move(problem));
-      }
-    }
+    Diagnostics& target = split.is_private() ? rebuild_.private_problems : workbench_.diagnostics;
+    for (Problem& problem : problems.problems()) target.add(std::move(problem));
   }
 
   void report_attempts(const ScoredSplit& scored, Diagnostics& problems) {
@@ -131,12 +142,15 @@ class Builder {
     for (const Attempt& attempt : scored.attempts) {
       warn_of(attempt.problems, problems);
       // Which shard fails would tell where the fault is.
-      if (attempt.is_scored() || rebuild_.cache.shard) continue;
-      const bool waits = attempt.status == "waiting";
+      const bool is_update = attempt.is_scored();
+      const std::string& status = is_update ? attempt.update_status : attempt.status;
+      if (status.empty() || rebuild_.cache.shard) continue;
+      const bool waits = status == "waiting";
       workbench_.diagnostics.warn(
           {.code = "not-scored",
-           .message = text("The submission {} {} the split {}.", attempt.submission->id,
-                           waits ? "has no access to" : "failed on", scored.split->id),
+           .message = text("The {} {} {} the split {}.{}", is_update ? "update of" : "submission",
+                           attempt.submission->id, waits ? "has no access to" : "failed on",
+                           scored.split->id, is_update ? " Its earlier score stands." : ""),
            .remedy = waits ? "Admit it with `voxtally ledger record`." : failed_remedy});
     }
   }
@@ -229,6 +243,7 @@ class Builder {
   Workbench& workbench_;
   std::vector<Release> releases_;
   Json earlier_;
+  std::vector<ShownGroups> history_;
   Roster roster_;
   std::vector<ScoredSplit> scored_;
   std::vector<std::string> carried_;

@@ -14,8 +14,8 @@ inline constexpr std::string_view kPrivateProblemsFile = "problems.txt";
 struct Rebuild {
   Cache cache{};
   Receipts receipts{};
-  /// A line a problem. They may tell of the private labels.
-  std::string private_problems{};
+  /// They may tell of the private labels.
+  Diagnostics private_problems{};
 };
 
 /// A `Leaderboard`; null where the cache has a shard, which only fills it. A private split whose

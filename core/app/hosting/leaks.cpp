@@ -8,6 +8,7 @@
 #include "io/csv.hpp"
 #include "io/images.hpp"
 #include "io/paths.hpp"
+#include "tasks/case_files.hpp"
 
 namespace voxtally {
 namespace {
@@ -57,17 +58,28 @@ void report_shared_ids(const DataRules& rules, std::span<const OpenSplit> splits
 }
 
 /// Two cases with nothing to mark have the same mask, and that is no leak.
-bool is_blank_mask(const File& file) {
+bool is_blank(const File& file) {
   Diagnostics ignored;
   bool blank = false;
-  ignored.attempt(
-      [&] { blank = read_mask(Source{.files = {file}}, file, ignored).regions.empty(); });
+  ignored.attempt([&] {
+    if (is_companion_file(file.path)) {
+      blank = read_whole(file, file.size).find_first_not_of('\0') == std::string::npos;
+    } else {
+      // A table with no rows lists no lesion.
+      blank = is_table_file(file.path)
+                  ? CsvTable(file).row_count() == 0
+                  : read_mask(Source{.files = {file}}, file, ignored).regions.empty();
+    }
+  });
   return blank;
 }
 
-void report_identical_files(const BenchmarkFolder& folder, std::span<const OpenSplit> splits,
-                            Workbench& workbench) {
-  std::map<std::string, std::pair<const Split*, std::string>> first_seen;
+/// By hash: the references and images with that content, and their splits.
+using Contents = std::map<std::string, std::vector<std::pair<const Split*, File>>>;
+
+Contents contents_of(const BenchmarkFolder& folder, std::span<const OpenSplit> splits,
+                     ThreadPool& pool) {
+  Contents contents;
   for (const auto& [split, tasks] : splits) {
     for (const auto& open : tasks) {
       std::vector<File> files = folder.data_of(*split).at(images_path(*split, open->task)).files;
@@ -76,38 +88,13 @@ void report_identical_files(const BenchmarkFolder& folder, std::span<const OpenS
         if (!has_extension(input.file.path, {".mhd", ".nhdr", ".hdr"})) files.push_back(input.file);
       }
       std::vector<std::string> hashes(files.size());
-      workbench.pool.for_each(files.size(),
-                              [&](std::size_t at) { hashes[at] = hash_file(files[at]); });
+      pool.for_each(files.size(), [&](std::size_t at) { hashes[at] = hash_file(files[at]); });
       for (std::size_t at = 0; at < files.size(); ++at) {
-        const auto& [first, name] =
-            first_seen.try_emplace(hashes[at], split, files[at].name).first->second;
-        if (first == split || is_blank_mask(files[at])) continue;
-        workbench.diagnostics.add(
-            {.code = "split-leak",
-             .file = files[at].name,
-             .message = text("It is identical to {}, in the split {}.", name, first->id),
-             .remedy = "Remove one of the two."});
+        contents[hashes[at]].emplace_back(split, std::move(files[at]));
       }
     }
   }
-}
-
-void report_private_rows(const OpenTask& shown, const OpenTask& hidden, Diagnostics& diagnostics) {
-  if (&shown.task != &hidden.task || !shown.files.metadata) return;
-  const CsvTable table(*shown.files.metadata);
-  const CaseFinder own(*shown.reference);
-  const CaseFinder held_out(*hidden.reference);
-  std::vector<std::string> ids;
-  for (std::size_t row = 0; row < table.row_count(); ++row) {
-    const std::string_view id = table.cell(row, 0);
-    if (held_out.find(id) && !own.find(id)) ids.emplace_back(id);
-  }
-  if (ids.empty()) return;
-  diagnostics.add(
-      {.code = "split-leak",
-       .file = table.file_name(),
-       .message = text("This public file has rows of private cases: {}.", list_some(ids)),
-       .remedy = "Keep those rows in the private metadata alone."});
+  return contents;
 }
 
 }  // namespace
@@ -115,23 +102,30 @@ void report_private_rows(const OpenTask& shown, const OpenTask& hidden, Diagnost
 void report_leaks(const BenchmarkFolder& folder, std::span<const OpenSplit> splits,
                   Workbench& workbench) {
   report_shared_ids(folder.benchmark.hosting.audit, splits, workbench.diagnostics);
-  report_identical_files(folder, splits, workbench);
-  std::vector<const OpenTask*> shown;
-  std::vector<const OpenTask*> hidden;
-  for (const auto& [split, tasks] : splits) {
-    if (split->is_private() && has_references(folder.benchmark, folder.files, *split)) {
+  for (const auto& [hash, copies] : contents_of(folder, splits, workbench.pool)) {
+    const auto& [first_split, first] = copies.front();
+    for (const auto& [split, file] : copies) {
+      if (split == first_split || is_blank(file)) continue;
       workbench.diagnostics.add(
           {.code = "split-leak",
-           .file = folder.path,
-           .message = text("The public folder has references of the private split {}.", split->id),
-           .remedy = "Keep them in the private folder alone."});
+           .file = file.name,
+           .message = text("It is identical to {}, in the split {}.", first.name, first_split->id),
+           .remedy = "Remove one of the two."});
     }
-    for (const auto& open : tasks) (split->is_private() ? hidden : shown).push_back(open.get());
   }
-  for (const OpenTask* first : shown) {
-    for (const OpenTask* second : hidden)
-      report_private_rows(*first, *second, workbench.diagnostics);
+}
+
+std::size_t count_public_copies(const BenchmarkFolder& folder, std::span<const OpenSplit> splits,
+                                ThreadPool& pool) {
+  const auto is_private = [](const OpenSplit& open) { return open.split->is_private(); };
+  if (std::ranges::none_of(splits, is_private)) return 0;
+  std::size_t count = 0;
+  for (const auto& [hash, copies] : contents_of(folder, splits, pool)) {
+    const bool straddles =
+        copies.size() == 2 && copies[0].first->is_private() != copies[1].first->is_private();
+    if (straddles && !is_blank(copies[0].second)) ++count;
   }
+  return count;
 }
 
 }  // namespace voxtally

@@ -1,4 +1,4 @@
-// What two splits must not share: patients, videos, files, and rows of public metadata.
+// What two splits must not share: cases, patients, videos and files.
 #pragma once
 
 #include <span>
@@ -10,5 +10,10 @@ namespace voxtally {
 /// Records an error for each kind of thing that is shared.
 void report_leaks(const BenchmarkFolder& folder, std::span<const OpenSplit> splits,
                   Workbench& workbench);
+
+/// The private files that have a copy in a public split. Contents that recur within a split, as a
+/// drawn shape may, are no sign of one case.
+std::size_t count_public_copies(const BenchmarkFolder& folder, std::span<const OpenSplit> splits,
+                                ThreadPool& pool);
 
 }  // namespace voxtally

@@ -77,6 +77,15 @@ const LedgerEntry* Ledger::admission(std::string_view split,
   return found == entries.end() ? nullptr : &*found;
 }
 
+std::vector<const LedgerEntry*> Ledger::accesses_of(std::string_view submission) const {
+  std::vector<const LedgerEntry*> accesses;
+  for (const LedgerEntry& entry : entries) {
+    if (entry.type == kAccess && entry.submission == submission) accesses.push_back(&entry);
+  }
+  std::ranges::reverse(accesses);
+  return accesses;
+}
+
 void Ledger::append(LedgerEntry entry) {
   entry.previous = head();
   entry.sha256 = hash_of(entry);

@@ -45,6 +45,8 @@ struct Ledger {
   /// The access that admitted these predictions, in any release, or null.
   [[nodiscard]] const LedgerEntry* admission(std::string_view split,
                                              std::string_view submission_sha256) const;
+  /// A submission's accesses, to all splits, the latest first.
+  [[nodiscard]] std::vector<const LedgerEntry*> accesses_of(std::string_view submission) const;
 
   void append(LedgerEntry entry);
 };

@@ -8,6 +8,7 @@
 #include "app/submission.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 
 namespace voxtally {
 namespace {
@@ -207,14 +208,6 @@ void check_against(const Benchmark& benchmark, const Json& declared, const Field
   }
 }
 
-std::string folded(std::string_view name) {
-  std::string letters = to_lower(name);
-  std::erase_if(letters, [](unsigned char c) {
-    return c < 0x80 && (c < 'a' || c > 'z') && (c < '0' || c > '9');
-  });
-  return letters;
-}
-
 /// "UltraBench/TN3K" is also known as "TN3K".
 std::string_view last_part(std::string_view dataset) {
   return dataset.substr(dataset.rfind('/') + 1);
@@ -306,10 +299,6 @@ bool is_date(std::string_view value) {
     return static_cast<int>(parse_integer(value.substr(begin, size)).value_or(0));
   };
   return (std::chrono::year(part(0, 4)) / part(5, 2) / part(8, 2)).ok();
-}
-
-bool same_name(std::string_view left, std::string_view right) {
-  return folded(left) == folded(right);
 }
 
 }  // namespace voxtally

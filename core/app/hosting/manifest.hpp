@@ -52,7 +52,4 @@ std::string read_link(const Fields& fields, std::string_view key);
 /// Whether the text is a day of the calendar, as YYYY-MM-DD.
 bool is_date(std::string_view value);
 
-/// Whether two names differ only in letter case, spacing and punctuation.
-bool same_name(std::string_view left, std::string_view right);
-
 }  // namespace voxtally

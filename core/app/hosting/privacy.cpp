@@ -49,17 +49,18 @@ double rounded(double value, std::string_view field, int decimals) {
   return std::round(value * scale) / scale + 0.0;
 }
 
-Json filtered(const Json& value, std::string_view field, int decimals) {
+Json filtered(const Json& value, std::string_view field, const Privacy& privacy) {
   static const std::vector<std::string_view> names = split(kAllowedFields, ' ');
   static const std::set<std::string_view> allowed(names.begin(), names.end());
-  if (value.is_number_float()) return rounded(value.get<double>(), field, decimals);
+  if (value.is_number_float()) return rounded(value.get<double>(), field, privacy.decimals);
   if (!value.is_structured()) return value;
   Json copy(value.type());
   for (auto item = value.begin(); item != value.end(); ++item) {
     if (value.is_array()) {
-      copy.push_back(filtered(*item, field, decimals));
-    } else if (allowed.contains(item.key())) {
-      copy[item.key()] = filtered(*item, item.key(), decimals);
+      copy.push_back(filtered(*item, field, privacy));
+    } else if (allowed.contains(item.key()) &&
+               (item.key() != "runs" || item->at("values").size() <= privacy.most_runs_shown)) {
+      copy[item.key()] = filtered(*item, item.key(), privacy);
     }
   }
   return copy;
@@ -105,20 +106,14 @@ bool is_shown(const Json& standing, const Json& subgroup, const Json& class_name
 }
 
 Json publishable(const Json& statistics, const Privacy& privacy) {
-  return filtered(statistics, "", privacy.decimals);
+  return filtered(statistics, "", privacy);
 }
 
-Json publishable_ranking(Json ranking, const Task& task, const Privacy& privacy) {
-  suppress_small_groups(ranking, task, privacy.min_patients);
+Json publishable_ranking(Json ranking, const Task& task, const Disclosure& disclosure,
+                         const Privacy& privacy) {
+  suppress_small_groups(ranking, task, disclosure, privacy.min_patients);
   keep_declared_classes(ranking, task);
   for (Json& model : ranking.at("models")) follow_suppression(model, ranking.at("metric"), privacy);
-
-  // The size of a site is a cell of the table of sites.
-  Json& sites = ranking.at("without_site");
-  const auto is_small = [&](const Json& site) {
-    return site.at("patients") < privacy.min_patients;
-  };
-  if (std::any_of(sites.begin(), sites.end(), is_small)) sites = Json::array();
   ranking["group_tests"] = Json::array();
   return publishable(ranking, privacy);
 }

@@ -1,12 +1,14 @@
 #include "app/hosting/publish.hpp"
 
 #include <algorithm>
-#include <cstdio>
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "app/hosting/admitted.hpp"
 #include "app/hosting/catalogue.hpp"
+#include "app/hosting/exposure.hpp"
 #include "app/hosting/json_items.hpp"
+#include "app/hosting/receipt.hpp"
 #include "app/hosting/roster.hpp"
 #include "base/format.hpp"
 #include "io/output.hpp"
@@ -30,14 +32,35 @@ void remove_old_receipts(const BenchmarkFolder& folder, std::set<std::string> ea
                          Json& leaderboard) {
   for (const std::string& path : listed_receipts(leaderboard)) earlier.erase(path);
   for (const std::string& path : earlier) {
-    if (const File* file = folder.files.find(path)) std::remove(file->name.c_str());
+    const bool is_own = folder.files.find(path) != nullptr && !passes_link(folder.path, path) &&
+                        Diagnostics().attempt([&] { read_receipt(*folder.files.find(path)); });
+    if (is_own) remove_file(folder.path, path);
   }
 }
 
+constexpr std::string_view kProblemsOpening = "voxtally leaderboard: problems of private splits\n";
+
 void write_private_problems(const BenchmarkFolder& folder, const Rebuild& rebuild) {
-  if (rebuild.private_problems.empty() && !folder.private_files.find(kPrivateProblemsFile)) return;
-  write_atomically(text("{}/{}", folder.private_path, kPrivateProblemsFile),
-                   rebuild.private_problems);
+  std::string lines;
+  for (const Problem& problem : rebuild.private_problems.problems()) {
+    lines += terminal_text(describe(problem)) + '\n';
+  }
+  // What a file of that name holds above our heading is somebody else's, and stays.
+  const File* file = folder.private_files.find(kPrivateProblemsFile);
+  std::string kept = file != nullptr ? read_whole(*file, file->size) : "";
+  const std::size_t own = kept.find(kProblemsOpening);
+  if (own == std::string::npos && lines.empty()) return;
+  kept.erase(std::min(own, kept.size()));
+  if (!kept.empty() && !kept.ends_with('\n')) kept += '\n';
+  write_atomically(folder.private_path_of(kPrivateProblemsFile),
+                   text("{}{}{}", kept, kProblemsOpening, lines));
+}
+
+void require_own_receipts(const BenchmarkFolder& folder, const Receipts& receipts) {
+  constexpr std::string_view kOpening = "{\n \"format\": \"voxtally-receipt\"";
+  for (const auto& [path, receipt] : receipts) {
+    require_replaceable(folder.path_of(path), {&kOpening, 1});
+  }
 }
 
 }  // namespace
@@ -45,12 +68,16 @@ void write_private_problems(const BenchmarkFolder& folder, const Rebuild& rebuil
 Json write_leaderboard(const BenchmarkFolder& folder, Cache& cache, Workbench& workbench) {
   Rebuild rebuild{cache};
   Json leaderboard;
-  workbench.diagnostics.attempt(
-      [&] { leaderboard = build_leaderboard(folder, rebuild, workbench); });
+  workbench.diagnostics.attempt([&] {
+    require_no_exposure(folder, workbench.pool, &rebuild.private_problems);
+    leaderboard = build_leaderboard(folder, rebuild, workbench);
+  });
   write_private_problems(folder, rebuild);
   workbench.diagnostics.throw_if_errors();
   cache = rebuild.cache;
   if (cache.shard) return leaderboard;
+  require_own_receipts(folder, rebuild.receipts);
+  if (folder.ledger) keep_admitted(folder, *folder.ledger);
   for (const auto& [path, receipt] : rebuild.receipts)
     write_atomically(folder.path_of(path), receipt);
   Json earlier = folder.published();

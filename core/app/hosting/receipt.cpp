@@ -19,8 +19,8 @@ std::string hash_of(Json receipt) {
 }
 
 /// The hash of one private file can be guessed: that of an empty mask tells a negative case.
-Json inputs_json(const InputHashes& inputs, const Split& split) {
-  Json hashes{{"sha256", inputs.sha256}};
+Json inputs_json(const InputHashes& inputs, Json hash, const Split& split) {
+  Json hashes{{"sha256", std::move(hash)}};
   if (split.is_private()) return hashes;
   Json& files = hashes["files"] = Json::array();
   for (const auto& [key, hash] : inputs.files) files.push_back({{"key", key}, {"sha256", hash}});
@@ -32,17 +32,25 @@ Json scores_json(const Json& analysed, const Evidence& evidence) {
   Json scores = Json::array();
   for (const Json& score : analysed.at("scores")) {
     if (score.at("subgroup") != "all" || (is_private && score.at("class") != kAllClasses)) continue;
-    scores.push_back(fields_of(score, {"class", "metric", "value", "low", "high", "n"}));
+    scores.push_back(fields_of(score, {"class", "metric", "value", "low", "high"}));
+    // The cases behind sensitivity are the positive ones, however few.
+    if (!is_private) scores.back()["n"] = score.at("n");
   }
   return is_private ? publishable(scores, evidence.benchmark->hosting.privacy) : scores;
 }
 
-Json task_json(const TaskEvidence& task, const Split& split) {
+Json task_json(const TaskEvidence& task, const Evidence& evidence, bool keyed) {
+  const auto shown = [&](std::string_view purpose, const std::string& hash) {
+    return text_or_null(keyed ? evidence.key.hash(purpose, hash) : hash);
+  };
   Json runs = Json::array();
-  for (const RunEvidence& run : task.runs) runs.push_back(inputs_json(run.inputs, split));
+  for (const RunEvidence& run : task.runs) {
+    runs.push_back(inputs_json(run.inputs, shown("prediction", run.inputs.sha256), evidence.split));
+  }
   return {{"id", task.task->id},
-          {"reference", inputs_json(task.reference, split)},
-          {"metadata_sha256", text_or_null(task.metadata_sha256)},
+          {"reference",
+           inputs_json(task.reference, shown("reference", task.reference.sha256), evidence.split)},
+          {"metadata_sha256", shown("metadata", task.metadata_sha256)},
           {"runs", std::move(runs)}};
 }
 
@@ -57,7 +65,7 @@ Json combined_json(const Json& analysis) {
 
 Json receipt_json(const Evidence& evidence, const Json& analysis) {
   const Benchmark& benchmark = *evidence.benchmark;
-  Json tasks = receipt_inputs(evidence);
+  Json tasks = receipt_inputs(evidence, evidence.split.is_private());
   for (std::size_t at = 0; at < tasks.size(); ++at) {
     tasks[at]["scores"] = scores_json(analysis.at("tasks").at(at), evidence);
   }
@@ -71,13 +79,14 @@ Json receipt_json(const Evidence& evidence, const Json& analysis) {
                {"draws", benchmark.statistics.draws},
                {"combined", evidence.split.is_private() ? Json::array() : combined_json(analysis)},
                {"tasks", std::move(tasks)}};
+  if (evidence.split.is_private()) receipt["key_id"] = text_or_null(evidence.key.id());
   receipt["sha256"] = hash_of(receipt);
   return receipt;
 }
 
-Json receipt_inputs(const Evidence& evidence) {
+Json receipt_inputs(const Evidence& evidence, bool keyed) {
   Json tasks = Json::array();
-  for (const TaskEvidence& task : evidence.tasks) tasks.push_back(task_json(task, evidence.split));
+  for (const TaskEvidence& task : evidence.tasks) tasks.push_back(task_json(task, evidence, keyed));
   return tasks;
 }
 

@@ -1,21 +1,24 @@
 #include "app/hosting/references.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include "app/metadata.hpp"
 #include "base/format.hpp"
-#include "io/csv.hpp"
 #include "io/images.hpp"
+#include "io/paths.hpp"
+#include "tasks/case_files.hpp"
 
 namespace voxtally {
 namespace {
 
-std::vector<std::string> read_column(const File& file, bool id_first, const Reference& reference,
+std::vector<std::string> read_column(const File& file, bool is_metadata, const Reference& reference,
                                      const std::string& name) {
   const CsvTable table(file);
   const auto column = table.find(name);
   if (!column) return {};
   const CaseFinder finder(reference);
-  const std::size_t id_column = id_first ? 0 : table.id_column();
+  const std::size_t id_column = is_metadata ? finder.id_column(table) : table.id_column();
   std::vector<std::string> values(reference.case_ids.size());
   for (std::size_t row = 0; row < table.row_count(); ++row) {
     const auto position = finder.find(table.cell(row, id_column));
@@ -68,6 +71,40 @@ std::optional<std::size_t> CaseFinder::find(std::string_view id) const {
   if (found == positions_.end()) found = positions_.find(id.substr(0, id.find('/')));
   if (found == positions_.end()) found = positions_.find(image_stem(id).value_or(""));
   return found == positions_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<std::size_t> CaseFinder::find_file(std::string_view path) const {
+  std::string_view name = base_name(path);
+  const std::string frame = text("{}/{}", case_folder({.path = std::string(path)}),
+                                 image_stem(path).value_or(std::string(name)));
+  std::vector<std::string_view> names = folders_of(path);
+  names.insert(names.begin(), frame);
+  for (; !name.empty(); name = name.substr(0, name.rfind('.') == name.npos ? 0 : name.rfind('.'))) {
+    names.push_back(name);
+  }
+  for (const std::string_view candidate : names) {
+    if (const auto found = positions_.find(candidate); found != positions_.end())
+      return found->second;
+  }
+  return std::nullopt;
+}
+
+std::size_t CaseFinder::id_column(const CsvTable& metadata) const {
+  return best_id_column(metadata, [&](std::size_t column) {
+    std::set<std::size_t> cases;
+    for (std::size_t row = 0; row < metadata.row_count(); ++row) {
+      if (const auto position = find(metadata.cell(row, column))) cases.insert(*position);
+    }
+    return cases.size();
+  });
+}
+
+bool gives_cases(const Task& task, TaskFiles files, std::span<const std::string> case_ids,
+                 ThreadPool& pool) {
+  Diagnostics ignored;
+  Workbench workbench{pool, ignored};
+  const OpenTask open(task, {}, std::move(files), workbench);
+  return std::ranges::equal(open.reference->case_ids, case_ids);
 }
 
 const File* reference_table(const Reference& reference) {

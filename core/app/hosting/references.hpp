@@ -11,6 +11,7 @@
 
 #include "app/hosting/folder.hpp"
 #include "app/open_task.hpp"
+#include "io/csv.hpp"
 
 namespace voxtally {
 
@@ -34,14 +35,26 @@ OpenTasks open_references(const BenchmarkFolder& folder, const Split& split, Wor
 /// Finds the case that an id in a table, or the key of an input, stands for.
 class CaseFinder {
  public:
+  CaseFinder() = default;
   explicit CaseFinder(const Reference& reference);
+
+  /// `id` outlives the finder. An id that is known already keeps its position.
+  void add(std::string_view id, std::size_t position) { positions_.try_emplace(id, position); }
 
   /// The position of the case with this id, frame, file name or part.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view id) const;
+  /// The case that a file is named for, or whose folder it lies in.
+  [[nodiscard]] std::optional<std::size_t> find_file(std::string_view path) const;
+  /// The column of a table of metadata that names the most cases.
+  [[nodiscard]] std::size_t id_column(const CsvTable& metadata) const;
 
  private:
   std::map<std::string_view, std::size_t> positions_;
 };
+
+/// Whether these files, in place of the task's own, give exactly these cases.
+bool gives_cases(const Task& task, TaskFiles files, std::span<const std::string> case_ids,
+                 ThreadPool& pool);
 
 /// The reference's file, where all its cases are rows of one table. Otherwise null.
 const File* reference_table(const Reference& reference);

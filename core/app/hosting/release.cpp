@@ -4,10 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/describe.hpp"
-#include "app/hosting/references.hpp"
 #include "base/format.hpp"
 #include "base/sha256.hpp"
-#include "io/output.hpp"
 #include "tasks/registry.hpp"
 
 namespace voxtally {
@@ -17,10 +15,13 @@ constexpr std::string_view kReleasesFormat = "voxtally-releases";
 constexpr std::string_view kNewRelease =
     "If the change is meant, run `voxtally release BENCHMARK NAME`, which rescores everyone.";
 
+}  // namespace
+
 std::string rules_sha256(const Benchmark& benchmark) {
   const StatisticsSpec& settings = benchmark.statistics;
   Json rules = Json::array({settings.draws, settings.seed, settings.ranking, settings.numeric_ids,
                             settings.subgroup_test, settings.min_group, benchmark.overall});
+  if (settings.common_cases) rules.push_back("common_cases");
   for (const Category& category : benchmark.categories) {
     rules.push_back(Json::array({category.id, category.tasks}));
   }
@@ -34,11 +35,13 @@ std::string rules_sha256(const Benchmark& benchmark) {
   return sha256(rules.dump());
 }
 
-PinnedData pin(const Split& split, const TaskEvidence& task) {
-  return {split.id, task.task->id, task.reference.sha256, task.metadata_sha256};
+PinnedData pin(const Split& split, const TaskEvidence& task, const SecretKey& key) {
+  if (!key.exists()) return {split.id, task.task->id, task.reference.sha256, task.metadata_sha256};
+  return {split.id, task.task->id, key.hash("reference", task.reference.sha256),
+          key.hash("metadata", task.metadata_sha256), key.id()};
 }
 
-Json releases_json(std::span<const Release> releases) {
+std::string releases_json(std::span<const Release> releases) {
   Json list = Json::array();
   for (const Release& release : releases) {
     Json data = Json::array();
@@ -47,76 +50,17 @@ Json releases_json(std::span<const Release> releases) {
                       {"task", pinned.task},
                       {"reference_sha256", pinned.reference_sha256},
                       {"metadata_sha256", pinned.metadata_sha256}});
+      if (!pinned.key_id.empty()) data.back()["key_id"] = pinned.key_id;
     }
     list.push_back({{"release", release.name},
                     {"date", release.date},
                     {"note", release.note},
                     {"rules_sha256", release.rules_sha256},
                     {"data", data}});
+    if (!release.renews_quota.empty()) list.back()["renews_quota"] = release.renews_quota;
   }
-  return {{"format", kReleasesFormat}, {"version", 1}, {"releases", list}};
+  return dump_json({{"format", kReleasesFormat}, {"version", 1}, {"releases", list}});
 }
-
-bool is_in_use(const BenchmarkFolder& folder, const std::string& release) {
-  if (folder.ledger && std::ranges::count(folder.ledger->entries, release, &LedgerEntry::release)) {
-    return true;
-  }
-  const Json log = folder.published()["log"];
-  return std::any_of(log.begin(), log.end(),
-                     [&](const Json& item) { return item.at("release") == release; });
-}
-
-std::string case_list(const Reference& reference) {
-  const bool pooled = !reference.frames.empty();
-  std::string list = pooled ? "case_id,frame_id\n" : "case_id\n";
-  for (std::size_t index = 0; index < reference.case_ids.size(); ++index) {
-    const std::string id = quote_cell(reference.case_ids[index]);
-    if (!pooled) {
-      list += id + '\n';
-      continue;
-    }
-    // The order of the reference's rows may follow its labels.
-    std::vector<std::string> frames = reference.frames[index];
-    std::ranges::sort(frames);
-    for (const std::string& frame : frames) list += text("{},{}\n", id, quote_cell(frame));
-  }
-  return list;
-}
-
-/// By path.
-using CaseLists = std::map<std::string, std::string>;
-
-CaseLists pin_all(const BenchmarkFolder& folder, Release& release, Workbench& workbench) {
-  CaseLists lists;
-  for (const Split& split : folder.benchmark.splits) {
-    require_labels(folder, split);
-    for (const auto& open : open_references(folder, split, workbench)) {
-      release.data.push_back(pin(split, open->evidence()));
-      if (!split.is_private()) continue;
-      lists[folder.path_of(case_list_path(split, open->task))] = case_list(*open->reference);
-    }
-  }
-  return lists;
-}
-
-void add_release(const BenchmarkFolder& folder, std::vector<Release>& releases, Release release) {
-  const auto same = std::ranges::find(releases, release.name, &Release::name);
-  if (same == releases.end()) {
-    releases.push_back(std::move(release));
-    return;
-  }
-  const bool last = same + 1 == releases.end();
-  if (last && same->data == release.data && same->rules_sha256 == release.rules_sha256) return;
-  if (!last || is_in_use(folder, release.name)) {
-    fail({.code = "release-differs",
-          .file = folder.path_of(kReleasesFile),
-          .message = text("Release {} is published, and cannot change.", release.name),
-          .remedy = "Give a new name: `voxtally release BENCHMARK NAME`."});
-  }
-  *same = std::move(release);
-}
-
-}  // namespace
 
 std::vector<Release> read_releases(const BenchmarkFolder& folder) {
   const File* file = folder.files.find(kReleasesFile);
@@ -131,8 +75,9 @@ std::vector<Release> read_releases(const BenchmarkFolder& folder) {
     for (const Fields& data : fields.objects("data")) {
       releases.back().data.push_back({data.string("split"), data.string("task"),
                                       data.string("reference_sha256"),
-                                      data.string("metadata_sha256")});
+                                      data.string("metadata_sha256"), data.string("key_id")});
     }
+    releases.back().renews_quota = fields.strings("renews_quota");
   }
   diagnostics.throw_if_errors();
   return releases;
@@ -175,8 +120,18 @@ void require_released_data(const BenchmarkFolder& folder, std::span<const Releas
   for (const PinnedData& pinned : releases.back().data) {
     if (pinned.split == split.id) released[pinned.task] = pinned;
   }
+  const std::string key_id = released.empty() ? "" : released.begin()->second.key_id;
+  const SecretKey key = key_id.empty() ? SecretKey() : folder.key_of(split);
+  if (key.id() != key_id) {
+    fail({.code = "wrong-key",
+          .file = folder.private_path_of(SecretKey::path_of(split)),
+          .message =
+              text("Release {} was hashed with a key that is not here.", releases.back().name),
+          .remedy = "Restore it, and encrypt the private folder again after each release. If it is "
+                    "lost, run `voxtally release BENCHMARK NAME`."});
+  }
   std::map<std::string, PinnedData> found;
-  for (const TaskEvidence& task : tasks) found[task.task->id] = pin(split, task);
+  for (const TaskEvidence& task : tasks) found[task.task->id] = pin(split, task, key);
 
   Diagnostics diagnostics;
   for (const Task& task : folder.benchmark.tasks) {
@@ -192,29 +147,13 @@ void require_released_data(const BenchmarkFolder& folder, std::span<const Releas
   diagnostics.throw_if_errors();
 }
 
-Release make_release(const BenchmarkFolder& folder, Release release, Workbench& workbench) {
-  if (release.name.empty()) release.name = folder.benchmark.release;
-  release.date = date_or_today(release.date);
-  release.rules_sha256 = rules_sha256(folder.benchmark);
-  const CaseLists lists = pin_all(folder, release, workbench);
-  std::vector<Release> releases = read_releases(folder);
-  add_release(folder, releases, std::move(release));
-
-  for (const auto& [path, list] : lists) write_atomically(path, list);
-  write_atomically(folder.path_of(kReleasesFile), dump_json(releases_json(releases)));
-  if (!folder.ledger && folder.is_gated() && !lists.empty()) {
-    write_atomically(folder.path_of(kLedgerFile), dump_json(ledger_json({folder.benchmark.id})));
+bool counts_towards_quota(std::span<const Release> releases, const std::string& release,
+                          const std::string& split) {
+  for (std::size_t at = releases.size(); at-- > 0;) {
+    if (releases[at].name == release) return true;
+    if (std::ranges::count(releases[at].renews_quota, split) > 0) return false;
   }
-  if (releases.back().name != folder.benchmark.release) {
-    Json definition = read_json(*folder.files.find(kBenchmarkFile));
-    definition["release"] = releases.back().name;
-    write_atomically(folder.path_of(kBenchmarkFile), definition.dump(2) + '\n');
-  }
-  return releases.back();
-}
-
-std::string case_list_path(const Split& split, const Task& task) {
-  return text("{}/{}/cases.csv", split.id, task.id);
+  return true;
 }
 
 }  // namespace voxtally

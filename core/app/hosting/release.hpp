@@ -7,11 +7,8 @@
 
 #include "app/evidence.hpp"
 #include "app/hosting/folder.hpp"
-#include "app/open_task.hpp"
 
 namespace voxtally {
-
-inline constexpr std::string_view kReleasesFile = "releases.json";
 
 /// One task's data on one split.
 struct PinnedData {
@@ -20,6 +17,8 @@ struct PinnedData {
   std::string reference_sha256{};
   /// Empty where there is no metadata.
   std::string metadata_sha256{};
+  /// Names the secret with which both hashes are keyed. Empty where they are plain.
+  std::string key_id{};
 
   bool operator==(const PinnedData&) const = default;
 };
@@ -28,10 +27,23 @@ struct Release {
   std::string name{};
   std::string date{};
   std::string note{};
-  /// Of all in the definition that can change a figure. Titles and descriptions cannot.
   std::string rules_sha256{};
   std::vector<PinnedData> data{};
+  /// The private splits whose quotas start anew with this release.
+  std::vector<std::string> renews_quota{};
 };
+
+/// With no key, the hashes are plain.
+PinnedData pin(const Split& split, const TaskEvidence& task, const SecretKey& key);
+
+/// Of all in the definition that can change a figure.
+std::string rules_sha256(const Benchmark& benchmark);
+
+std::string releases_json(std::span<const Release> releases);
+
+/// Whether an access under this release was made since the split's quota last started anew.
+bool counts_towards_quota(std::span<const Release> releases, const std::string& release,
+                          const std::string& split);
 
 /// Oldest first. Empty where the benchmark has made no release.
 std::vector<Release> read_releases(const BenchmarkFolder& folder);
@@ -44,13 +56,5 @@ std::string task_sha256(const TaskSpec& spec);
 void require_released_rules(const BenchmarkFolder& folder, std::span<const Release> releases);
 void require_released_data(const BenchmarkFolder& folder, std::span<const Release> releases,
                            const Split& split, std::span<const TaskEvidence> tasks);
-
-/// Hashes all references, writes the private splits' public lists of cases, and records the
-/// release. An empty name keeps the definition's; another is written to the definition. A release
-/// can be made again until a score or an access has been published under it.
-Release make_release(const BenchmarkFolder& folder, Release release, Workbench& workbench);
-
-/// Where the public list of a private split's cases is, in the benchmark's folder.
-std::string case_list_path(const Split& split, const Task& task);
 
 }  // namespace voxtally

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "app/hosting/admitted.hpp"
 #include "base/format.hpp"
+#include "base/unicode.hpp"
 
 namespace voxtally {
 namespace {
@@ -16,6 +18,40 @@ void require_known(const Embargo& embargo, const BenchmarkFolder& folder) {
   }
 }
 
+bool stands_as_admitted(const BenchmarkFolder& folder, const Ledger& ledger,
+                        const Submission& submission, const LedgerEntry& latest) {
+  bool stands = false;
+  Diagnostics().attempt([&] {
+    const Split& split = folder.benchmark.split(latest.split);
+    stands = submission_sha256(folder, submission, split).empty()
+                 ? same_name(submission.manifest.team, latest.team)
+                 : present_access(folder, ledger, submission, split) != nullptr;
+  });
+  return stands;
+}
+
+std::optional<Submission> open_entry(const BenchmarkFolder& folder, const std::string& id,
+                                     Diagnostics& diagnostics) {
+  std::optional<Submission> submission;
+  try {
+    submission = open_submission(folder, id);
+  } catch (const Error& error) {
+    warn_of(error.problems(), diagnostics);
+  }
+  if (!folder.ledger) return submission;
+  const std::vector<const LedgerEntry*> accesses = folder.ledger->accesses_of(id);
+  if (accesses.empty() ||
+      (submission && stands_as_admitted(folder, *folder.ledger, *submission, *accesses.front()))) {
+    return submission;
+  }
+  std::optional<Manifest> admitted = admitted_manifest(folder, *accesses.front());
+  if (!admitted) return submission;
+  if (!submission) submission = Submission{.id = id};
+  admitted->embargo |= submission->manifest.embargo;
+  submission->manifest = std::move(*admitted);
+  return submission;
+}
+
 }  // namespace
 
 Roster read_roster(const BenchmarkFolder& folder, Diagnostics& diagnostics) {
@@ -23,18 +59,15 @@ Roster read_roster(const BenchmarkFolder& folder, Diagnostics& diagnostics) {
   require_known(roster.embargo, folder);
   for (const std::string& id : submission_ids(folder)) {
     if (std::ranges::count(roster.embargo.submissions, id) > 0) continue;
-    try {
-      Submission submission = open_submission(folder, id);
-      if (submission.manifest.embargo) {
-        roster.embargo.submissions.push_back(id);
-      } else {
-        roster.submissions.push_back(std::move(submission));
-      }
-    } catch (const Error& error) {
-      warn_of(error.problems(), diagnostics);
+    std::optional<Submission> submission = open_entry(folder, id, diagnostics);
+    if (!submission) {
       diagnostics.warn({.code = "not-scored",
                         .message = text("The submission {} is left out.", id),
                         .remedy = "`voxtally check` lists its problems."});
+    } else if (submission->manifest.embargo) {
+      roster.embargo.submissions.push_back(id);
+    } else {
+      roster.submissions.push_back(std::move(*submission));
     }
   }
   return roster;

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "app/hosting/folder.hpp"
+#include "app/hosting/submissions.hpp"
 
 namespace voxtally {
 
@@ -14,7 +14,8 @@ struct Roster {
   Embargo embargo{};
 };
 
-/// A submission that cannot be opened is left out, with a warning. Throws an Error where the
+/// An entry whose update has not been admitted keeps the manifest that was. Any other that cannot
+/// be opened is left out, with a warning. Throws an Error where the
 /// benchmark's embargo names a split or a submission that does not exist.
 Roster read_roster(const BenchmarkFolder& folder, Diagnostics& diagnostics);
 

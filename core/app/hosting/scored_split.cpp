@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "app/hosting/admitted.hpp"
+#include "app/hosting/entry_rules.hpp"
 #include "app/plan.hpp"
 #include "app/scoring.hpp"
 #include "base/format.hpp"
+#include "base/unicode.hpp"
 
 namespace voxtally {
 namespace {
@@ -20,11 +23,58 @@ void try_for(Attempt& attempt, const Action& action) {
 
 void consult_ledger(const BenchmarkFolder& folder, const Split& split, Attempt& attempt) {
   const LedgerEntry* access =
-      folder.ledger ? folder.ledger->admission(split.id, attempt.submission_sha256) : nullptr;
-  if (access != nullptr && access->submission == attempt.submission->id) {
-    attempt.date = access->date;
-  } else {
+      folder.ledger ? present_access(folder, *folder.ledger, *attempt.submission, split) : nullptr;
+  if (access == nullptr) {
     attempt.status = "waiting";
+    return;
+  }
+  attempt.date = access->date;
+  std::erase(attempt.earlier, access);
+}
+
+/// True where an earlier access takes the place of files that wait or have failed.
+bool fall_back(const BenchmarkFolder& folder, Attempt& attempt) {
+  while (!attempt.is_scored() && !attempt.earlier.empty()) {
+    const LedgerEntry& access = *attempt.earlier.front();
+    attempt.earlier.erase(attempt.earlier.begin());
+    try_for(attempt, [&] {
+      std::optional<Source> predictions = admitted_predictions(folder, access);
+      if (!predictions) return;
+      if (attempt.update_status.empty()) attempt.update_status = attempt.status;
+      attempt.status = "scored";
+      attempt.date = access.date;
+      attempt.submission_sha256 = access.submission_sha256;
+      attempt.predictions = std::move(*predictions);
+      attempt.runs.clear();
+    });
+    if (attempt.is_scored()) return true;
+  }
+  return false;
+}
+
+/// An encrypted entry whose predictions are those of an earlier access by another team has failed.
+void fail_copies(const Ledger& ledger, ScoredSplit& scored) {
+  std::map<const LedgerEntry*, Attempt*> by_access;
+  for (Attempt& attempt : scored.attempts) {
+    if (!attempt.is_scored()) continue;
+    by_access[ledger.admission(scored.split->id, attempt.submission_sha256)] = &attempt;
+  }
+  std::map<std::string, const Submission*> authors;
+  for (const auto& [access, attempt] : by_access) {
+    std::string hashes;
+    for (const auto& [task, runs] : attempt->runs) {
+      for (const RunEvidence& run : runs) hashes += task->id + run.inputs.sha256;
+    }
+    const Submission& own = *attempt->submission;
+    const Submission& author = *authors.try_emplace(hashes, &own).first->second;
+    if (sealed_predictions(own, *scored.split) == nullptr ||
+        same_name(author.manifest.team, own.manifest.team)) {
+      continue;
+    }
+    attempt->fail_with({{{.code = "another-author",
+                          .file = own.path,
+                          .message = text("These are the predictions of '{}'.", author.id),
+                          .remedy = "Submit your own predictions."}}});
   }
 }
 
@@ -55,10 +105,13 @@ struct OpenRuns {
 
 std::vector<SubmittedTask> submitted_tasks(const Benchmark& benchmark, const ScoredSplit& scored,
                                            const Attempt& attempt) {
+  const bool is_private = scored.split->is_private();
+  if (is_private) require_author(attempt.predictions, attempt.submission->manifest.team);
   Diagnostics problems;
   std::vector<SubmittedTask> submitted =
       find_tasks(benchmark, *scored.split, attempt.predictions, problems);
   for (const SubmittedTask& sent : submitted) {
+    if (is_private) require_few_runs(benchmark, sent);
     if (std::ranges::count(scored.tasks, sent.task, &TaskEvidence::task) > 0) continue;
     problems.add({.code = "no-reference",
                   .file = attempt.predictions.name,
@@ -85,38 +138,12 @@ void share_task_classes(const Task& task, std::vector<Attempt>& attempts) {
   share_classes(tables);
 }
 
-}  // namespace
-
-void Attempt::fail_with(std::span<const Problem> found) {
-  status = "failed";
-  problems.insert(problems.end(), found.begin(), found.end());
-}
-
-std::vector<Attempt> find_attempts(const BenchmarkFolder& folder, const Split& split,
-                                   std::span<const Submission> submissions) {
-  std::vector<Attempt> attempts;
-  for (const Submission& submission : submissions) {
-    Attempt attempt{.submission = &submission, .date = submission.manifest.date};
-    try_for(attempt, [&] {
-      if (split.is_private()) {
-        attempt.submission_sha256 = submission_sha256(folder, submission, split);
-        if (attempt.submission_sha256.empty()) return;
-        if (folder.is_gated()) consult_ledger(folder, split, attempt);
-      }
-      if (attempt.is_scored()) attempt.predictions = predictions_for(folder, submission, split);
-    });
-    const bool has_files = !attempt.predictions.files.empty() || !attempt.submission_sha256.empty();
-    if (has_files || !attempt.is_scored()) attempts.push_back(std::move(attempt));
-  }
-  return attempts;
-}
-
-void score_attempts(const Benchmark& benchmark, std::span<const std::unique_ptr<OpenTask>> tasks,
-                    ScoredSplit& scored, Cache& cache) {
+void score_pending(const Benchmark& benchmark, std::span<const std::unique_ptr<OpenTask>> tasks,
+                   ScoredSplit& scored, Cache& cache) {
   std::vector<std::vector<SubmittedTask>> submitted(scored.attempts.size());
   for (std::size_t at = 0; at < submitted.size(); ++at) {
     Attempt& attempt = scored.attempts[at];
-    if (!attempt.is_scored()) continue;
+    if (!attempt.is_scored() || !attempt.runs.empty()) continue;
     try_for(attempt, [&] { submitted[at] = submitted_tasks(benchmark, scored, attempt); });
   }
   for (std::size_t index = 0; index < tasks.size(); ++index) {
@@ -132,6 +159,49 @@ void score_attempts(const Benchmark& benchmark, std::span<const std::unique_ptr<
     }
     score_runs(task, open.jobs, cache);
     open.hand_back(task.task);
+  }
+}
+
+}  // namespace
+
+void Attempt::fail_with(std::span<const Problem> found) {
+  status = "failed";
+  problems.insert(problems.end(), found.begin(), found.end());
+}
+
+std::vector<Attempt> find_attempts(const BenchmarkFolder& folder, const Split& split,
+                                   std::span<const Submission> submissions) {
+  std::vector<Attempt> attempts;
+  for (const Submission& submission : submissions) {
+    Attempt attempt{.submission = &submission, .date = submission.manifest.date};
+    if (split.is_private() && folder.ledger) {
+      attempt.earlier = folder.ledger->accesses_of(submission.id);
+      std::erase_if(attempt.earlier, [&](const auto* access) { return access->split != split.id; });
+    }
+    try_for(attempt, [&] {
+      if (split.is_private()) {
+        attempt.submission_sha256 = submission_sha256(folder, submission, split);
+        if (attempt.submission_sha256.empty() && attempt.earlier.empty()) return;
+        if (folder.is_gated()) consult_ledger(folder, split, attempt);
+      }
+      if (attempt.is_scored()) attempt.predictions = predictions_for(folder, submission, split);
+    });
+    fall_back(folder, attempt);
+    const bool has_files = !attempt.predictions.files.empty() || !attempt.submission_sha256.empty();
+    if (has_files || attempt.status == "failed") attempts.push_back(std::move(attempt));
+  }
+  return attempts;
+}
+
+void score_attempts(const BenchmarkFolder& folder, std::span<const std::unique_ptr<OpenTask>> tasks,
+                    ScoredSplit& scored, Cache& cache) {
+  for (bool pending = true; pending;) {
+    score_pending(folder.benchmark, tasks, scored, cache);
+    // A shard sees only some of the failures, and leaves them to the last run.
+    if (cache.shard) return;
+    if (scored.split->is_private() && folder.ledger) fail_copies(*folder.ledger, scored);
+    pending = false;
+    for (Attempt& attempt : scored.attempts) pending |= fall_back(folder, attempt);
   }
   for (const auto& task : tasks) share_task_classes(task->task, scored.attempts);
 }

@@ -8,7 +8,7 @@
 
 #include "app/evidence.hpp"
 #include "app/hosting/cache.hpp"
-#include "app/hosting/folder.hpp"
+#include "app/hosting/submissions.hpp"
 
 namespace voxtally {
 
@@ -24,6 +24,10 @@ struct Attempt {
   std::map<const Task*, std::vector<RunEvidence>> runs{};
   /// Why it failed. On a private split these may tell of the labels.
   std::vector<Problem> problems{};
+  /// The entry's other accesses to the split, the latest first.
+  std::vector<const LedgerEntry*> earlier{};
+  /// Where an earlier access stands in for the entry's present files: their status.
+  std::string update_status{};
 
   [[nodiscard]] bool is_scored() const { return status == "scored"; }
   void fail_with(std::span<const Problem> found);
@@ -34,6 +38,7 @@ struct ScoredSplit {
   /// The tasks that have references, without runs.
   std::vector<TaskEvidence> tasks{};
   std::vector<Attempt> attempts{};
+  SecretKey key{};
 };
 
 /// The submissions that have predictions for the split. Where a ledger gates a private split, those
@@ -41,8 +46,9 @@ struct ScoredSplit {
 std::vector<Attempt> find_attempts(const BenchmarkFolder& folder, const Split& split,
                                    std::span<const Submission> submissions);
 
-/// Scores the attempts on the open tasks. One that fails on any task has failed on the split.
-void score_attempts(const Benchmark& benchmark, std::span<const std::unique_ptr<OpenTask>> tasks,
+/// Scores the attempts on the open tasks. One that fails on any task has failed on the split. An
+/// entry that waits or fails keeps the score of its latest access that does not.
+void score_attempts(const BenchmarkFolder& folder, std::span<const std::unique_ptr<OpenTask>> tasks,
                     ScoredSplit& scored, Cache& cache);
 
 /// The evidence of open tasks, with their datasets' patients but no runs.

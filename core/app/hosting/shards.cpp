@@ -8,6 +8,7 @@
 #include "app/scoring.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "io/output.hpp"
 
 namespace voxtally {
 namespace {
@@ -44,6 +45,7 @@ CaseTable merge_run(const PlannedTask& planned, const std::string& key, std::spa
 Evidence gather_cached(const Plan& plan, const std::string& cache_folder, Workbench& workbench) {
   Evidence evidence = outline(plan, workbench);
   Cache cache{.folder = cache_folder};
+  if (plan.split.is_private()) create_private_folder(cache_folder);
   for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
     TaskEvidence& task = evidence.tasks[index];
     std::vector<RunJob> jobs;

@@ -5,13 +5,17 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "app/hosting/exposure.hpp"
 #include "app/hosting/json_items.hpp"
 #include "app/hosting/publish.hpp"
 #include "app/hosting/references.hpp"
+#include "app/hosting/site_folder.hpp"
 #include "app/submission.hpp"
 #include "base/format.hpp"
 #include "base/version.hpp"
+#include "io/images.hpp"
 #include "io/output.hpp"
+#include "io/paths.hpp"
 
 namespace voxtally {
 namespace {
@@ -42,51 +46,53 @@ class SiteFiles {
     return served;
   }
 
-  void write(const std::string& out, const std::string& index) const {
-    const std::string index_path = text("{}/{}", out, kIndexUrl);
-    const bool was_a_site = std::filesystem::exists(index_path);
-    for (const auto& [url, file] : files_) {
-      write_atomically(text("{}/{}", out, url), read_whole(file, file.size));
-    }
-    write_atomically(index_path, index);
-    if (!was_a_site) return;
-    for (const File& file : open_source(out + "/data").files) {
-      const std::string url = "data/" + file.path;
-      if (url != kIndexUrl && !files_.contains(url))
-        std::filesystem::remove(text("{}/{}", out, url));
-    }
-  }
+  void write(const std::string& out) const { write_site_folder(out, files_); }
 
  private:
   std::map<std::string, File> files_;
 };
 
 std::vector<std::string> benchmark_folders(const std::string& path) {
-  const Source source = open_source(path);
-  std::vector<std::string> folders;
-  for (const File& file : source.files) {
-    if (file.path == kBenchmarkFile) return {path};
-    const std::size_t slash = file.path.find('/');
-    if (file.path.substr(slash + 1) != kBenchmarkFile) continue;
-    folders.push_back(text("{}/{}", path, file.path.substr(0, slash)));
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  if (fs::exists(fs::path(path) / kBenchmarkFile, ignored)) return {path};
+  std::set<std::string> folders;
+  for (const fs::path& inner : fs::directory_iterator(path, ignored)) {
+    if (is_litter(inner.filename().string())) continue;
+    if (fs::exists(inner / kBenchmarkFile, ignored)) folders.insert(inner.string());
   }
   // Opening it then says what is missing.
-  if (folders.empty()) folders.push_back(path);
-  return folders;
+  if (folders.empty()) return {path};
+  return {folders.begin(), folders.end()};
 }
 
 /// The folder's own files that a split's tasks read. What merely lies beside them is not served.
-std::vector<File> reference_files(const BenchmarkFolder& folder, const Split& split) {
+std::vector<File> reference_files(const BenchmarkFolder& folder, const Split& split,
+                                  ThreadPool& pool) {
+  Diagnostics ignored;
+  Workbench quiet{pool, ignored};
+  const OpenTasks tasks = open_references(folder, split, quiet);
   std::set<std::string> names;
-  for (const Task& task : folder.benchmark.tasks) {
-    const TaskFiles files = find_task_files(folder.files, task, split);
-    if (files.reference.files.empty()) continue;
-    for (const File& file : files.reference.files) names.insert(file.name);
-    if (files.metadata) names.insert(files.metadata->name);
+  for (const auto& open : tasks) {
+    for (const Input& input : open->reference->inputs) {
+      names.insert(input.file.name);
+      if (const File* data = detached_data(open->files.reference, input.file))
+        names.insert(data->name);
+    }
+    if (open->files.metadata) names.insert(open->files.metadata->name);
   }
-  std::vector<File> files = folder.files.files;
-  std::erase_if(files, [&](const File& file) { return !names.contains(file.name); });
-  return files;
+  Source served = folder.files;
+  std::erase_if(served.files, [&](const File& file) { return !names.contains(file.name); });
+  for (const auto& open : tasks) {
+    TaskFiles files = find_task_files(served, open->task, split);
+    if (gives_cases(open->task, std::move(files), open->reference->case_ids, pool)) continue;
+    fail({.code = "bad-field",
+          .file = folder.path_of(kBenchmarkFile),
+          .place = "task " + open->task.id,
+          .message = "Without the files beside them, the references would read as other cases.",
+          .remedy = "Set the task's option `case`."});
+  }
+  return served.files;
 }
 
 std::vector<File> image_files(const BenchmarkFolder& folder, const Split& split) {
@@ -111,13 +117,14 @@ void add_samples(const BenchmarkFolder& folder, const Json& leaderboard, const S
   }
 }
 
-Json files_json(const BenchmarkFolder& folder, const Json& leaderboard, SiteFiles& site) {
+Json files_json(const BenchmarkFolder& folder, const Json& leaderboard, SiteFiles& site,
+                ThreadPool& pool) {
   Json splits = Json::array();
   Json samples = Json::array();
   for (const Split& split : folder.benchmark.splits) {
     if (split.is_private() || !folder.has_labels(split)) continue;
     splits.push_back({{"id", split.id},
-                      {"files", site.serve(reference_files(folder, split))},
+                      {"files", site.serve(reference_files(folder, split, pool))},
                       {"images", site.serve(image_files(folder, split))}});
     if (folder.benchmark.synthetic) add_samples(folder, leaderboard, split, site, samples);
   }
@@ -175,6 +182,7 @@ Json summary_json(const Json& leaderboard) {
 }
 
 Json add_benchmark(const BenchmarkFolder& folder, SiteFiles& site, Workbench& workbench) {
+  require_no_exposure(folder, workbench.pool);
   Receipts receipts;
   const Json leaderboard = current_leaderboard(folder, receipts, workbench);
   const std::string root = text("data/{}/", folder.benchmark.id);
@@ -183,9 +191,17 @@ Json add_benchmark(const BenchmarkFolder& folder, SiteFiles& site, Workbench& wo
   Json summary = summary_json(leaderboard);
   summary["leaderboard_url"] =
       site.add_text(text("{}{}", root, kLeaderboardFile), dump_json(leaderboard));
-  summary["files_url"] =
-      site.add_text(root + "files.json", dump_json(files_json(folder, leaderboard, site)));
+  summary["files_url"] = site.add_text(
+      root + "files.json", dump_json(files_json(folder, leaderboard, site, workbench.pool)));
   return summary;
+}
+
+void require_apart(const std::string& out, const std::string& input) {
+  if (!lies_within(out, input)) return;
+  fail({.code = "bad-option",
+        .file = out,
+        .message = text("The site would be written into {}, which it is made from.", input),
+        .remedy = "Give another --out."});
 }
 
 void add_app(const std::string& app, SiteFiles& site) {
@@ -204,6 +220,7 @@ std::vector<std::string> write_site(std::span<const std::string> paths, const st
                                     const std::string& out, Workbench& workbench) {
   SiteFiles site;
   add_app(app, site);
+  require_apart(out, app);
   std::vector<std::string> ids;
   Json benchmarks = Json::array();
   for (const std::string& path : paths) {
@@ -215,15 +232,25 @@ std::vector<std::string> write_site(std::span<const std::string> paths, const st
               .message = text("Another benchmark has the id '{}'.", folder.benchmark.id),
               .remedy = "Give each its own id."});
       }
+      for (const std::string& place : benchmark_places(folder.benchmark)) {
+        require_apart(out, folder.path_of(place));
+      }
+      if (lies_within(folder.private_path, out) && std::filesystem::exists(folder.private_path)) {
+        fail({.code = "bad-option",
+              .file = out,
+              .message = text("Serving this folder would publish {}.", folder.private_path),
+              .remedy = "Give another --out."});
+      }
       ids.push_back(folder.benchmark.id);
       benchmarks.push_back(add_benchmark(folder, site, workbench));
     }
   }
   workbench.diagnostics.throw_if_errors();
-  site.write(out, dump_json({{"format", "voxtally-site"},
-                             {"version", 1},
-                             {"evaluator", version()},
-                             {"benchmarks", std::move(benchmarks)}}));
+  site.add_text(std::string(kIndexUrl), dump_json({{"format", "voxtally-site"},
+                                                   {"version", 1},
+                                                   {"evaluator", version()},
+                                                   {"benchmarks", std::move(benchmarks)}}));
+  site.write(out);
   return ids;
 }
 

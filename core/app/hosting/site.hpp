@@ -9,8 +9,8 @@
 
 namespace voxtally {
 
-/// Each of `paths` is a benchmark's folder, or a folder of such folders. Data that an earlier site
-/// left in `out` is removed. Returns the benchmarks' ids.
+/// Each of `paths` is a benchmark's folder, or a folder of such folders. What an earlier site
+/// left in `out` is removed, and nothing else. Returns the benchmarks' ids.
 std::vector<std::string> write_site(std::span<const std::string> paths, const std::string& app,
                                     const std::string& out, Workbench& workbench);
 

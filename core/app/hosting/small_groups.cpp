@@ -9,13 +9,9 @@
 #include "base/format.hpp"
 #include "model/case_table.hpp"
 #include "stats/groups.hpp"
-#include "stats/suppression.hpp"
 
 namespace voxtally {
 namespace {
-
-using stats::CellRelations;
-using stats::Partition;
 
 /// (column, value) pairs, which say who belongs to a group.
 using Parts = std::set<std::pair<std::string, std::string>>;
@@ -26,143 +22,47 @@ Parts parts_of(const Json& subgroup) {
   return parts;
 }
 
-/// All that is left of the parts when one or more are dropped.
-std::set<Parts> wider_groups(const Parts& parts) {
-  std::set<Parts> wider{{}};
-  for (const auto& part : parts) {
-    for (Parts subset : std::set(wider)) {
-      subset.insert(part);
-      wider.insert(std::move(subset));
-    }
-  }
-  if (!parts.empty()) wider.erase(parts);
-  return wider;
+void blank(Json& score) {
+  score = {{"subgroup", score["subgroup"]},
+           {"class", score["class"]},
+           {"metric", score["metric"]},
+           {"suppressed", true},
+           {"value", nullptr},
+           {"low", nullptr},
+           {"high", nullptr}};
 }
 
-CellRelations relate(const Json& subgroups) {
-  std::multimap<Parts, std::size_t> by_parts;
-  for (std::size_t at = 0; at < subgroups.size(); ++at)
-    by_parts.emplace(parts_of(subgroups[at]), at);
-  std::map<std::pair<std::string, Parts>, Partition> partitions;
-  CellRelations relations;
-  for (std::size_t at = 0; at < subgroups.size(); ++at) {
-    for (const Parts& wider : wider_groups(parts_of(subgroups[at]))) {
-      partitions[{subgroups[at].at("attribute"), wider}].push_back(at);
-      if (wider.empty()) continue;
-      for (auto [whole, end] = by_parts.equal_range(wider); whole != end; ++whole) {
-        relations.nested.emplace_back(whole->second, at);
-      }
-    }
-  }
-  for (auto& [key, partition] : partitions) relations.partitions.push_back(std::move(partition));
-  return relations;
-}
-
-struct Groups {
-  CellRelations relations;
-  std::vector<bool> hidden;
-  /// Everyone, "all", comes after the subgroups.
-  std::map<std::string, std::size_t> positions;
-};
-
-Groups hide_groups(const Json& subgroups, std::size_t least_patients) {
-  Groups groups{.relations = relate(subgroups), .positions = {{"all", subgroups.size()}}};
-  std::vector<std::size_t> patients;
-  for (const Json& subgroup : subgroups) {
-    groups.positions[subgroup.at("id")] = patients.size();
-    patients.push_back(subgroup.at("patients"));
-    groups.hidden.push_back(patients.back() < least_patients);
-  }
-  groups.hidden =
-      stats::protect_hidden_cells(groups.hidden, patients, groups.relations, least_patients);
-  groups.hidden.push_back(false);
-  return groups;
-}
-
-bool rests_on_few(const Json& score, std::size_t least_patients) {
-  return std::ranges::any_of(std::array{"patients", "positives", "negatives"},
-                             [&](const char* key) {
-                               const std::size_t count = score.value(key, std::size_t{0});
-                               return count > 0 && count < least_patients;
-                             });
-}
-
-/// One model's scores on one metric: a layer for each class, with a cell for each group.
-class ScoreTable {
- public:
-  ScoreTable(const Groups& groups, std::span<Json* const> scores)
-      : groups_(groups), layers_{{std::string(kAllClasses), 0}} {
-    for (const Json* score : scores) layers_.try_emplace(score->at("class"), layers_.size());
-    cells_.resize(layers_.size() * width());
-    for (Json* score : scores) {
-      cells_[layers_[score->at("class")] * width() + groups.positions.at(score->at("subgroup"))] =
-          score;
-    }
-  }
-
-  void suppress(std::size_t least_patients) {
-    std::vector<bool> hidden(cells_.size());
-    std::vector<std::size_t> patients(cells_.size());
-    for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
-      if (cells_[cell] == nullptr) continue;
-      patients[cell] = cells_[cell]->at("patients");
-      hidden[cell] = groups_.hidden[cell % width()] || rests_on_few(*cells_[cell], least_patients);
-    }
-    hidden = stats::protect_hidden_cells(hidden, patients, relations(), least_patients);
-    const std::size_t headline = width() - 1;
-    for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
-      if (hidden[cell] && cells_[cell] != nullptr && cell != headline) blank(*cells_[cell]);
-    }
-  }
-
- private:
-  [[nodiscard]] std::size_t width() const { return groups_.hidden.size(); }
-
-  [[nodiscard]] CellRelations relations() const {
-    CellRelations all;
-    for (std::size_t first = 0; first < cells_.size(); first += width()) {
-      for (Partition partition : groups_.relations.partitions) {
-        for (std::size_t& cell : partition) cell += first;
-        all.partitions.push_back(std::move(partition));
-      }
-      for (const auto& [whole, part] : groups_.relations.nested) {
-        all.nested.emplace_back(first + whole, first + part);
-      }
-    }
-    // A group's classes make up its aggregate, and a lone class is its aggregate.
-    for (std::size_t group = 0; group < width(); ++group) {
-      Partition classes;
-      for (std::size_t cell = group + width(); cell < cells_.size(); cell += width()) {
-        classes.push_back(cell);
-      }
-      if (classes.size() == 1) all.nested.emplace_back(classes.front(), group);
-      all.partitions.push_back(std::move(classes));
-    }
-    return all;
-  }
-
-  static void blank(Json& score) {
-    score = {{"subgroup", score["subgroup"]},
-             {"class", score["class"]},
-             {"metric", score["metric"]},
-             {"suppressed", true},
-             {"value", nullptr},
-             {"low", nullptr},
-             {"high", nullptr}};
-  }
-
-  const Groups& groups_;
-  std::map<std::string, std::size_t> layers_;
-  std::vector<Json*> cells_;
-};
-
-void suppress_scores(Json& scores, const Groups& groups, std::size_t least_patients) {
-  std::map<std::string, std::vector<Json*>> by_metric;
-  for (Json& score : scores) by_metric[score.at("metric")].push_back(&score);
-  for (const auto& [metric, cells] : by_metric) ScoreTable(groups, cells).suppress(least_patients);
+void suppress_scores(Json& scores, const Disclosure& disclosure, std::size_t class_count,
+                     std::size_t least_patients) {
+  const auto is_hidden_class = [&](const Json& score) {
+    return score.at("class") != kAllClasses &&
+           disclosure.hidden_classes.contains(score.at("class"));
+  };
   remove_items(scores, [&](const Json& score) {
-    return groups.hidden[groups.positions.at(score.at("subgroup"))];
+    // The scores of a lone class are those over all classes, so they cannot be called withheld.
+    if (class_count == 1 && is_hidden_class(score)) return true;
+    return score.at("subgroup") != "all" && !disclosure.sizes.contains(score.at("subgroup"));
   });
+  for (Json& score : scores) {
+    const bool of_everyone = score.at("subgroup") == "all";
+    if (of_everyone && score.at("class") == kAllClasses) continue;
+    // Where the references have nothing, a score rests on an entry's false positives alone.
+    const bool rests_on_few = score.at("patients") > 0 && score.at("patients") < least_patients;
+    if (rests_on_few || is_hidden_class(score) ||
+        !(of_everyone || disclosure.scores.contains(score.at("subgroup")))) {
+      blank(score);
+    }
+  }
+}
+
+/// The cases behind sensitivity or specificity would count a rare class's positives.
+void withhold_counts(Json& model) {
+  for (const char* list : {"scores", "failures"}) {
+    for (Json& item : model.at(list)) {
+      if (item.at("class") != kAllClasses || item.value("subgroup", "all") != "all") continue;
+      item["n"] = item["patients"] = nullptr;
+    }
+  }
 }
 
 /// Whether the definition names the value, as a bin or as what a spelling stands for.
@@ -174,7 +74,7 @@ bool is_declared(const Task& task, const std::string& column, const std::string&
          std::ranges::any_of(spec->map, [&](const auto& spelt) { return spelt.second == value; });
 }
 
-Json listed_groups(const Json& subgroups, const Groups& groups, const Task& task,
+Json listed_groups(const Json& subgroups, const Disclosure& disclosure, const Task& task,
                    std::size_t least_patients) {
   Parts common;
   for (const Json& subgroup : subgroups) {
@@ -185,13 +85,13 @@ Json listed_groups(const Json& subgroups, const Groups& groups, const Task& task
   };
   Json listed = Json::array();
   std::map<std::string, Json> nameless;
-  for (std::size_t at = 0; at < subgroups.size(); ++at) {
-    Json group = subgroups[at];
-    if (groups.hidden[at]) {
+  for (Json group : subgroups) {
+    const bool hidden = !disclosure.sizes.contains(group.at("id"));
+    if (hidden) {
       group.update(
           {{"cases", nullptr}, {"patients", nullptr}, {"too_small", true}, {"suppressed", true}});
     }
-    if (!groups.hidden[at] || std::ranges::all_of(parts_of(group), is_public)) {
+    if (!hidden || std::ranges::all_of(parts_of(group), is_public)) {
       listed.push_back(std::move(group));
       continue;
     }
@@ -205,13 +105,72 @@ Json listed_groups(const Json& subgroups, const Groups& groups, const Task& task
   return listed;
 }
 
+void add_shown(const Json& ranking, const Task* task, ShownGroups& shown) {
+  for (const Json& model : ranking.at("models")) {
+    for (const Json& score : model.at("scores")) {
+      if (score.at("subgroup") != "all" && !score.contains("suppressed"))
+        shown.scores.emplace(score.value("subgroup", ""));
+    }
+  }
+  for (const Json& group : ranking.at("subgroups")) {
+    const std::string id = group.at("id");
+    if (!group.contains("suppressed")) shown.sizes.insert(id);
+    if (!shown.scores.contains(id) && !group.at("parts").empty()) shown.suppressed.insert(id);
+  }
+  for (const Json& site : ranking.at("without_site")) {
+    if (task != nullptr) shown.sizes.insert(site_id(*task, site.at("site")));
+  }
+}
+
 }  // namespace
 
-void suppress_small_groups(Json& ranking, const Task& task, std::size_t least_patients) {
-  const Groups groups = hide_groups(ranking.at("subgroups"), least_patients);
-  for (Json& model : ranking.at("models"))
-    suppress_scores(model.at("scores"), groups, least_patients);
-  ranking["subgroups"] = listed_groups(ranking.at("subgroups"), groups, task, least_patients);
+void suppress_small_groups(Json& ranking, const Task& task, const Disclosure& disclosure,
+                           std::size_t least_patients) {
+  for (Json& model : ranking.at("models")) {
+    suppress_scores(model.at("scores"), disclosure, ranking.at("classes").size(), least_patients);
+    if (!disclosure.hidden_classes.empty()) withhold_counts(model);
+  }
+  ranking["subgroups"] = listed_groups(ranking.at("subgroups"), disclosure, task, least_patients);
+  remove_items(ranking.at("without_site"), [&](const Json& site) {
+    return !disclosure.sizes.contains(site_id(task, site.at("site")));
+  });
+}
+
+std::vector<ShownGroups> shown_groups(const Json& leaderboard, const Benchmark& benchmark) {
+  std::vector<ShownGroups> history;
+  if (!leaderboard.contains("benchmark")) return history;
+  for (const Json& item : leaderboard.value("shown_groups", Json::array())) {
+    history.push_back({item.at("release"), item.at("split"), item.at("task"), item.at("sizes"),
+                       item.at("scores"), item.at("suppressed")});
+  }
+  const std::string release = leaderboard.at("benchmark").at("release");
+  for (const Json& split : leaderboard.at("splits")) {
+    if (split.at("visibility") != "private") continue;
+    for (const Json& board : split.at("boards")) {
+      for (const Json& ranking : board.at("tasks")) {
+        const ShownGroups key{release, split.at("id"), ranking.at("id")};
+        auto own = std::ranges::find_if(history, [&](const ShownGroups& one) {
+          return one.release == key.release && one.split == key.split && one.task == key.task;
+        });
+        if (own == history.end()) own = history.insert(own, key);
+        add_shown(ranking, benchmark.find_task(key.task), *own);
+      }
+    }
+  }
+  return history;
+}
+
+Json shown_groups_json(std::span<const ShownGroups> history) {
+  Json list = Json::array();
+  for (const ShownGroups& shown : history) {
+    list.push_back({{"release", shown.release},
+                    {"split", shown.split},
+                    {"task", shown.task},
+                    {"sizes", shown.sizes},
+                    {"scores", shown.scores},
+                    {"suppressed", shown.suppressed}});
+  }
+  return list;
 }
 
 }  // namespace voxtally

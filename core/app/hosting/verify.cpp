@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "app/analysis/analysis.hpp"
-#include "app/hosting/folder.hpp"
 #include "app/hosting/json_items.hpp"
 #include "app/hosting/receipt.hpp"
+#include "app/hosting/submissions.hpp"
 #include "app/scoring.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
@@ -37,6 +37,8 @@ class Comparison {
       : claimed_(read_receipt(file)), file_(file), diagnostics_(diagnostics) {}
 
   [[nodiscard]] const Json& claimed() const { return claimed_; }
+
+  [[nodiscard]] bool has_hashes() const { return claimed_.value("key_id", Json("")) != Json(); }
 
   void differs(std::string place, std::string message, std::string remedy) const {
     diagnostics_.add(
@@ -82,8 +84,11 @@ class Comparison {
 
  private:
   static constexpr const char* kSameFiles = "Use the files that were scored, byte for byte.";
-  static constexpr const char* kDistrust =
-      "The inputs are the same, so the receipt was edited or another evaluator wrote it.";
+  static constexpr const char* kDistrust = "The inputs are the same, so the receipt was edited.";
+  static constexpr const char* kUnbound =
+      "The receipt has no hashes to tell whether the predictions differ or the references do.";
+  static constexpr const char* kCorrected =
+      "CHANGELOG.md lists the scores that were corrected since. Score again for a new receipt.";
 
   static std::string place_of(const Json& task) { return "task " + task.value("id", ""); }
 
@@ -113,17 +118,44 @@ class Comparison {
     }
   }
 
+  static std::string name_of(const Json& score) {
+    return score.contains("id")
+               ? score.value("id", "")
+               : text("{} of class {}", score.value("metric", ""), score.value("class", ""));
+  }
+
+  /// As far as both have it. A score that is undefined reads as one that is absent.
+  static std::string figures_of(const Json& score, const Json& other) {
+    if (score.is_null() || score.at("value").is_null()) return "nothing";
+    const auto number = [&](const char* key) {
+      return std::string(trim(dump_json(score.at(key))));
+    };
+    std::string figures = number("value");
+    if (!score.at("low").is_null()) figures += text(" ({} to {})", number("low"), number("high"));
+    return score.contains("n") && other.contains("n") ? text("{}, n = {}", figures, number("n"))
+                                                      : figures;
+  }
+
   void compare_lists(const std::string& place, const Json& claimed, const Json& found) const {
-    for (std::size_t at = 0; at < std::max(claimed.size(), found.size()); ++at) {
-      const auto shown = [&](const Json& list) {
-        return at < list.size() ? std::string(trim(dump_json(list[at]))) : "nothing";
-      };
-      if (shown(claimed) == shown(found)) continue;
+    const std::string writer = claimed_.value("evaluator", "");
+    std::multimap<std::string, const Json*> by_name;
+    for (const Json& score : found) by_name.emplace(name_of(score), &score);
+    const auto compare = [&](const std::string& name, const Json& then, const Json& now) {
+      if (figures_of(then, now) == figures_of(now, then)) return;
       differs(place,
-              text("A score differs. The receipt has {}; the files give {}.", shown(claimed),
-                   shown(found)),
-              kDistrust);
+              text("A score differs: {}. voxtally {} wrote {}; {} gives {}.", name, writer,
+                   figures_of(then, now), version(), figures_of(now, then)),
+              !has_hashes()         ? kUnbound
+              : writer == version() ? kDistrust
+                                    : kCorrected);
+    };
+    for (const Json& score : claimed) {
+      const auto now = by_name.extract(name_of(score));
+      compare(name_of(score), score, now ? *now.mapped() : Json());
     }
+    // Another version may report more.
+    if (writer != version()) return;
+    for (const auto& [name, score] : by_name) compare(name, Json(), *score);
   }
 
   Json claimed_;
@@ -161,7 +193,17 @@ void recompute(const Comparison& comparison, const std::string& benchmark,
   options.bootstrap = claimed.at("draws").get<int>();
   if (claimed.at("tasks").size() == 1) options.task = claimed.at("tasks").front().at("id");
   const Plan plan = plan_scoring(benchmark, submission, options, workbench);
-  comparison.compare_inputs(receipt_inputs(outline(plan, workbench)));
+  Evidence inputs = outline(plan, workbench);
+  const Json key_id = claimed.value("key_id", Json());
+  if (key_id.is_null()) {
+    inputs.key = {};
+  } else if (key_id != inputs.key.id()) {
+    fail({.code = "wrong-key",
+          .file = text("{}/{}", options.references, SecretKey::path_of(plan.split)),
+          .message = "The receipt was hashed with a key that is not here.",
+          .remedy = "Restore it as it was when the receipt was made."});
+  }
+  comparison.compare_inputs(receipt_inputs(inputs, claimed.contains("key_id")));
   workbench.diagnostics.throw_if_errors();
   const Evidence evidence = gather(plan, workbench);
   comparison.compare_scores(receipt_json(evidence, analyse(evidence, workbench.pool)));
@@ -183,7 +225,7 @@ Verified verify(const Comparison& comparison, const std::string& benchmark,
   comparison.compare_definition(definition);
   recompute(comparison, benchmark, submission, {.split = split.id, .references = references},
             workbench);
-  return Verified::kRecomputed;
+  return comparison.has_hashes() ? Verified::kRecomputed : Verified::kScoresAlone;
 }
 
 }  // namespace
@@ -200,7 +242,7 @@ Verified verify_receipt(const File& receipt, const std::string& benchmark,
            .file = receipt.name,
            .message = text("The evaluator differs: it was {}, and this is {}.",
                            comparison.claimed().value("evaluator", ""), version()),
-           .remedy = "If a score differs too, verify with that version."});
+           .remedy = "A score that has been corrected since is named."});
     }
     verified = verify(comparison, benchmark, submission, references, workbench);
   } catch (const Json::exception&) {

@@ -10,6 +10,8 @@ namespace voxtally {
 
 enum class Verified : std::uint8_t {
   kRecomputed,
+  /// A private split with no key: the receipt has no hashes, so only its scores were compared.
+  kScoresAlone,
   /// A private split without its labels: the receipt is the one that the leaderboard lists for
   /// these encrypted predictions.
   kListed,

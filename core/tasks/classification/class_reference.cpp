@@ -74,7 +74,8 @@ class ClassReference : public Reference {
     inputs = {{"table", file}};
     case_ids = truth_.case_ids;
     frames = truth_.frames;
-    // With a label column, each prediction decides whether the findings are scored at all.
+    // With a label column and no benchmark, the prediction decides whether the findings are scored
+    // at all.
     classes = truth_.labels.empty() ? truth_.findings : context.spec.class_names();
   }
 
@@ -114,7 +115,7 @@ std::vector<std::string> check_classes(const Source& prediction, const TaskConte
   // Without the reference, only a declared label column tells exclusive classes from findings.
   Truth classes_alone;
   const std::string& declared = spec.options.word("label_column");
-  if (!declared.empty() || table.find("label") ||
+  if (!declared.empty() || table.find("label") || answer_column(table) ||
       (spec.classes.size() == 2 && table.header().size() == 2)) {
     classes_alone.label_column = declared.empty() ? "label" : declared;
     classes_alone.label_classes = spec.class_names();

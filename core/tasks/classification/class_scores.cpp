@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "base/portable_math.hpp"
 #include "tasks/classification/label_table.hpp"
@@ -15,6 +16,15 @@ double bit(bool value) { return value ? 1 : 0; }
 // A missing positive is never proposed. At probability 0 it would share the precision of the last
 // group of ties, which can raise average precision.
 double worst_rank(bool present) { return present ? -std::numeric_limits<double>::infinity() : 1; }
+
+// Else probabilities that sum to a little over 1 would earn a lower log loss.
+std::vector<double> summing_to_one(std::span<const double> probabilities) {
+  std::vector<double> scaled(probabilities.begin(), probabilities.end());
+  const double sum = std::accumulate(scaled.begin(), scaled.end(), 0.0);
+  if (sum == 0 || std::abs(sum - 1) <= kProbabilityRoundOff) return scaled;
+  for (double& probability : scaled) probability /= sum;
+  return scaled;
+}
 
 void add_confusion(CaseRow& row, std::string_view name, bool truth, bool decision) {
   row.add(name, "confusion",
@@ -118,20 +128,27 @@ CaseRow ClassScorer::score(std::size_t truth_index, const Predictions& predictio
   const std::span<const double> probabilities = predictions.probabilities_of(prediction_index);
   CaseRow row;
   if (columns.multilabel) add_findings(row, truth_index, probabilities, false);
-  if (predictions.labels.empty()) return row;
+  const bool has_label = !predictions.labels.empty();
+  if (truth_.labels.empty() || !(has_label || spec_.of_benchmark)) return row;
 
   const std::string& label = truth_.labels[truth_index];
-  const std::string& predicted = predictions.labels[prediction_index];
+  const std::string& predicted = has_label ? predictions.labels[prediction_index]
+                                           : columns.classes[most_probable(probabilities)];
   add_outcome(row, kAllClasses, "label_right", predicted == label);
   if (columns.multilabel) return row;
-  add_decisions(row, label, columns.classes, &predicted);
+  // A benchmark scores all its models on the same classes, whichever columns they send.
+  const std::vector<std::string>& scored =
+      spec_.of_benchmark ? truth_.label_classes : columns.classes;
+  const auto is_scored = [&](const std::string& name) {
+    return scored.size() == columns.classes.size() || std::ranges::count(scored, name) > 0;
+  };
+  add_decisions(row, label, scored, is_scored(predicted) ? &predicted : nullptr);
   if (probabilities.empty()) return row;
-  add_exclusive(row, label, columns.classes, probabilities, false);
+  add_exclusive(row, label, columns.classes, summing_to_one(probabilities), false);
   for (std::size_t index = 0; index < probabilities.size(); ++index) {
-    // A benchmark ranks all its models on the same classes, whichever columns they send.
-    if (!columns.probabilities[index] && spec_.classes.empty()) continue;
-    const bool present = columns.classes[index] == label;
-    row.add(columns.classes[index], "ranked", {probabilities[index], bit(present), bit(!present)});
+    const std::string& name = columns.classes[index];
+    if (spec_.of_benchmark ? !is_scored(name) : !columns.probabilities[index]) continue;
+    row.add(name, "ranked", {probabilities[index], bit(name == label), bit(name != label)});
   }
   return row;
 }

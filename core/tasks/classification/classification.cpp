@@ -99,15 +99,23 @@ std::vector<Metric> classification_metrics(const TaskSpec& /*spec*/) {
   };
 }
 
-std::vector<std::string> usual_classification_metrics(const TaskSpec& /*spec*/,
+std::vector<std::string> usual_classification_metrics(const TaskSpec& spec,
                                                       const CaseTable& table) {
   std::vector<std::string> ids{"f1",          "micro_f1",    "accuracy",
                                "sensitivity", "specificity", "balanced_accuracy"};
   if (!covers_all_cases(table, "ranked")) return ids;
-  ids.insert(ids.begin(), {"auc", "ap", "log_loss", "brier"});
+  // Another entry may give exclusive classes as labels alone, so those rank by what all have.
+  const bool by_labels = spec.of_benchmark && covers_all_cases(table, "recall");
+  ids.insert(by_labels ? ids.end() : ids.begin(), {"auc", "ap", "log_loss", "brier"});
   if (table.find(kAllClasses, "top1") != nullptr) ids.emplace_back("top1");
   ids.emplace_back("ece");
   return ids;
+}
+
+std::vector<bool> classification_positives(const CaseTable& table, const std::string& name) {
+  return table.find(name, "confusion") != nullptr
+             ? table.cases_with(name, "confusion", {kTruePositive, kFalseNegative})
+             : table.cases_with(name, "ranked", {1});
 }
 
 /// Records (reference class, predicted class, count), from the cases with exactly one prediction.
@@ -176,7 +184,9 @@ TaskKind classification_kind() {
           .open = open_class_reference,
           .check = check_classes,
           .layout = classification_layout,
-          .figures = classification_figures};
+          .figures = classification_figures,
+          .positives = classification_positives,
+          .scores_negatives = true};
 }
 
 }  // namespace voxtally

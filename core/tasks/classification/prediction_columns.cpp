@@ -57,8 +57,7 @@ MaybeColumn lone_probability_column(const CsvTable& table) {
 /// A table with both may have the truth copied beside the answer, which would score 1.
 MaybeColumn predicted_label_column(const CsvTable& table, const std::string& in_reference) {
   const MaybeColumn same = table.find({in_reference, "label"});
-  const MaybeColumn other =
-      table.find({"prediction", "predicted", "pred", "predicted_label", "pred_label", "y_pred"});
+  const MaybeColumn other = answer_column(table);
   if (!same || !other || same == other) return same ? same : other;
   fail({.code = "ambiguous-columns",
         .file = table.file_name(),
@@ -167,6 +166,10 @@ void require_probabilities(const CsvTable& table, const TaskSpec& spec,
 
 }  // namespace
 
+std::optional<std::size_t> answer_column(const CsvTable& table) {
+  return table.find({"prediction", "predicted", "pred", "predicted_label", "pred_label", "y_pred"});
+}
+
 PredictionColumns find_prediction_columns(const CsvTable& table, const Truth& truth,
                                           const TaskContext& context) {
   PredictionColumns columns;
@@ -176,7 +179,7 @@ PredictionColumns find_prediction_columns(const CsvTable& table, const Truth& tr
   // Beside a label column, a column of 0 and 1 that nobody predicts is metadata.
   columns.multilabel =
       truth.label_column.empty() || std::ranges::any_of(truth.findings, [&](const auto& name) {
-        return class_column(table, name, context.spec, kPrefix) ||
+        return context.spec.of_benchmark || class_column(table, name, context.spec, kPrefix) ||
                class_column(table, name, context.spec, "");
       });
   (columns.multilabel ? find_finding_columns : find_exclusive_columns)(table, truth, context,

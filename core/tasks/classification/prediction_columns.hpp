@@ -20,6 +20,9 @@ struct PredictionColumns {
   std::optional<std::size_t> label{};
 };
 
+/// The column whose name says that it holds predicted labels.
+std::optional<std::size_t> answer_column(const CsvTable& table);
+
 /// Throws an Error where a column that the reference or the metrics call for is absent.
 PredictionColumns find_prediction_columns(const CsvTable& table, const Truth& truth,
                                           const TaskContext& context);

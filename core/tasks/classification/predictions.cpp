@@ -13,8 +13,6 @@ namespace voxtally {
 namespace {
 
 constexpr double kPercent = 100;
-/// Averaging in single precision can leave a probability this far above 1.
-constexpr double kRoundOff = 1e-6;
 
 /// What to do about values outside 0 to 1, judged by the whole table.
 std::string range_remedy(const CsvTable& table, const PredictionColumns& columns) {
@@ -50,7 +48,7 @@ class RowReader {
     for (const std::optional<std::size_t>& column : columns_.probabilities) {
       const std::optional<double> value = column ? table_.number(own.row, *column) : 0;
       values_.push_back(std::min(value.value_or(0), 1.0));
-      if (!value || *value < 0 || *value > 1 + kRoundOff) bad_columns.push_back(*column);
+      if (!value || *value < 0 || *value > 1 + kProbabilityRoundOff) bad_columns.push_back(*column);
     }
     bool sound = bad_columns.empty();
     if (!sound) reject_values(own, bad_columns);

@@ -10,6 +10,9 @@
 
 namespace voxtally {
 
+/// Single precision can leave a probability, or a sum of them, this far from 1.
+inline constexpr double kProbabilityRoundOff = 1e-6;
+
 struct Predictions : Side {
   /// One a class, or none for a table of labels alone.
   [[nodiscard]] std::span<const double> probabilities_of(std::size_t case_index) const {

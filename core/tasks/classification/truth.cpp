@@ -190,6 +190,12 @@ Truth read_truth(const File& file, const TaskSpec& spec) {
     for (const RowOfId& frame : rows) frames.emplace_back(frame.id);
   }
   if (columns.label) read_labels(table, spec, *columns.label, cases, truth, problems);
+  if (spec.of_benchmark && columns.label &&
+      std::ranges::find_first_of(truth.findings, truth.label_classes) == truth.findings.end()) {
+    // Beside a label column, columns of 0 and 1 that name none of its classes are metadata.
+    truth.findings.clear();
+    truth.present.clear();
+  }
   if (columns.primary && !truth.findings.empty()) {
     read_primary(table, spec, *columns.primary, cases, truth, problems);
   }

@@ -62,10 +62,10 @@ bool has(const CaseTable& table, std::string_view quantity) {
   return std::ranges::find(table.columns, quantity, &Column::quantity) != table.columns.end();
 }
 
-std::vector<std::string> usual_metrics(const TaskSpec& /*spec*/, const CaseTable& table) {
+std::vector<std::string> usual_metrics(const TaskSpec& spec, const CaseTable& table) {
   std::vector<std::string> ids;
   if (has(table, kLesions)) ids = {"lesion_ap", "lesion_sensitivity", "false_positives", "froc"};
-  if (has(table, kScanRanks)) ids.emplace_back("auc");
+  if (has(table, kScanRanks) || spec.of_benchmark) ids.emplace_back("auc");
   if (has(table, kScanCalls)) ids.insert(ids.end(), {"sensitivity", "specificity", "f1"});
   return ids;
 }
@@ -122,9 +122,16 @@ Figures figures(const TaskSpec& /*spec*/, const CaseTable& table) {
 std::vector<Stratum> strata(const TaskSpec& spec, const CaseTable& table) {
   std::vector<Stratum> strata;
   for (const LesionGroup& group : groups_in(spec, table)) {
-    strata.push_back({group.attribute, group.value, lesion_sensitivity(group.quantity())});
+    strata.push_back({group.attribute, group.value, lesion_sensitivity(group.quantity()),
+                      group.quantity(), kLesions});
   }
   return strata;
+}
+
+std::vector<bool> positives(const CaseTable& table, const std::string& name) {
+  return has(table, kScanCalls)
+             ? table.cases_with(name, kScanCalls, {kTruePositive, kFalseNegative})
+             : table.cases_with(name, kScanRanks, {1});
 }
 
 std::vector<OptionSpec> options() {
@@ -167,7 +174,9 @@ TaskKind detection_kind() {
           .check = detection::check,
           .layout = detection::layout,
           .figures = detection::figures,
-          .strata = detection::strata};
+          .strata = detection::strata,
+          .positives = detection::positives,
+          .scores_negatives = true};
 }
 
 }  // namespace voxtally

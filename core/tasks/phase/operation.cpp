@@ -74,9 +74,7 @@ class Operation : public ReferenceCase {
 
     CaseRow row;
     row.add(kAllClasses, "accuracy", {share(agreement.accepted, phases_.size())});
-    for (const auto& [phase, frames] : agreement.by_phase) {
-      if (frames.in_reference > 0) add_phase(row, phase, frames);
-    }
+    add_phases(row, agreement, predicted);
     const std::vector<Segment> segments = segments_of(predicted);
     row.add(kAllClasses, "edit", {edit_score(segments_, segments)});
     for (const int percent : kSegmentOverlaps) {
@@ -138,6 +136,25 @@ class Operation : public ReferenceCase {
           .remedy = sparser ? text("Predict every frame, or have the task set frame_step to {}.",
                                    frames[1].index - frames[0].index)
                             : "Predict the reference's frames, under the same numbers."});
+  }
+
+  // An invented phase would cost no precision, and so beat a wrong guess. It counts as all of them.
+  void add_phases(CaseRow& row, const FrameAgreement& agreement,
+                  const std::vector<Phase>& predicted) const {
+    std::map<Phase, std::size_t> invented_in;
+    std::size_t invented = 0;
+    for (const Segment& segment : segments_of(predicted)) {
+      if (!vocabulary_.is_invented(segment.phase)) continue;
+      invented += segment.end - segment.begin;
+      for (std::size_t frame = segment.begin; frame < segment.end; ++frame)
+        ++invented_in[phases_[frame]];
+    }
+    row.tally("invented_phase", invented);
+    for (auto [phase, frames] : agreement.by_phase) {
+      frames.in_prediction += invented - invented_in[phase];
+      frames.in_either += invented - invented_in[phase];
+      if (frames.in_reference > 0) add_phase(row, phase, frames);
+    }
   }
 
   void add_phase(CaseRow& row, Phase phase, const PhaseFrames& frames) const {

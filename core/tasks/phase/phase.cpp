@@ -146,6 +146,8 @@ TaskKind phase_kind() {
           .open = phase::open,
           .check = phase::check,
           .layout = phase::layout,
+          .positives = [](const CaseTable& table,
+                          const std::string& name) { return table.cases_with(name, "recall"); },
           .tables_are_cases = true};
 }
 

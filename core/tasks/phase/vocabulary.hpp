@@ -26,6 +26,10 @@ class Vocabulary {
   /// other is an Error; otherwise it is a phase that no reference has, and a warning.
   [[nodiscard]] std::vector<Phase> phases_of(const Timeline& timeline,
                                              Diagnostics& diagnostics) const;
+  /// Whether it is neither declared, nor named by Cholec80, nor in any reference.
+  [[nodiscard]] bool is_invented(Phase phase) const {
+    return origin_ != Origin::kCholec80 && !names_.contains(phase);
+  }
   /// The class name of a phase, or `otherwise`.
   [[nodiscard]] std::string name_of(Phase phase, const std::string& otherwise = "") const;
 

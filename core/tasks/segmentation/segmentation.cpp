@@ -147,7 +147,10 @@ TaskKind segmentation_kind() {
           .fits = segmentation_fits,
           .open = open_mask_reference,
           .check = check_masks,
-          .layout = segmentation_layout};
+          .layout = segmentation_layout,
+          .positives = [](const CaseTable& table, const std::string& name) {
+            return table.cases_with(name, "missed");
+          }};
 }
 
 }  // namespace voxtally

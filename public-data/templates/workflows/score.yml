@@ -21,7 +21,6 @@ concurrency:
 jobs:
   record:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
     environment: test-set
     permissions:
       actions: read
@@ -39,6 +38,7 @@ jobs:
       - id: record
         run: bash .github/scripts/record.sh
         env:
+          AGE_KEY: ${{ secrets.AGE_KEY }}
           GH_TOKEN: ${{ github.token }}
           SHARDS: ${{ inputs.shards }}
           SUBMISSIONS: ${{ inputs.submissions }}

@@ -41,9 +41,12 @@ export interface Score extends Estimate {
   subgroup: string;
   class: string;
   metric: string;
-  /** The cases and the patients behind the value. */
-  n: number;
-  patients: number;
+  /**
+   * The cases and the patients behind the value. On a private board with a rare class, both are
+   * null for the whole split over all classes.
+   */
+  n: number | null;
+  patients: number | null;
   /** Absent for a bootstrap interval. */
   interval?: "wilson";
   /** Why the value is null. */

@@ -124,6 +124,7 @@ export interface SplitResults {
   embargoed: boolean;
   /** Null for a public split. */
   privacy: { decimals: number; min_patients: number } | null;
+  /** A private split's hash is keyed, or null where it has no key. */
   data: { task: string; cases: number; patients: number; reference_sha256: string | null }[];
   results: Result[];
   boards: Board[];
@@ -220,6 +221,17 @@ export interface BenchmarkInfo {
   require_reproduction: boolean;
 }
 
+/** By id, the subgroups that any board of a private split has shown in one release. */
+export interface ShownGroups {
+  release: string;
+  split: string;
+  task: string;
+  sizes: string[];
+  scores: string[];
+  /** Listed by name, without scores. */
+  suppressed: string[];
+}
+
 export interface Leaderboard {
   format: "voxtally-leaderboard";
   version: 1;
@@ -234,6 +246,8 @@ export interface Leaderboard {
   log: LogItem[];
   /** Null is "not reported". */
   ledger: Ledger | null;
+  /** Later boards publish nothing that would give a suppressed cell away beside these. */
+  shown_groups?: ShownGroups[];
 }
 
 export interface ServedFile {

@@ -67,7 +67,7 @@ export function formatCompact(count: number): string {
 }
 
 /** "1 case", "1,200 cases". */
-export function plural(count: number, one: string, many = `${one}s`): string {
+export function plural(count: Maybe, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 

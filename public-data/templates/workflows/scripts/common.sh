@@ -31,19 +31,26 @@ unpack() {
   decrypt "$1" | tar --extract --directory "$private" 2>/dev/null
 }
 
-open_private() {
-  [[ $RECORDED_ATTEMPT == "$GITHUB_RUN_ATTEMPT" ]] ||
-    die "The ledger has no entry for this attempt. Re-run all jobs."
-  need_age
-  unpack private.tar.age || die "private.tar.age cannot be opened with AGE_KEY."
-
+# The entries' present predictions, and the copies of those that were admitted.
+open_predictions() {
   local file
+  need_age
   shopt -s nullglob
-  for file in submissions/*/*.zip.age; do
+  for file in {submissions,admitted}/*/*.zip.age; do
+    # A link could name a file of the runner's. voxtally refuses such an entry.
+    [[ -f $file && ! -L $file ]] || continue
     mkdir -p "$private/${file%/*}"
     # What cannot be decrypted is left empty, and fails like any broken submission.
     decrypt "$file" >"$private/${file%.age}" || : >"$private/${file%.age}"
   done
+}
+
+open_private() {
+  local file
+  [[ $RECORDED_ATTEMPT == "$GITHUB_RUN_ATTEMPT" ]] ||
+    die "The ledger has no entry for this attempt. Re-run all jobs."
+  open_predictions
+  unpack private.tar.age || die "private.tar.age cannot be opened with AGE_KEY."
   for file in "$sealed"/shard-*.tar.age; do
     unpack "$file" || echo "A stored shard cannot be opened, and is scored again." >&2
   done

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Pushes this run's entries to the ledger. The jobs that hold the key start only after it.
+# Pushes this run's entries to the ledger. It checks the predictions first, and the labels stay
+# encrypted until the next job.
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR source=common.sh
 source .github/scripts/common.sh
@@ -9,8 +10,11 @@ read -ra ids <<<"$SUBMISSIONS"
 
 approver=$(gh api "repos/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID/approvals" \
   --jq 'map(select(.state == "approved") | .user.login) | unique | join(", ")')
-voxtally ledger record --approver "${approver:-$GITHUB_TRIGGERING_ACTOR (no review)}" -- . "${ids[@]}"
+open_predictions
+voxtally ledger record --approver "${approver:-$GITHUB_TRIGGERING_ACTOR (no review)}" \
+  --private "$private" -- . "${ids[@]}"
 git add ledger.json
+[[ ! -d admitted ]] || git add admitted
 commit "Record a use of the test set"
 git push --quiet origin "HEAD:$GITHUB_REF"
 

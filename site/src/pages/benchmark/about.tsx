@@ -95,8 +95,8 @@ function appliedRules(benchmark: BenchmarkInfo): string[] {
     required_runs > 1 && `Each result needs ${required_runs} runs.`,
     limits.length > 0 && `The budget: ${formatList(limits)}.`,
     quota &&
-      `The held-out labels allow ${plural(quota.accesses, "access", "accesses")} a release, for ` +
-        (quota.per === "team" ? "each team." : "all teams together."),
+      `The held-out labels allow ${plural(quota.accesses, "access", "accesses")} for ` +
+        `${quota.per === "team" ? "each team" : "all teams together"}, until a release has new cases.`,
     benchmark.require_reproduction &&
       "Someone outside the team must reproduce a result before it is scored on held-out labels.",
     required_fields.length > 0 && `A submission must declare ${formatList(required_fields)}.`,

@@ -141,7 +141,7 @@ function coverageColumns(view: RankedView): Column<Row>[] {
   const coverage: Column<Row> = {
     id: "cases",
     title: "Coverage",
-    hint: "The cases on which the model was scored",
+    hint: "The cases for which the model has its own values",
     numeric: true,
     value: cases,
     csv: { cases_of: total },

@@ -1,0 +1,83 @@
+#include "cli/result_files.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+
+#include "app/hosting/folder.hpp"
+#include "base/format.hpp"
+#include "cli/command.hpp"
+#include "io/output.hpp"
+
+namespace voxtally {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// How each kind of result begins.
+constexpr std::string_view kResultOpenings[] = {
+    "{\n \"format\": \"voxtally-report\"",
+    "{\n \"format\": \"voxtally-ranking\"",
+    "{\n \"format\": \"voxtally-receipt\"",
+    R"({"format":"voxtally-tables")",
+    "case,class,metric,value",
+    "subgroup,class,metric,value,low,high,n",
+    "model,subgroup,class,metric,value,low,high,n",
+    "metric,class,better,worse,pairs,p,p_holm",
+    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src",
+};
+
+bool is_stream(const std::string& path) { return path == kStandardOutput || path == "/dev/stdout"; }
+
+bool is_same_file(const std::string& left, const std::string& right) {
+  std::error_code absent;
+  return !right.empty() && (left == right || fs::equivalent(left, right, absent) ||
+                            real_path(left) == real_path(right));
+}
+
+}  // namespace
+
+void protect_files(std::span<const std::string> results, std::vector<std::string> inputs) {
+  for (const std::string& result : results) {
+    if (result.empty()) continue;
+    for (const std::string& other : inputs) {
+      if (!is_same_file(result, other)) continue;
+      throw UsageError(text("{} is named twice, and writing a result there would lose it.", other));
+    }
+    inputs.push_back(result);
+  }
+}
+
+void require_own_results(std::span<const std::string> results) {
+  Diagnostics clashes;
+  for (const std::string& result : results) {
+    if (!is_stream(result)) clashes.attempt([&] { require_replaceable(result, kResultOpenings); });
+  }
+  clashes.throw_if_errors();
+}
+
+void protect_benchmark(std::span<const std::string> results, const std::string& folder,
+                       const Benchmark& benchmark) {
+  std::vector<std::string> places = benchmark_places(benchmark);
+  // A participant may keep a receipt with the submission.
+  std::erase(places, kSubmissionsFolder);
+  for (const std::string& result : results) {
+    if (result.empty() || is_stream(result)) continue;
+    for (const std::string& place : places) {
+      if (!lies_within(result, text("{}/{}", folder_of_benchmark(folder), place))) continue;
+      throw UsageError(
+          text("{} belongs to the benchmark, so a result cannot be written there.", result));
+    }
+  }
+}
+
+void write_result(const std::string& path, const std::string& bytes) {
+  if (path == kStandardOutput) {
+    std::fwrite(bytes.data(), 1, bytes.size(), stdout);
+  } else {
+    write_atomically(path, bytes);
+  }
+}
+
+}  // namespace voxtally
