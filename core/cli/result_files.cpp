@@ -14,6 +14,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kReportPageOpening = R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src)";
+
 /// How each kind of result begins.
 constexpr std::string_view kResultOpenings[] = {
     "{\n \"format\": \"voxtally-report\"",
@@ -24,8 +29,7 @@ constexpr std::string_view kResultOpenings[] = {
     "subgroup,class,metric,value,low,high,n",
     "model,subgroup,class,metric,value,low,high,n",
     "metric,class,better,worse,pairs,p,p_holm",
-    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src",
+    kReportPageOpening,
 };
 
 bool is_stream(const std::string& path) { return path == kStandardOutput || path == "/dev/stdout"; }

@@ -66,7 +66,7 @@ test.beforeAll(async () => {
   const hostile = [{ id: "hostile", dice: around(0.95, 0.01), manifest }, ...WORKED];
   const benchmarks = [
     writeBenchmark(scratch, "worked", WORKED),
-    writeBenchmark(scratch, "uneven", UNEVEN),
+    writeBenchmark(scratch, "uneven", UNEVEN, { statistics: { common_cases: true } }),
     writeBenchmark(scratch, "hostile", hostile, { description: HOSTILE, rules: [HOSTILE] }),
     writeBenchmark(scratch, "empty", []),
     writeBenchmark(scratch, "newer", []),
