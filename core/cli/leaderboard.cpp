@@ -56,7 +56,7 @@ void run_leaderboard(const LeaderboardFlags& flags, Diagnostics& diagnostics) {
   ThreadPool pool(flags.threads);
   Workbench workbench{pool, diagnostics};
   const BenchmarkFolder folder(flags.benchmark, flags.private_folder);
-  protect_benchmark({&flags.cache, 1}, folder.path, folder.benchmark);
+  protect_benchmark(flags.cache);
   const std::vector<Split>& splits = folder.benchmark.splits;
   const auto is_open = [&](const Split& split) {
     return split.is_private() && folder.has_labels(split);

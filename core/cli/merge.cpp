@@ -23,7 +23,6 @@ void run_merge(const MergeFlags& flags, Diagnostics& diagnostics) {
   std::vector<File> files;
   for (const std::string& path : flags.tables) files.push_back(open_file(path));
   const Plan plan = plan_scoring(flags.benchmark, flags.submission, flags.options, workbench);
-  protect_benchmark(flags.results.all(), flags.benchmark, *plan.benchmark);
   const Evidence evidence = merge_shards(plan, files, workbench);
   write_results(flags.results, evidence, analyse(evidence, pool));
 }

@@ -50,6 +50,7 @@ void protect_files(std::span<const std::string> results, std::vector<std::string
       throw UsageError(text("{} is named twice, and writing a result there would lose it.", other));
     }
     inputs.push_back(result);
+    protect_benchmark(result);
   }
 }
 
@@ -61,17 +62,20 @@ void require_own_results(std::span<const std::string> results) {
   clashes.throw_if_errors();
 }
 
-void protect_benchmark(std::span<const std::string> results, const std::string& folder,
-                       const Benchmark& benchmark) {
-  std::vector<std::string> places = benchmark_places(benchmark);
-  // A participant may keep a receipt with the submission.
-  std::erase(places, kSubmissionsFolder);
-  for (const std::string& result : results) {
-    if (result.empty() || is_stream(result)) continue;
+void protect_benchmark(const std::string& path) {
+  if (path.empty() || is_stream(path)) return;
+  for (fs::path above = real_path(path); above.has_relative_path();) {
+    above = above.parent_path();
+    std::error_code absent;
+    if (!fs::exists(above / kBenchmarkFile, absent)) continue;
+    const File file = disk_file_at((above / kBenchmarkFile).string());
+    std::vector<std::string> places;
+    Diagnostics().attempt([&] { places = benchmark_places(read_benchmark({.files = {file}})); });
+    // A participant may keep a receipt with the submission.
+    std::erase(places, kSubmissionsFolder);
     for (const std::string& place : places) {
-      if (!lies_within(result, text("{}/{}", folder_of_benchmark(folder), place))) continue;
-      throw UsageError(
-          text("{} belongs to the benchmark, so a result cannot be written there.", result));
+      if (!lies_within(path, (above / place).string())) continue;
+      throw UsageError(text("{} belongs to a benchmark, so a result cannot go there.", path));
     }
   }
 }

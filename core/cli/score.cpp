@@ -29,13 +29,12 @@ void run_score(const ShardedScoreFlags& flags, Diagnostics& diagnostics) {
     throw UsageError(
         "A shard writes only --tables, and uses no --cache. `merge` gives the results.");
   }
-  std::vector<std::string> results = shard ? std::vector{flags.tables} : flags.results.all();
-  protect_files(results, {flags.benchmark, flags.submission});
+  protect_files(shard ? std::vector{flags.tables} : flags.results.all(),
+                {flags.benchmark, flags.submission});
+  protect_benchmark(flags.cache);
   ThreadPool pool(flags.options.threads);
   Workbench workbench{pool, diagnostics, progress_bar()};
   const Plan plan = plan_scoring(flags.benchmark, flags.submission, flags.options, workbench);
-  results.push_back(flags.cache);
-  protect_benchmark(results, flags.benchmark, *plan.benchmark);
   if (shard) {
     require_own_results({&flags.tables, 1});
     write_atomically(flags.tables, score_shard(plan, *shard, workbench));

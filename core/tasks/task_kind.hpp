@@ -37,6 +37,8 @@ struct Input {
   /// A case id, "case/class", or "table".
   std::string key{};
   File file{};
+  /// For a table whose cases are not in the usual column of ids.
+  std::optional<std::size_t> id_column{};
 };
 
 /// One side's files, indexed by case. Kinds derive from it to keep what they have parsed.

@@ -178,3 +178,45 @@ def test_an_admitted_update_that_fails_leaves_the_earlier_score(tmp_path):
     benchmark.record("a")
     assert scores_of(benchmark.build(), "test") == before
     assert "The update of a failed on the split test" in benchmark.log.stderr
+
+
+def test_a_refused_update_is_not_scored_under_the_restored_ciphertext(benchmark):
+    sealing = Sealing(benchmark)
+    sealing.send("a", 0.1)
+    benchmark.record("a")
+    first, before = sealing.sealed("a").read_bytes(), scores_of(benchmark.build(), "test")
+    sealing.send("a", 0.9)
+    benchmark.record("a", status=1)
+    write(sealing.sealed("a"), first)
+    assert scores_of(benchmark.build(), "test") == before
+
+
+def test_an_update_is_not_admitted_with_the_earlier_plaintext(tmp_path):
+    benchmark = Diagnoses(tmp_path / "b", hosting={"quota": {"accesses": 2}})
+    sealing = Sealing(benchmark)
+    sealing.send("a")
+    benchmark.record("a")
+    decrypted = benchmark.folder / "private/submissions/a/test.zip"
+    stale = decrypted.read_bytes()
+    sealing.send("a", 0.9)
+    write(decrypted, stale)
+    assert "[not-decrypted]" in benchmark.record("a", status=1).stderr
+
+
+@pytest.mark.parametrize(("shown_first", "status"), [(True, "scored"), (False, "failed")])
+def test_with_no_ledger_a_copy_is_not_scored(tmp_path, shown_first, status):
+    benchmark = Diagnoses(tmp_path / "b")
+    sealing = Sealing(benchmark)
+    sealing.send("victim", manifest=False)
+    if shown_first:
+        benchmark.build()
+    sealing.steal("victim", "thief", armoured)
+    assert statuses(benchmark.build(), "test") == {"victim": status, "thief": "failed"}
+
+
+def test_a_folder_does_not_take_the_place_of_a_zip(benchmark):
+    benchmark.submit("a", splits=["dev"])
+    shutil.make_archive(entry(benchmark), "zip", entry(benchmark))
+    benchmark.submit("a", 0.9, splits=["dev"], team="Newcomers")
+    assert "has the same id" in refusal("check", benchmark.folder, entry(benchmark))
+    assert benchmark.build()["entries"] == []

@@ -51,6 +51,8 @@ EXPOSURES = [
     in_metadata_with_the_id_last,
     lambda folder: write(folder / "dev/diagnosis/images/t003.png", "a scan"),
     lambda folder: write(folder / "dev/diagnosis/backup.csv", "case_id,ill\nt003,1\n"),
+    lambda folder: write(folder / "dev/diagnosis/reference.csv.bak", "case_id,ill\nt003,1\n"),
+    lambda folder: write(folder / "dev/labels.csv", "case_id,ill\nt003,1\n"),
     lambda folder: append(folder / "submissions/a/dev/diagnosis/p.csv", "t003,0.99\n"),
     lambda folder: write(folder / "test/diagnosis/metadata.csv", "case_id,site\nt003,north\n"),
 ]

@@ -80,17 +80,18 @@ def test_percentages_meet_fractions(tmp_path):
     assert scores_of(leaderboard, "dev") == pytest.approx({"x": 0.7, "y": 0.6})
 
 
-@pytest.mark.parametrize("declared", [False, True])
-def test_invented_cases_and_classes_do_not_count(tmp_path, declared):
+def test_entries_that_leave_out_the_same_cases_do_not_outvote_one_that_has_them(tmp_path):
+    short = "case,liver,spleen\nc1,1,1\n"
+    scores = scores_of(board(tmp_path, {"honest": HONEST, "a": short, "b": short}), "dev")
+    assert scores == pytest.approx({"honest": 0.7, "a": 5 / 12, "b": 5 / 12})
+
+
+def test_cases_and_classes_that_the_benchmark_does_not_list_do_not_count(tmp_path):
     padded = "case,liver,spleen,aura\nc1,0.6,0.6,1\nc2,0.6,,1\nc3,0.6,0.6,1\nc4,1,1,1\n"
-    tables, task = {"x": HONEST, "padded": padded}, {}
-    if declared:
-        write_table(tmp_path / "dev/t/metadata.csv", ["case"], [["c1"], ["c2"], ["c3"]])
-        task = {"classes": [{"name": "liver"}, {"name": "spleen"}]}
-    else:
-        tables["y"] = OTHER
-    scores = scores_of(board(tmp_path, tables, task), "dev")
-    assert (scores["x"], scores["padded"]) == pytest.approx((0.7, 0.6))
+    write_table(tmp_path / "dev/t/metadata.csv", ["case"], [["c1"], ["c2"], ["c3"]])
+    task = {"classes": [{"name": "liver"}, {"name": "spleen"}]}
+    scores = scores_of(board(tmp_path, {"x": HONEST, "padded": padded}, task), "dev")
+    assert scores == pytest.approx({"x": 0.7, "padded": 0.6})
 
 
 def test_no_entry_chooses_the_metric(tmp_path):

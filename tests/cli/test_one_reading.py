@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from harness import compare, voxtally, write, write_benchmark
+from harness import compare, results, voxtally, write, write_benchmark
 from hosted import ranking_of, read_json, write_table
 
 CASES = range(12)
@@ -87,3 +87,11 @@ def test_an_invented_phase_is_no_better_than_any_wrong_guess(tmp_path, phases, i
     assert found.value("f1") == pytest.approx((10 / 15 + 12 / 17 + 8 / 13) / 3)
     for metric in ("f1", "precision", "jaccard", "accuracy", "edit", "f1_at_50"):
         assert found.value(metric) <= min(guess.value(metric) for guess in guesses)
+
+
+def test_in_a_benchmark_a_declared_phase_that_never_occurs_is_invented(tmp_path):
+    classes = [{"name": name} for name in "abz"]
+    write_benchmark(tmp_path, {"id": "t", "kind": "phase", "classes": classes})
+    write(tmp_path / "dev/t/reference/v.txt", "0\ta\n1\ta\n2\tb\n3\tb\n")
+    sent = write(tmp_path / "sent/v.txt", "0\ta\n1\tz\n2\tb\n3\tb\n")
+    assert results("score", tmp_path, sent.parent).value("f1") == pytest.approx((2 / 3 + 4 / 5) / 2)

@@ -90,6 +90,13 @@ def test_no_result_takes_a_benchmarks_file(benchmark, flag, name):
     assert all_bytes(folder) == before
 
 
+def test_a_published_receipt_is_safe_from_any_command(benchmark):
+    reference = benchmark.folder / "dev/diagnosis/reference.csv"
+    receipt = benchmark.folder / "receipts/test/a.json"
+    voxtally("compare", reference, reference, "--json", receipt, status=2)
+    assert read_json(receipt)["format"] == "voxtally-receipt"
+
+
 @pytest.fixture
 def table(tmp_path):
     rows = [(f"c{case}", case % 2) for case in range(500)]

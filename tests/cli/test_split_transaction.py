@@ -6,7 +6,16 @@ import subprocess
 
 import numpy as np
 import pytest
-from harness import BINARY, read_csv, refusal, voxtally, write, write_benchmark, write_nifti
+from harness import (
+    BINARY,
+    read_csv,
+    refusal,
+    results,
+    voxtally,
+    write,
+    write_benchmark,
+    write_nifti,
+)
 from hosted import ORGAN, all_bytes, box, read_json, write_app, write_boxes, write_table
 from killing import run_until_change
 
@@ -149,3 +158,49 @@ def test_a_file_in_the_private_folder_is_not_replaced(tmp_path):
     before = all_bytes(tmp_path)
     assert "would be replaced" in refusal("split", tmp_path)
     assert all_bytes(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("mask", "scans"),
+    [("segmentation", ["T2"]), ("label", ["arterial"]), ("{}_seg", ["{}_t1", "{}_flair"])],
+)
+def test_a_scan_of_any_name_is_no_reference(tmp_path, mask, scans):
+    folder = write_benchmark(tmp_path / "b", ORGAN, **FEW)
+    for case in range(6):
+        name = f"case{case:02}"
+        for file, voxels in {mask: box(case), **dict.fromkeys(scans, 7 - box(case))}.items():
+            write_nifti(folder / f"dev/organ/reference/{name}/{file.format(name)}.nii.gz", voxels)
+    voxtally("split", folder)
+    voxtally("site", folder, "--app", write_app(tmp_path / "app"), "--out", tmp_path / "site")
+    (served,) = read_json(tmp_path / "site/data/test/files.json")["splits"]
+    assert sum(file["size"] > 0 for file in served["files"]) == 3
+    # The page rebuilds the benchmark from what is served.
+    page = write_benchmark(tmp_path / "page", ORGAN)
+    for file in served["files"]:
+        write(page / file["path"], (tmp_path / "site" / file["url"]).read_bytes())
+    found = results("score", page, write_boxes(tmp_path / "p", range(6)), "--bootstrap", 0)
+    assert (found.value("dice"), found.row("dice")["n"]) == (1, "3")
+
+
+def test_an_image_goes_with_its_own_case_and_not_its_class_folder(tmp_path):
+    write_benchmark(tmp_path, {"id": "t", "kind": "classification"})
+    write_table(tmp_path / "dev/t/reference.csv", ["id", "label"], [(i, i % 2) for i in range(20)])
+    for case in range(20):
+        write(tmp_path / f"dev/t/images/{case % 2}/{case}.png", f"scan {case}")
+    write_table(tmp_path / "dev/t/classes.csv", ["id", "name"], [(i, "x") for i in range(14)])
+    voxtally("split", tmp_path)
+    for side in (tmp_path / "dev/t", tmp_path / "private/test/t"):
+        ids = {row["id"] for row in read_csv(side / "reference.csv")}
+        assert {path.stem for path in side.rglob("*.png")} == ids
+    voxtally("release", tmp_path)
+
+
+def test_a_table_of_phases_is_divided_by_video(tmp_path):
+    write_benchmark(tmp_path, {"id": "t", "kind": "phase"})
+    rows = [(frame, "ab"[frame > video], video) for video in range(6) for frame in range(9)]
+    write_table(tmp_path / "dev/t/reference.csv", ["frame", "phase", "video"], rows)
+    voxtally("split", tmp_path)
+    for side in ("dev", "private/test"):
+        own = read_csv(tmp_path / side / "t/reference.csv")
+        assert (len(own), len({row["video"] for row in own})) == (27, 3)
+    voxtally("release", tmp_path)

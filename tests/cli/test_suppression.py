@@ -201,3 +201,12 @@ def test_groups_of_lesions_are_set_against_each_other(tmp_path):
     voxtally("leaderboard", tmp_path)
     groups = ranking_of(read_json(tmp_path / "leaderboard.json"), "test")["subgroups"]
     assert {group["attribute"] for group in groups if group["patients"]} == {"lesion_diameter"}
+
+
+@pytest.mark.parametrize(("moved", "shown"), [(False, {"all", "site=a"}), (True, {"all"})])
+def test_a_release_with_no_record_of_its_subgroups(tmp_path, moved, shown):
+    study, cases = Study(tmp_path), cohort(FIRST)
+    study.publish(cases, by("site"))
+    (tmp_path / "private/test/subgroups.json").unlink()
+    cases["b0"]["site"] = "a" if moved else "b"
+    assert study.publish(cases, by("site")) == shown

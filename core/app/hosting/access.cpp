@@ -87,9 +87,11 @@ void require_valid(const BenchmarkFolder& folder, const Submission& submission, 
     return;
   }
   try {
-    check_private_predictions(folder, split, predictions_for(folder, submission, split),
+    check_private_predictions(folder, split,
+                              present_predictions(folder, submission, split, nullptr),
                               submission.manifest.team, workbench.pool);
   } catch (const Error& error) {
+    if (error.problems().front().code == "not-decrypted") throw;
     std::set<std::string> codes;
     for (const Problem& problem : error.problems()) {
       if (problem.severity == Severity::kError) codes.insert(problem.code);

@@ -31,6 +31,26 @@ void keep_files(const Source& source, const std::filesystem::path& path) {
   std::filesystem::rename(draft, path);
 }
 
+/// Where the zip is the one that was decrypted for another access, the maintainer has not renewed
+/// it.
+void require_decrypted_anew(const BenchmarkFolder& folder, const Submission& submission,
+                            const Split& split) {
+  const std::string decrypted = decrypted_path(folder, submission, split);
+  const File* sealed = sealed_predictions(submission, split);
+  if (!folder.ledger || sealed == nullptr || !decrypted.ends_with(".zip")) return;
+  for (const LedgerEntry* earlier : folder.ledger->accesses_of(submission.id)) {
+    const std::string kept = folder.private_path_of(kept_path(*earlier, split.id + ".zip"));
+    if (!std::filesystem::exists(kept) ||
+        hash_file(disk_file_at(kept)) != hash_file(disk_file_at(decrypted))) {
+      continue;
+    }
+    fail({.code = "not-decrypted",
+          .file = decrypted,
+          .message = "These are the predictions of the entry's earlier access.",
+          .remedy = text("Decrypt {} again.", sealed->name)});
+  }
+}
+
 void keep(const BenchmarkFolder& folder, const Submission& submission, const Split& split,
           const LedgerEntry& access) {
   if (const File* manifest = find_manifest(submission.files)) {
@@ -42,15 +62,29 @@ void keep(const BenchmarkFolder& folder, const Submission& submission, const Spl
   if (sent != nullptr) keep_file(*sent, folder.path_of(kept_path(access, sent->path)));
 
   const std::string place = kept_path(access, split.id);
+  if (decrypted.empty() ? sent != nullptr : !zip_or_folder(folder.private_path_of(place)).empty()) {
+    return;
+  }
+  const Source predictions = present_predictions(folder, submission, split, &access);
   if (decrypted.ends_with(".zip")) {
     keep_file(disk_file_at(decrypted), folder.private_path_of(place + ".zip"));
-  } else if (!decrypted.empty() || sent == nullptr) {
-    keep_files(predictions_for(folder, submission, split),
+  } else {
+    keep_files(predictions,
                decrypted.empty() ? folder.path_of(place) : folder.private_path_of(place));
   }
 }
 
 }  // namespace
+
+Source present_predictions(const BenchmarkFolder& folder, const Submission& submission,
+                           const Split& split, const LedgerEntry* access) {
+  if (access != nullptr) {
+    const std::string kept = zip_or_folder(folder.private_path_of(kept_path(*access, split.id)));
+    if (!kept.empty()) return open_source(kept);
+  }
+  require_decrypted_anew(folder, submission, split);
+  return predictions_for(folder, submission, split);
+}
 
 const LedgerEntry* present_access(const BenchmarkFolder& folder, const Ledger& ledger,
                                   const Submission& submission, const Split& split) {

@@ -20,6 +20,11 @@ std::optional<Manifest> admitted_manifest(const BenchmarkFolder& folder, const L
 std::optional<Source> admitted_predictions(const BenchmarkFolder& folder,
                                            const LedgerEntry& access);
 
+/// The predictions that `access` admitted or, with none, would. Once a decrypted copy is kept it
+/// alone counts, since nothing shows which ciphertext a later file in the private folder came from.
+Source present_predictions(const BenchmarkFolder& folder, const Submission& submission,
+                           const Split& split, const LedgerEntry* access);
+
 /// The access that admitted the submission's present predictions for the split, or null.
 const LedgerEntry* present_access(const BenchmarkFolder& folder, const Ledger& ledger,
                                   const Submission& submission, const Split& split);

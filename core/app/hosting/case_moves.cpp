@@ -16,6 +16,7 @@ class Division {
   Division(const OpenTask& open, const std::vector<bool>& held_out)
       : finder_(*open.reference), held_out_(held_out) {
     for (const Input& input : open.reference->inputs) {
+      if (input.id_column) id_columns_[input.file.name] = *input.id_column;
       const std::string_view key = input.key;
       auto position = finder_.find(key.substr(0, key.rfind(kVoxelsSuffix)));
       if (!position && input.key != "table") position = finder_.find_file(input.file.path);
@@ -33,11 +34,11 @@ class Division {
     const auto input = inputs_.find(file.name);
     if (input == inputs_.end()) {
       sides[side_of(finder_.find_file(inner))].push_back(file);
-    } else if (input->second || !is_table_file(file.path)) {
+    } else if (input->second || !(is_table_file(file.path) || id_columns_.contains(file.name))) {
       sides[side_of(input->second)].push_back(file);
     } else {
       const CsvTable table(file);
-      divide(file, table, table.id_column());
+      divide(file, table, id_columns_.try_emplace(file.name, table.id_column()).first->second);
     }
   }
 
@@ -80,6 +81,7 @@ class Division {
   const std::vector<bool>& held_out_;
   /// By the file's name: its case, or nothing for a table of many.
   std::map<std::string, std::optional<std::size_t>> inputs_;
+  std::map<std::string, std::size_t> id_columns_;
 };
 
 // How files make up cases is inferred from all of them, and might be inferred otherwise from half.

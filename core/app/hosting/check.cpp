@@ -29,6 +29,7 @@ class Checker {
 
     submission_ = {(named.extension() == ".zip" ? named.stem() : named.filename()).string(), path,
                    open_source(path, in_repository_ ? Links::kRefuse : Links::kFollow)};
+    if (in_repository_) require_one_form(folder, submission_.id);
     diagnostics_.attempt([&] {
       submission_.manifest = read_manifest(submission_.files, folder.benchmark, diagnostics_);
     });

@@ -119,6 +119,8 @@ Disclosure Discloser::decide(const Task& task, const CaseTable& table) {
   const Membership& now = *membership(benchmark_.release, task.id);
   const std::vector<ClassCases> classes = classes_of(kind, table, now, least);
   Disclosure disclosure{.hidden_classes = hidden_classes(classes)};
+  const std::vector<Stratum> strata =
+      kind.strata != nullptr ? kind.strata(task.spec, table) : std::vector<Stratum>();
 
   // Sizes are shared by the tasks on one dataset, while scores are a task's own.
   std::vector<Publication> sizes;
@@ -134,6 +136,11 @@ Disclosure Discloser::decide(const Task& task, const CaseTable& table) {
     // A corrected label may lift a group over the limit, which would tell what it had before.
     const bool same_cases = rows_only_in(now, *then).size() < now.case_ids.size();
     if (shown.release != benchmark_.release && same_cases) {
+      // Nothing can be shown to be safe beside groups whose cases are not known.
+      const auto is_of_cases = [&](const std::string& id) {
+        return std::ranges::count(strata, id, id_of) == 0;
+      };
+      if (then->groups.empty() && std::ranges::any_of(shown.sizes, is_of_cases)) return disclosure;
       barred.insert(shown.suppressed.begin(), shown.suppressed.end());
     }
   }
@@ -142,8 +149,6 @@ Disclosure Discloser::decide(const Task& task, const CaseTable& table) {
   std::vector<Summand> summands{{std::vector<std::uint32_t>(now.case_ids.size(), 1)}};
   disclosure.sizes = safe_groups(now, candidates, summands, sizes, least);
 
-  const std::vector<Stratum> strata =
-      kind.strata != nullptr ? kind.strata(task.spec, table) : std::vector<Stratum>();
   const bool by_class = classes.size() <= stats::kMostBoardClasses;
   for (std::size_t at = 0; at < classes.size(); at += by_class ? 1 : classes.size()) {
     add_summands(kind, table, std::span(classes).subspan(at, by_class ? 1 : classes.size()), strata,

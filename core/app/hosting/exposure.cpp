@@ -1,6 +1,7 @@
 #include "app/hosting/exposure.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -10,6 +11,7 @@
 #include "app/submission.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "io/paths.hpp"
 
 namespace voxtally {
 namespace {
@@ -57,48 +59,67 @@ class Search {
  public:
   Search(const Ids& hidden, const OpenTask* open, Exposed& exposed)
       : hidden_(hidden.begin(), hidden.end()), exposed_(exposed) {
-    if (open != nullptr) own_ = cases_and_frames(*open->reference);
-    std::size_t position = hidden_.size();
-    for (const std::string& id : own_) {
-      if (hidden.contains(id)) exposed[open->files.reference.name].insert(id);
-      finder_.add(id, position++);
+    if (open != nullptr) {
+      finder_ = CaseFinder(*open->reference);
+      own_count_ = open->reference->case_ids.size();
+      own_table_ = reference_table(*open->reference);
+      for (const std::string& id : cases_and_frames(*open->reference)) {
+        if (hidden.contains(id)) exposed[open->files.reference.name].insert(id);
+      }
     }
-    for (std::size_t at = 0; at < hidden_.size(); ++at) finder_.add(hidden_[at], at);
+    for (std::size_t at = 0; at < hidden_.size(); ++at) finder_.add(hidden_[at], own_count_ + at);
   }
 
   void in_metadata(const File& file) {
     const CsvTable table(file);
-    in_column(table, finder_.id_column(table));
+    in_column(table, finder_.id_column(table), true);
   }
 
   void in_files(const Source& source) {
     for (const File& file : source.files) {
+      if (own_table_ != nullptr && file.name == own_table_->name) continue;
       const std::optional<std::size_t> position = finder_.find_file(file.path);
       note(source.name, position);
-      if (position || !is_table_file(file.path)) continue;
+      if (position || !may_be_table(file.path)) continue;
       // What is no table that voxtally can read has no rows to find.
       Diagnostics().attempt([&] {
         const CsvTable table(file);
-        in_column(table, table.id_column());
+        in_column(table, table.id_column(), names_cases(table.header()[table.id_column()]));
       });
     }
   }
 
  private:
-  void in_column(const CsvTable& table, std::size_t column) {
+  /// Copies such as reference.csv.bak too.
+  static bool may_be_table(std::string_view path) {
+    return is_table_file(path) || is_table_file(path.substr(0, path.rfind('.'))) ||
+           has_extension(path, {".txt", ".csv~"});
+  }
+
+  static bool names_cases(std::string_view column) {
+    return std::ranges::any_of(
+        std::array{"case", "image", "sample", "scan", "video"},
+        [&](const char* word) { return to_lower(column).starts_with(word); });
+  }
+
+  /// Under another heading, a number may as well be a frame or a class.
+  void in_column(const CsvTable& table, std::size_t column, bool numbers_too) {
     for (std::size_t row = 0; row < table.row_count(); ++row) {
-      note(table.file_name(), finder_.find(table.cell(row, column)));
+      const std::string_view id = table.cell(row, column);
+      if (numbers_too || !parse_integer(id)) note(table.file_name(), finder_.find(id));
     }
   }
 
   void note(const std::string& place, std::optional<std::size_t> position) {
-    if (position && *position < hidden_.size()) exposed_[place].emplace(hidden_[*position]);
+    if (position && *position >= own_count_)
+      exposed_[place].emplace(hidden_[*position - own_count_]);
   }
 
   std::vector<std::string_view> hidden_;
-  Ids own_;
-  /// The private cases come first in its positions.
+  /// The task's own cases come first in its positions.
   CaseFinder finder_;
+  std::size_t own_count_ = 0;
+  const File* own_table_ = nullptr;
   Exposed& exposed_;
 };
 
@@ -132,6 +153,12 @@ Exposed find_exposed(const BenchmarkFolder& folder, std::span<const OpenSplit> s
       Source others = folder.files.at(text("{}/{}", split.id, task.id));
       std::erase_if(others.files, [](const File& file) { return file.path == "metadata.csv"; });
       search.in_files(others);
+      Source loose = folder.files.at(split.id);
+      std::erase_if(loose.files, [&](const File& file) {
+        return base_name(file.path) != file.path ||
+               (files.metadata && file.name == files.metadata->name);
+      });
+      search.in_files(loose);
       if (task.data.contains(split.id)) search.in_files(files.reference);
       for (const Source& sample : samples[&task]) search.in_files(sample);
     }

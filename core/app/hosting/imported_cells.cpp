@@ -35,14 +35,6 @@ Names cases_in(const ImportedEntry& entry) {
   return ids;
 }
 
-Names classes_in(const ImportedEntry& entry) {
-  Names names;
-  for (const auto& [metric, sheet] : entry.sheets) {
-    for (const std::string& name : sheet.classes) names.insert(to_lower(name));
-  }
-  return names;
-}
-
 std::vector<std::string> names_without(const Names& kept, const Names& removed) {
   std::vector<std::string> rest;
   std::ranges::set_difference(kept, removed, std::back_inserter(rest));
@@ -86,34 +78,6 @@ std::vector<std::size_t> most_usual_first(const std::vector<std::vector<std::siz
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t at) { return agreement[at]; });
   return order;
-}
-
-/// For each entry, the names that do not count.
-std::vector<Names> surplus_of(const std::vector<Names>& held, const ListedCases& listed,
-                              bool only_listed) {
-  std::map<std::string_view, std::size_t> holders;
-  std::map<Names, std::size_t> alike;
-  for (const Names& own : held) {
-    for (const std::string& name : own) ++holders[name];
-    ++alike[own];
-  }
-  const bool two_agree = alike.size() < held.size();
-  std::vector<Names> surplus = held;
-  for (Names& own : surplus) {
-    std::erase_if(own, [&](const std::string& name) {
-      if (!listed) return holders[name] > 1 || !two_agree;
-      return listed->contains(name) || (!only_listed && holders[name] == held.size());
-    });
-  }
-  return surplus;
-}
-
-void remove_classes(ScoreSheet& sheet, const Names& unwanted) {
-  for (auto at = std::ssize(sheet.classes); at-- > 0;) {
-    if (!unwanted.contains(to_lower(sheet.classes[at]))) continue;
-    sheet.classes.erase(sheet.classes.begin() + at);
-    for (auto& [id, values] : sheet.cases) values.erase(values.begin() + at);
-  }
 }
 
 /// By class in lower case: its name, and the cases in which any entry has a value.
@@ -186,27 +150,26 @@ void fail_strangers(const Task& task, const ListedCases& listed, bool common,
 
 void drop_unlisted(const Task& task, const ListedCases& listed, std::span<ImportedEntry> entries,
                    Diagnostics& warnings) {
-  std::vector<Names> cases;
-  std::vector<Names> classes;
+  if (!listed) return;
+  std::map<std::string, std::size_t> holders;
   for (const ImportedEntry& entry : entries) {
-    cases.push_back(cases_in(entry));
-    classes.push_back(task.spec.classes.empty() ? classes_in(entry) : Names());
+    for (const std::string& id : cases_in(entry)) ++holders[id];
   }
-  cases = surplus_of(cases, listed, !task.patient.empty());
-  classes = surplus_of(classes, std::nullopt, false);
-  for (std::size_t at = 0; at < entries.size(); ++at) {
-    for (auto& [metric, sheet] : entries[at].sheets) {
-      std::erase_if(sheet.cases, [&](const auto& row) { return cases[at].contains(row.first); });
-      remove_classes(sheet, classes[at]);
+  for (ImportedEntry& entry : entries) {
+    std::vector<std::string> surplus = names_without(cases_in(entry), *listed);
+    // A case with no row has no patient.
+    std::erase_if(surplus, [&](const std::string& id) {
+      return task.patient.empty() && holders[id] == entries.size();
+    });
+    if (surplus.empty()) continue;
+    for (auto& [metric, sheet] : entry.sheets) {
+      for (const std::string& id : surplus) sheet.cases.erase(id);
     }
-    cases[at].merge(classes[at]);
-    if (cases[at].empty()) continue;
-    warnings.warn({.code = "surplus-case",
-                   .file = entries[at].attempt->predictions.name,
-                   .message = text("Not known to be the benchmark's, and left out: {}.",
-                                   list_some(names_without(cases[at], {}))),
-                   .remedy = "If they count, list the cases in the task's metadata.csv and the "
-                             "classes in benchmark.json."});
+    warnings.warn(
+        {.code = "surplus-case",
+         .file = entry.attempt->predictions.name,
+         .message = text("Not in the task's metadata, and left out: {}.", list_some(surplus)),
+         .remedy = "If they count, give them rows in metadata.csv."});
   }
 }
 
@@ -238,7 +201,8 @@ void fill_with_worst(const Task& task, std::span<ImportedEntry> entries, Diagnos
            .message =
                text("{} lacks values that other entries have, in {}. They score {}.", metric.id,
                     counted(lacking.size(), "case"), format_real(worst_value(metric))),
-           .remedy = "Fill them in."});
+           .remedy = "Fill them in. If another entry has made cases or classes up, list the real "
+                     "ones in metadata.csv and benchmark.json."});
     }
   }
 }

@@ -22,8 +22,7 @@ ListedCases listed_cases(const std::optional<File>& metadata,
 void fail_strangers(const Task& task, const ListedCases& listed, bool common,
                     std::span<ImportedEntry> entries);
 
-/// Removes the cases that the metadata does not list, unless all entries have them. With no such
-/// list, it removes a case or class that one entry alone has, where two others agree on them all.
+/// Removes the cases that the metadata does not list, unless all entries have them.
 void drop_unlisted(const Task& task, const ListedCases& listed, std::span<ImportedEntry> entries,
                    Diagnostics& warnings);
 

@@ -39,6 +39,10 @@ class Builder {
         history_(shown_groups(earlier_, benchmark_)),
         roster_(read_roster(folder, workbench.diagnostics)) {
     require_released_rules(folder, releases_);
+    if (!rebuild.cache.folder.empty() &&
+        std::ranges::any_of(benchmark_.splits, &Split::is_private)) {
+      create_private_folder(rebuild.cache.folder);
+    }
   }
 
   Json build() {
@@ -76,6 +80,7 @@ class Builder {
     if (split.is_private() && !folder_.has_labels(split)) return carried_over(split, empty);
     ScoredSplit& scored = scored_.emplace_back(&split);
     scored.key = folder_.key_of(split);
+    note_shown_before(scored);
     scored.attempts = find_attempts(folder_, split, roster_.submissions);
     if (benchmark_.hosting.imported && !split.is_private()) {
       Json results = imported_split_json(folder_, scored, workbench_);
@@ -85,6 +90,15 @@ class Builder {
     if (!scored.attempts.empty()) require_labels(folder_, split);
     require_recorded(scored);
     return scored_results(scored);
+  }
+
+  void note_shown_before(ScoredSplit& scored) {
+    const Json* before = find_item(earlier_["splits"], "id", scored.split->id);
+    if (before == nullptr) return;
+    for (const Json& result : before->at("results")) {
+      if (result.at("status") != "scored" || result.at("submission_sha256").is_null()) continue;
+      scored.shown_before.emplace(result.at("entry"), result.at("submission_sha256"));
+    }
   }
 
   Json scored_results(ScoredSplit& scored) {
@@ -100,7 +114,6 @@ class Builder {
     require_enough_patients(scored);
     Json results;
     const Cache before = rebuild_.cache;
-    if (split.is_private() && !before.folder.empty()) create_private_folder(before.folder);
     guarded(split, problems, [&] {
       score_attempts(folder_, tasks, scored, rebuild_.cache);
       tasks.clear();

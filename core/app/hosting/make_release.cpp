@@ -69,10 +69,15 @@ void require_no_subgroup_alone(const Membership& from, const Membership& other, 
 /// What a release records of one private split, beside its hashes.
 class PrivateRecord {
  public:
+  /// `previous` is the last release, or null where that is the one being made.
   PrivateRecord(const BenchmarkFolder& folder, const HashedSplit& hashed,
-                const std::string& release)
+                const std::string& release, const Release* previous, Diagnostics& warnings)
       : folder_(folder), hashed_(hashed), memberships_(read_memberships(folder, *hashed.split)) {
     std::erase_if(memberships_, [&](const Membership& one) { return one.release == release; });
+    if (previous != nullptr &&
+        std::ranges::count(memberships_, previous->name, &Membership::release) == 0) {
+      for (const TaskEvidence& task : hashed.evidence) reconstruct(*previous, task, warnings);
+    }
     earlier_ = memberships_.size();
     for (const auto& open : hashed.tasks) {
       require_case_list(folder.path_of(case_list_path(*hashed.split, open->task)));
@@ -92,16 +97,10 @@ class PrivateRecord {
     }
   }
 
-  /// `listed_before` says that the public lists are still those of an earlier release.
-  [[nodiscard]] bool has_only_new_cases(bool listed_before) const {
+  [[nodiscard]] bool has_only_new_cases() const {
     std::set<std::string> used;
     for (const Membership& before : std::span(memberships_).first(earlier_)) {
       used.insert(before.case_ids.begin(), before.case_ids.end());
-    }
-    for (const Task& task : folder_.benchmark.tasks) {
-      if (!listed_before || !CaseList::exists(folder_, *hashed_.split, task)) continue;
-      for (std::string& id : CaseList(folder_, *hashed_.split, task).cases())
-        used.insert(std::move(id));
     }
     const auto is_used = [&](const std::string& id) { return used.contains(id); };
     return !used.empty() && std::ranges::none_of(hashed_.tasks, [&](const auto& open) {
@@ -121,6 +120,40 @@ class PrivateRecord {
   }
 
  private:
+  /// A release with no record had the listed cases. It had the present subgroups only if nothing
+  /// that decides them has changed.
+  void reconstruct(const Release& previous, const TaskEvidence& task, Diagnostics& warnings) {
+    if (!CaseList::exists(folder_, split(), *task.task)) return;
+    Membership now = membership_of(previous.name, *task.task, task.cohort);
+    const std::vector<std::string> listed = CaseList(folder_, split(), *task.task).cases();
+    const auto has_same_columns = [&](const PinnedData& then) {
+      const PinnedData pinned =
+          pin(split(), task, then.key_id.empty() ? SecretKey() : folder_.key_of(split()));
+      return then.split == pinned.split && then.task == pinned.task &&
+             (then.metadata_sha256.empty() ? then == pinned
+                                           : then.metadata_sha256 == pinned.metadata_sha256);
+    };
+    if (listed == now.case_ids && previous.rules_sha256 == rules_sha256(folder_.benchmark) &&
+        std::ranges::any_of(previous.data, has_same_columns)) {
+      memberships_.push_back(std::move(now));
+      return;
+    }
+    const Membership& then =
+        memberships_.emplace_back(Membership{previous.name, now.task, listed, listed});
+    if (now.groups.empty() || !is_in_use(folder_, previous.name) ||
+        rows_only_in(now, then).size() == now.case_ids.size()) {
+      return;
+    }
+    warnings.warn(
+        {.code = "split-leak",
+         .place = "task " + now.task,
+         .message = text("Who was in which subgroup of release {} is not known, so boards "
+                         "will show no subgroups of these cases.",
+                         previous.name),
+         .remedy = "To keep them, restore that release's files, run `voxtally release` on "
+                   "them, and then make this change."});
+  }
+
   const BenchmarkFolder& folder_;
   const HashedSplit& hashed_;
   /// Those of earlier releases come first.
@@ -159,9 +192,11 @@ Release make_release(const BenchmarkFolder& folder, Release release, bool renew_
   std::vector<PrivateRecord> records;
   for (const HashedSplit& hashed : splits) {
     if (!hashed.split->is_private()) continue;
-    const PrivateRecord& record = records.emplace_back(folder, hashed, release.name);
+    const PrivateRecord& record = records.emplace_back(
+        folder, hashed, release.name, is_new && !releases.empty() ? &releases.back() : nullptr,
+        workbench.diagnostics);
     if (!stays) record.require_no_leak();
-    if (renew_quota || record.has_only_new_cases(is_new && !releases.empty())) {
+    if (renew_quota || record.has_only_new_cases()) {
       release.renews_quota.push_back(hashed.split->id);
     }
   }

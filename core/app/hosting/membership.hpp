@@ -19,7 +19,7 @@ struct Membership {
   /// Ascending.
   std::vector<std::string> case_ids{};
   std::vector<std::string> patients{};
-  /// By id: the task's subgroups and sites.
+  /// By id: the task's subgroups and sites. Empty also where they are not known.
   std::map<std::string, stats::Rows> groups{};
 };
 

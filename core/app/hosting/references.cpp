@@ -64,6 +64,10 @@ CaseFinder::CaseFinder(const Reference& reference) {
   for (std::size_t index = 0; index < reference.case_ids.size(); ++index) {
     positions_.try_emplace(reference.case_ids[index], index);
   }
+  folders_are_cases_ = std::ranges::any_of(reference.inputs, [](const Input& input) {
+    const std::vector<std::string_view> folders = folders_of(input.file.path);
+    return std::ranges::count(folders, input.key.substr(0, input.key.find('/'))) > 0;
+  });
 }
 
 std::optional<std::size_t> CaseFinder::find(std::string_view id) const {
@@ -77,11 +81,13 @@ std::optional<std::size_t> CaseFinder::find_file(std::string_view path) const {
   std::string_view name = base_name(path);
   const std::string frame = text("{}/{}", case_folder({.path = std::string(path)}),
                                  image_stem(path).value_or(std::string(name)));
-  std::vector<std::string_view> names = folders_of(path);
-  names.insert(names.begin(), frame);
+  std::vector<std::string_view> names{frame};
   for (; !name.empty(); name = name.substr(0, name.rfind('.') == name.npos ? 0 : name.rfind('.'))) {
     names.push_back(name);
   }
+  const std::vector<std::string_view> folders = folders_of(path);
+  names.insert(folders_are_cases_ ? names.begin() + 1 : names.end(), folders.begin(),
+               folders.end());
   for (const std::string_view candidate : names) {
     if (const auto found = positions_.find(candidate); found != positions_.end())
       return found->second;

@@ -43,13 +43,15 @@ class CaseFinder {
 
   /// The position of the case with this id, frame, file name or part.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view id) const;
-  /// The case that a file is named for, or whose folder it lies in.
+  /// The case that a file is named for, or whose folder it lies in. Where both are ids, as in
+  /// 3/7.png, the folder counts only if the references' folders are cases.
   [[nodiscard]] std::optional<std::size_t> find_file(std::string_view path) const;
   /// The column of a table of metadata that names the most cases.
   [[nodiscard]] std::size_t id_column(const CsvTable& metadata) const;
 
  private:
   std::map<std::string_view, std::size_t> positions_;
+  bool folders_are_cases_ = false;
 };
 
 /// Whether these files, in place of the task's own, give exactly these cases.

@@ -30,6 +30,7 @@ void consult_ledger(const BenchmarkFolder& folder, const Split& split, Attempt& 
   }
   attempt.date = access->date;
   std::erase(attempt.earlier, access);
+  attempt.predictions = present_predictions(folder, *attempt.submission, split, access);
 }
 
 /// True where an earlier access takes the place of files that wait or have failed.
@@ -52,6 +53,31 @@ bool fall_back(const BenchmarkFolder& folder, Attempt& attempt) {
   return false;
 }
 
+void fail_as_copy(Attempt& attempt, const Submission& author) {
+  attempt.fail_with(
+      {{{.code = "another-author",
+         .file = attempt.submission->path,
+         .message = text("These are the predictions of '{}'.", author.id),
+         .remedy = "Submit your own predictions, with your manifest inside the zip."}}});
+}
+
+/// With no ledger to tell who came first, one ciphertext counts only for an entry that a board has
+/// shown with it.
+void fail_shared_ciphertexts(ScoredSplit& scored) {
+  std::multimap<std::string, Attempt*> by_hash;
+  for (Attempt& attempt : scored.attempts) {
+    if (attempt.is_scored() && sealed_predictions(*attempt.submission, *scored.split) != nullptr) {
+      by_hash.emplace(attempt.submission_sha256, &attempt);
+    }
+  }
+  for (const auto& [hash, attempt] : by_hash) {
+    if (scored.shown_before.contains({attempt->submission->id, hash})) continue;
+    for (auto [other, end] = by_hash.equal_range(hash); other != end; ++other) {
+      if (other->second != attempt) fail_as_copy(*attempt, *other->second->submission);
+    }
+  }
+}
+
 /// An encrypted entry whose predictions are those of an earlier access by another team has failed.
 void fail_copies(const Ledger& ledger, ScoredSplit& scored) {
   std::map<const LedgerEntry*, Attempt*> by_access;
@@ -71,10 +97,7 @@ void fail_copies(const Ledger& ledger, ScoredSplit& scored) {
         same_name(author.manifest.team, own.manifest.team)) {
       continue;
     }
-    attempt->fail_with({{{.code = "another-author",
-                          .file = own.path,
-                          .message = text("These are the predictions of '{}'.", author.id),
-                          .remedy = "Submit your own predictions."}}});
+    fail_as_copy(*attempt, author);
   }
 }
 
@@ -182,9 +205,9 @@ std::vector<Attempt> find_attempts(const BenchmarkFolder& folder, const Split& s
       if (split.is_private()) {
         attempt.submission_sha256 = submission_sha256(folder, submission, split);
         if (attempt.submission_sha256.empty() && attempt.earlier.empty()) return;
-        if (folder.is_gated()) consult_ledger(folder, split, attempt);
+        if (folder.is_gated()) return consult_ledger(folder, split, attempt);
       }
-      if (attempt.is_scored()) attempt.predictions = predictions_for(folder, submission, split);
+      attempt.predictions = predictions_for(folder, submission, split);
     });
     fall_back(folder, attempt);
     const bool has_files = !attempt.predictions.files.empty() || !attempt.submission_sha256.empty();
@@ -200,6 +223,7 @@ void score_attempts(const BenchmarkFolder& folder, std::span<const std::unique_p
     // A shard sees only some of the failures, and leaves them to the last run.
     if (cache.shard) return;
     if (scored.split->is_private() && folder.ledger) fail_copies(*folder.ledger, scored);
+    if (scored.split->is_private() && !folder.ledger) fail_shared_ciphertexts(scored);
     pending = false;
     for (Attempt& attempt : scored.attempts) pending |= fall_back(folder, attempt);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -39,6 +40,8 @@ struct ScoredSplit {
   std::vector<TaskEvidence> tasks{};
   std::vector<Attempt> attempts{};
   SecretKey key{};
+  /// The (entry, hash) pairs that the published leaderboard has scored.
+  std::set<std::pair<std::string, std::string>> shown_before{};
 };
 
 /// The submissions that have predictions for the split. Where a ledger gates a private split, those

@@ -85,12 +85,18 @@ std::vector<File> reference_files(const BenchmarkFolder& folder, const Split& sp
   std::erase_if(served.files, [&](const File& file) { return !names.contains(file.name); });
   for (const auto& open : tasks) {
     TaskFiles files = find_task_files(served, open->task, split);
-    if (gives_cases(open->task, std::move(files), open->reference->case_ids, pool)) continue;
-    fail({.code = "bad-field",
-          .file = folder.path_of(kBenchmarkFile),
-          .place = "task " + open->task.id,
-          .message = "Without the files beside them, the references would read as other cases.",
-          .remedy = "Set the task's option `case`."});
+    bool same = false;
+    ignored.attempt(
+        [&] { same = gives_cases(open->task, files, open->reference->case_ids, pool); });
+    if (same) continue;
+    // The names of the scans show that a folder is a case, so empty files stand in for them.
+    for (const File& file : folder.files.files) {
+      if (!file.name.starts_with(open->files.reference.name + '/') || !image_stem(file.path))
+        continue;
+      if (names.insert(file.name).second)
+        served.files.push_back(memory_file(file.path, file.name, ""));
+    }
+    std::ranges::sort(served.files, {}, &File::path);
   }
   return served.files;
 }

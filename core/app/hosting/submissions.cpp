@@ -64,6 +64,15 @@ std::vector<std::string> submission_ids(const BenchmarkFolder& folder) {
   return {ids.begin(), ids.end()};
 }
 
+void require_one_form(const BenchmarkFolder& folder, const std::string& id) {
+  const std::string path = folder.path_of(text("{}/{}", kSubmissionsFolder, id));
+  if (!exists(path) || !exists(path + ".zip")) return;
+  fail({.code = "exists",
+        .file = path,
+        .message = text("{}.zip has the same id.", id),
+        .remedy = "Give the newer of the two another name."});
+}
+
 Submission open_submission(const BenchmarkFolder& folder, const std::string& id) {
   Submission submission{.id = id, .path = folder.path_of(text("{}/{}", kSubmissionsFolder, id))};
   if (!exists(submission.path)) submission.path += ".zip";
@@ -79,6 +88,7 @@ Submission open_submission(const BenchmarkFolder& folder, const std::string& id)
           .message = "The submission's name is not UTF-8.",
           .remedy = "Rename it."});
   }
+  require_one_form(folder, id);
   submission.files = open_source(submission.path, Links::kRefuse);
   Diagnostics diagnostics;
   submission.manifest = read_manifest(submission.files, folder.benchmark, diagnostics);

@@ -31,6 +31,9 @@ std::vector<std::string> submission_ids(const BenchmarkFolder& folder);
 /// it.
 Submission open_submission(const BenchmarkFolder& folder, const std::string& id);
 
+/// Throws an Error where `submissions/` has both a folder and a zip of this id.
+void require_one_form(const BenchmarkFolder& folder, const std::string& id);
+
 /// The encrypted predictions `SPLIT.zip.age`, or null.
 const File* sealed_predictions(const Submission& submission, const Split& split);
 

@@ -220,6 +220,7 @@ Videos::Videos(const Source& source, Diagnostics& diagnostics)
   const File& file = files_.begin()->second.front().file;
   if (layout_of(file, read_text(file)).is_table && video_column(CsvTable(file))) {
     from_table_ = read_table(file, true);
+    video_column_ = video_column(CsvTable(file));
   }
 }
 
@@ -231,6 +232,7 @@ void Videos::describe(Side& side, const Source& source) const {
   describe_side(side, source, files_);
   if (from_table_.empty()) return;
   side.inputs.front().key = "table";
+  side.inputs.front().id_column = video_column_;
   side.case_ids.clear();
   for (const auto& [video, timeline] : from_table_) side.case_ids.push_back(video);
 }

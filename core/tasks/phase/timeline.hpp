@@ -41,6 +41,7 @@ class Videos {
  private:
   CaseFiles files_;
   std::map<std::string, Timeline> from_table_;
+  std::optional<std::size_t> video_column_;
 };
 
 /// Whether the first file lists frames and their phases.

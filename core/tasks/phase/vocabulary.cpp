@@ -49,6 +49,11 @@ Vocabulary::Vocabulary(const TaskSpec& spec, const std::set<std::string>& refere
   } else {
     declare(spec.classes);
   }
+  for (const std::string& spelling : reference_spellings) {
+    if (by_key_.contains(key_of(spelling))) real_.insert(by_key_.at(key_of(spelling)));
+  }
+  if (spec.of_benchmark || origin_ != Origin::kCholec80) return;
+  for (const auto& [key, phase] : by_key_) real_.insert(phase);
 }
 
 void Vocabulary::declare(const std::vector<ClassSpec>& classes) {

@@ -26,10 +26,9 @@ class Vocabulary {
   /// other is an Error; otherwise it is a phase that no reference has, and a warning.
   [[nodiscard]] std::vector<Phase> phases_of(const Timeline& timeline,
                                              Diagnostics& diagnostics) const;
-  /// Whether it is neither declared, nor named by Cholec80, nor in any reference.
-  [[nodiscard]] bool is_invented(Phase phase) const {
-    return origin_ != Origin::kCholec80 && !names_.contains(phase);
-  }
+  /// Whether no reference has it. Outside a benchmark, where the references may be one video, that
+  /// excuses a phase of Cholec80's.
+  [[nodiscard]] bool is_invented(Phase phase) const { return !real_.contains(phase); }
   /// The class name of a phase, or `otherwise`.
   [[nodiscard]] std::string name_of(Phase phase, const std::string& otherwise = "") const;
 
@@ -42,6 +41,7 @@ class Vocabulary {
   Origin origin_ = Origin::kDeclared;
   std::map<Phase, std::string> names_;
   std::map<std::string, Phase> by_key_;
+  std::set<Phase> real_;
 };
 
 }  // namespace voxtally::phase

@@ -1,6 +1,7 @@
 #include "tasks/segmentation/mask_layout.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "base/format.hpp"
@@ -23,6 +24,9 @@ constexpr std::string_view kAnatomyWords =
 constexpr std::string_view kLabelMapWords =
     " gt instances label labels mask pred prediction reference seg segmentation truth ";
 constexpr std::string_view kScanWords = " ct image imaging img mr mri raw scan ";
+// These also end the names of classes, as in vertebrae_T2, so they count only alone.
+constexpr std::string_view kModalityWords =
+    " adc cta dwi flair pet t1 t1c t1ce t1n t2 t2f t2w us vol volume ";
 
 bool has_digit(std::string_view name) { return name.find_first_of("0123456789") != name.npos; }
 
@@ -50,6 +54,12 @@ bool ends_in(std::string_view list, const std::string& stem, const TaskSpec& spe
          (has_digit(stem) || !is_organ(words.front()));
 }
 
+/// "T2", or the case's id and then "_t2".
+bool names_modality(std::string_view stem, const std::string& id) {
+  if (stem.starts_with(id) && stem.size() > id.size()) stem.remove_prefix(id.size() + 1);
+  return is_among(kModalityWords, to_lower(stem)) || is_among(kScanWords, to_lower(stem));
+}
+
 std::optional<std::string> frame_id(std::string_view path) {
   const std::optional<std::string> stem = image_stem(path);
   if (!stem) return std::nullopt;
@@ -60,6 +70,9 @@ std::optional<std::string> frame_id(std::string_view path) {
 struct Survey {
   std::set<std::string> stems;
   std::set<std::string> organs;
+  /// Folders with files that are named for them, as c1/c1_t2 and c1/c1_seg.
+  std::set<std::string> with_scans;
+  std::set<std::string> with_label_maps;
   bool repeats = false;
   bool all_in_folders = true;
   bool all_numbered = true;
@@ -85,12 +98,17 @@ Layout guess_layout(const Source& source, const TaskSpec& spec) {
     if (!stem) continue;
     const bool repeated = !seen.stems.insert(*stem).second;
     if (is_surely_part(file, *stem, repeated, spec)) return Layout::kFolder;
+    if (!folders_of(file.path).empty() && stem->starts_with(case_folder(file))) {
+      if (names_modality(*stem, case_folder(file))) seen.with_scans.insert(case_folder(file));
+      if (ends_in(kLabelMapWords, *stem, spec)) seen.with_label_maps.insert(case_folder(file));
+    }
     if (is_organ(*stem)) seen.organs.insert(*stem);
     seen.repeats |= repeated;
     seen.all_in_folders &= !folders_of(file.path).empty();
     seen.all_numbered &= has_digit(*stem);
     seen.all_png &= has_extension(file.path, ".png");
   }
+  if (!seen.with_scans.empty() && seen.with_scans == seen.with_label_maps) return Layout::kFolder;
   if (seen.organs.size() > 1) return Layout::kFolder;
   if (!seen.all_in_folders) return Layout::kFile;
   if (seen.organs == seen.stems || (seen.repeats && !seen.all_numbered)) return Layout::kFolder;
@@ -131,6 +149,14 @@ void keep_masks(const std::string& id, std::vector<CaseFile>& files, const TaskS
     return file.part == id || ends_in(kLabelMapWords, file.part, spec);
   };
   std::erase_if(files, [&](const CaseFile& file) { return ends_in(kScanWords, file.part, spec); });
+  // Where no file beside a label map is named for a class, the label map is the mask.
+  const auto is_class = [&](const CaseFile& file) {
+    return spec.classes.empty() ? !is_label_map(file) && !names_modality(file.part, id)
+                                : spec.find_class(file.part) != nullptr;
+  };
+  if (std::ranges::none_of(files, is_class) && std::ranges::any_of(files, is_label_map)) {
+    std::erase_if(files, std::not_fn(is_label_map));
+  }
   if (!std::ranges::all_of(files, is_label_map)) {
     std::erase_if(files, is_label_map);
   } else if (files.size() == 1) {
