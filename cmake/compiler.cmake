@@ -34,7 +34,7 @@ set(VOXTALLY_WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
 # sources compile as one file in a fraction of the time. Their file-local names must not clash.
 function(voxtally_optimise target level)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
-  if(target MATCHES "^voxtally_(io|measure)$")
+  if(target MATCHES "^voxtally_(base|image|io|measure|metrics|stats)$")
     target_compile_options(${target} PRIVATE $<$<CONFIG:Checked>:-O1>)
   endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)

@@ -21,13 +21,13 @@ if(VOXTALLY_CLI)
 endif()
 install(FILES LICENSE NOTICES.md DESTINATION share/doc/voxtally COMPONENT runtime)
 
-set(libraries base model io measure metrics stats tasks app libdeflate minizip spng utf8proc zlib
-              boost eigen fast_float json xsimd)
+set(libraries base image metrics measure stats io tasks dataset evaluation report
+              libdeflate minizip spng utf8proc zlib boost eigen fast_float json xsimd)
 list(TRANSFORM libraries PREPEND voxtally_)
-set_target_properties(voxtally_app PROPERTIES EXPORT_NAME voxtally)
+set_target_properties(voxtally_report PROPERTIES EXPORT_NAME voxtally)
 install(TARGETS ${libraries} EXPORT voxtally ARCHIVE DESTINATION lib/voxtally COMPONENT library
         INCLUDES DESTINATION include)
-install(DIRECTORY core/app/include/ DESTINATION include COMPONENT library)
+install(DIRECTORY core/evaluation/include/ DESTINATION include COMPONENT library)
 install(EXPORT voxtally NAMESPACE voxtally:: FILE voxtally-config.cmake
         DESTINATION lib/cmake/voxtally COMPONENT library)
 write_basic_package_version_file(voxtally-config-version.cmake COMPATIBILITY AnyNewerVersion)

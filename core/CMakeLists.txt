@@ -1,31 +1,34 @@
-# base < model < {io, measure, metrics, stats} < tasks < app < cli
+# base < {image, metrics} < {measure, stats, io} < tasks < dataset < evaluation < report < hosting
 
 voxtally_layer(base OPTIMISE -O2 USES boost fast_float utf8proc)
-voxtally_layer(model OPTIMISE -O2 ABOVE base)
-voxtally_layer(io OPTIMISE -O2 ABOVE model USES eigen libdeflate minizip spng xsimd zlib)
-voxtally_layer(measure OPTIMISE -O3 ABOVE model USES xsimd)
-voxtally_layer(metrics OPTIMISE -O2 ABOVE model USES xsimd)
-voxtally_layer(stats OPTIMISE -O2 ABOVE model)
-voxtally_layer(tasks OPTIMISE -O2 ABOVE io measure metrics stats)
-voxtally_layer(app OPTIMISE -O1 ABOVE tasks USES json)
+voxtally_layer(image OPTIMISE -O2 ABOVE base)
+voxtally_layer(metrics OPTIMISE -O2 ABOVE base USES xsimd)
+voxtally_layer(measure OPTIMISE -O3 ABOVE image USES xsimd)
+voxtally_layer(stats OPTIMISE -O2 ABOVE metrics)
+voxtally_layer(io OPTIMISE -O2 ABOVE image USES eigen json libdeflate minizip spng xsimd zlib)
+voxtally_layer(tasks OPTIMISE -O2 ABOVE io measure stats)
+voxtally_layer(dataset OPTIMISE -O2 ABOVE io tasks)
+voxtally_layer(evaluation OPTIMISE -O1 ABOVE dataset USES json)
+voxtally_layer(report OPTIMISE -O1 ABOVE evaluation USES json)
+voxtally_layer(hosting OPTIMISE -O1 ABOVE report USES json)
 
 # Most of these files' compile time goes to the same headers and JSON templates.
-set_target_properties(voxtally_app PROPERTIES UNITY_BUILD ON)
+set_target_properties(voxtally_evaluation voxtally_report voxtally_hosting PROPERTIES UNITY_BUILD ON)
 
 target_compile_definitions(voxtally_base PRIVATE VOXTALLY_VERSION="${VOXTALLY_VERSION}")
 if(NOT EMSCRIPTEN)
   target_link_options(voxtally_base INTERFACE -pthread)
 endif()
-target_include_directories(voxtally_app
-                           PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/app/include>)
-add_library(voxtally::voxtally ALIAS voxtally_app)
+target_include_directories(voxtally_evaluation
+                           PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/evaluation/include>)
+add_library(voxtally::voxtally ALIAS voxtally_report)
 
 if(VOXTALLY_CLI)
   voxtally_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   add_executable(voxtally ${sources})
   voxtally_expose(voxtally PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   target_compile_options(voxtally PRIVATE ${VOXTALLY_WARNINGS})
-  target_link_libraries(voxtally PRIVATE voxtally_app voxtally_cli11 voxtally_json)
+  target_link_libraries(voxtally PRIVATE voxtally_hosting voxtally_cli11 voxtally_json)
   voxtally_optimise(voxtally -O1)
   set_target_properties(voxtally PROPERTIES UNITY_BUILD ON)
 

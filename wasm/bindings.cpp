@@ -5,12 +5,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/analysis/analysis.hpp"
-#include "app/describe.hpp"
-#include "app/hosting/receipt.hpp"
-#include "app/html_report.hpp"
-#include "app/report.hpp"
-#include "app/scoring.hpp"
+#include "evaluation/describe.hpp"
+#include "evaluation/scoring.hpp"
+#include "hosting/publish/receipt.hpp"
+#include "report/analysis/analysis.hpp"
+#include "report/html_report.hpp"
+#include "report/report.hpp"
 #include "wasm/call.hpp"
 #include "wasm/preview.hpp"
 #include "wasm/values.hpp"
@@ -19,8 +19,8 @@
 namespace voxtally {
 namespace {
 
-Evidence evidence_for(const Fields& request, Workbench& workbench) {
-  return gather(plan_request(request, workbench), workbench);
+Evidence evidence_for(const Fields& request, Runtime& runtime) {
+  return gather(plan_request(request, runtime), runtime);
 }
 
 struct ResultFile {
@@ -44,21 +44,21 @@ std::vector<ResultFile> result_files(const Evidence& evidence, bool with_receipt
   return pool.map(writers.size(), [&](std::size_t index) { return writers[index](); });
 }
 
-void fill_pair(const Fields& request, Workbench& workbench, Json& answer) {
-  const Evidence first = evidence_for(request, workbench);
-  const Evidence second = evidence_for(request.object("second"), workbench);
-  answer["paired"] = compare_submissions(first, second, workbench.pool);
+void fill_pair(const Fields& request, Runtime& runtime, Json& answer) {
+  const Evidence first = evidence_for(request, runtime);
+  const Evidence second = evidence_for(request.object("second"), runtime);
+  answer["paired"] = compare_submissions(first, second, runtime.pool);
 }
 
 std::string describe_library() { return dump_json({{"kinds", describe_kinds()}}); }
 
 emscripten::val score_files(const std::string& request, const emscripten::val& on_progress) {
   std::vector<ResultFile> files;
-  const auto score = [&](const Fields& fields, Workbench& workbench, Json&) {
-    const Plan plan = plan_request(fields, workbench);
+  const auto score = [&](const Fields& fields, Runtime& runtime, Json&) {
+    const Plan plan = plan_request(fields, runtime);
     // Started on one of the pool's threads, the loops that follow wait for no owner that serves.
-    workbench.pool.for_each(1, [&](std::size_t) {
-      files = result_files(gather(plan, workbench), fields.has("benchmark"), workbench.pool);
+    runtime.pool.for_each(1, [&](std::size_t) {
+      files = result_files(gather(plan, runtime), fields.has("benchmark"), runtime.pool);
     });
   };
   emscripten::val answer = parsed(call(request, score, on_progress));
@@ -74,7 +74,7 @@ std::string pair(const std::string& request, const emscripten::val& on_progress)
 }
 
 std::string place(const std::string& request) {
-  return call(request, [&](const Fields&, Workbench&, Json& answer) {
+  return call(request, [&](const Fields&, Runtime&, Json& answer) {
     answer["placement"] = place_among(parse_json(request, "request"));
   });
 }

@@ -9,9 +9,9 @@
 #include <stdexcept>
 #include <thread>
 
-#include "app/describe.hpp"
 #include "base/format.hpp"
-#include "io/served_file.hpp"
+#include "evaluation/describe.hpp"
+#include "io/files/served_file.hpp"
 
 namespace voxtally {
 namespace {
@@ -90,8 +90,8 @@ std::string call(const std::string& request, const CallBody& body,
         pool.threads() > 1 && parsed.contains("preload") && parsed["preload"] == true;
     const Preloading preloading(preloads);
     pool.set_owner(preloads ? ThreadPool::Owner::kWorks : ThreadPool::Owner::kServes);
-    Workbench workbench{pool, diagnostics, throttled(on_progress)};
-    body(fields, workbench, answer);
+    Runtime runtime{pool, diagnostics, throttled(on_progress)};
+    body(fields, runtime, answer);
   } catch (const Error& error) {
     diagnostics.add(error);
   } catch (const std::bad_alloc&) {
@@ -100,7 +100,7 @@ std::string call(const std::string& request, const CallBody& body,
     diagnostics.add(out_of_memory());
   } catch (const std::exception& error) {
     diagnostics.add({.code = "engine-stopped",
-                     .message = text("The engine stopped: {}.", error.what()),
+                     .message = formatted("The engine stopped: {}.", error.what()),
                      .remedy = "Try again, or use the native voxtally command line."});
   }
   answer["problems"] = describe_problems(diagnostics.problems());
@@ -118,13 +118,13 @@ ScoreOptions score_options(const Fields& request) {
   return options;
 }
 
-Plan plan_request(const Fields& request, Workbench& workbench) {
+Plan plan_request(const Fields& request, Runtime& runtime) {
   const std::string prediction = request.string("prediction");
   if (request.has("benchmark")) {
-    return plan_scoring(request.string("benchmark"), prediction, score_options(request), workbench);
+    return plan_scoring(request.string("benchmark"), prediction, score_options(request), runtime);
   }
   return plan_comparison(request.string("reference"), prediction, compare_options(request),
-                         workbench);
+                         runtime);
 }
 
 }  // namespace voxtally

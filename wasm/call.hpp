@@ -6,13 +6,13 @@
 #include <functional>
 #include <string>
 
-#include "app/fields.hpp"
-#include "app/json.hpp"
-#include "app/plan.hpp"
+#include "evaluation/plan.hpp"
+#include "io/tables/fields.hpp"
+#include "io/tables/json.hpp"
 
 namespace voxtally {
 
-using CallBody = std::function<void(const Fields& request, Workbench& workbench, Json& answer)>;
+using CallBody = std::function<void(const Fields& request, Runtime& runtime, Json& answer)>;
 
 /// The answer that `body` fills, with `problems` added, as JSON text. Nothing is thrown.
 /// `on_progress(done, total, case_id)` is called on the caller's thread, if it is a function.
@@ -22,6 +22,6 @@ std::string call(const std::string& request, const CallBody& body,
 ScoreOptions score_options(const Fields& request);
 
 /// What `voxtally score` would do if the request names a benchmark, else `voxtally compare`.
-Plan plan_request(const Fields& request, Workbench& workbench);
+Plan plan_request(const Fields& request, Runtime& runtime);
 
 }  // namespace voxtally

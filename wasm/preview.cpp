@@ -4,9 +4,10 @@
 #include <iterator>
 #include <nlohmann/json.hpp>
 
-#include "io/csv.hpp"
-#include "tasks/case_files.hpp"
-#include "tasks/coverage.hpp"
+#include "dataset/case_files.hpp"
+#include "dataset/coverage.hpp"
+#include "dataset/reader.hpp"
+#include "io/tables/csv.hpp"
 #include "tasks/registry.hpp"
 #include "wasm/call.hpp"
 
@@ -26,7 +27,7 @@ Json task_match(const PlannedTask& planned) {
   const Ids& expected = open.reference->case_ids;
   Json runs = Json::array();
   for (std::size_t run = 0; run < planned.runs.size(); ++run) {
-    const Side* side = planned.predictions[run].get();
+    const CaseIndex* side = planned.predictions[run].get();
     if (side == nullptr) continue;
     check_coverage(expected, side->case_ids, side->name, open.context);
     const Ids missing = without(expected, side->case_ids);
@@ -44,13 +45,13 @@ Json task_match(const PlannedTask& planned) {
 /// How many cases the files have if they are taken for this task's; 0 if they cannot be.
 std::size_t matches_as(const Task& task, const Fields& request, ThreadPool& pool) {
   Diagnostics ignored;
-  Workbench workbench{pool, ignored};
+  Runtime runtime{pool, ignored};
   ScoreOptions options = score_options(request);
   options.task = task.id;
   std::size_t matched = 0;
   ignored.attempt([&] {
     const Plan plan =
-        plan_scoring(request.string("benchmark"), request.string("prediction"), options, workbench);
+        plan_scoring(request.string("benchmark"), request.string("prediction"), options, runtime);
     for (const PlannedTask& planned : plan.tasks) {
       if (planned.open->task.id != task.id) continue;
       const Json match = task_match(planned);
@@ -73,16 +74,16 @@ Ids likeliest_tasks(const Fields& request, ThreadPool& pool) {
   return best;
 }
 
-void fill_inspection(const Fields& request, Workbench& workbench, Json& answer) {
-  Diagnostics& diagnostics = workbench.diagnostics;
+void fill_inspection(const Fields& request, Runtime& runtime, Json& answer) {
+  Diagnostics& diagnostics = runtime.diagnostics;
   diagnostics.attempt([&] {
-    const Plan plan = plan_request(request, workbench);
+    const Plan plan = plan_request(request, runtime);
     for (const PlannedTask& planned : plan.tasks) answer["tasks"].push_back(task_match(planned));
   });
   if (request.has("benchmark")) {
     const bool unnamed =
         std::ranges::count(diagnostics.problems(), "unknown-task", &Problem::code) > 0;
-    if (unnamed) answer["candidates"] = likeliest_tasks(request, workbench.pool);
+    if (unnamed) answer["candidates"] = likeliest_tasks(request, runtime.pool);
   } else if (!request.has("kind")) {
     const Source reference = open_source(request.string("reference"));
     answer["kind"] = infer_kind(reference, open_source(request.string("prediction"))).id;
@@ -91,10 +92,10 @@ void fill_inspection(const Fields& request, Workbench& workbench, Json& answer) 
 
 Json layout_of(const std::string& id, const std::string& title, const TaskSpec& spec,
                const Ids& case_ids) {
-  return {{"id", id}, {"title", title}, {"layout", task_kind(spec.kind).layout(spec, case_ids)}};
+  return {{"id", id}, {"title", title}, {"layout", example_layout(spec, case_ids)}};
 }
 
-void fill_layouts(const Fields& request, Workbench& workbench, Json& answer) {
+void fill_layouts(const Fields& request, Runtime& runtime, Json& answer) {
   Json& tasks = answer["tasks"] = Json::array();
   if (!request.has("benchmark")) {
     for (const TaskKind& kind : task_kinds()) {
@@ -108,7 +109,7 @@ void fill_layouts(const Fields& request, Workbench& workbench, Json& answer) {
   for (const Task& task : benchmark.tasks) {
     TaskFiles files = find_task_files(folder, task, split);
     if (files.reference.files.empty()) continue;
-    const OpenTask open(task, split, std::move(files), workbench);
+    const OpenTask open(task, split, std::move(files), runtime);
     tasks.push_back(layout_of(task.id, task.title, task.spec, open.reference->case_ids));
   }
 }
@@ -120,7 +121,7 @@ std::string inspect(const std::string& request) { return call(request, fill_insp
 std::string layouts(const std::string& request) { return call(request, fill_layouts); }
 
 std::string columns(const std::string& request) {
-  return call(request, [](const Fields& fields, Workbench&, Json& answer) {
+  return call(request, [](const Fields& fields, Runtime&, Json& answer) {
     answer["columns"] = CsvTable(only_table(open_source(fields.string("path")))).header();
   });
 }

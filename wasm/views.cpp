@@ -5,8 +5,8 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/align.hpp"
-#include "io/images.hpp"
+#include "io/images/align.hpp"
+#include "io/images/images.hpp"
 #include "wasm/call.hpp"
 #include "wasm/values.hpp"
 
@@ -69,11 +69,12 @@ CaseView load_view(const Plan& plan, const Fields& wanted) {
   for (const PlannedTask& planned : plan.tasks) {
     if (planned.open->task.id != wanted.string("task")) continue;
     const auto last_run = static_cast<std::int64_t>(planned.runs.size()) - 1;
-    const Side* side = planned.predictions[wanted.integer("run", 0, last_run).value_or(0)].get();
+    const CaseIndex* side =
+        planned.predictions[wanted.integer("run", 0, last_run).value_or(0)].get();
     if (side == nullptr || !std::ranges::binary_search(side->case_ids, case_id)) break;
     return planned.open->reference->load(case_id)->view(*side);
   }
-  fail({.code = "missing-case", .message = text("There is no prediction for {}.", case_id)});
+  fail({.code = "missing-case", .message = formatted("There is no prediction for {}.", case_id)});
 }
 
 /// A colour picture is shown by its green plane, which carries most of the brightness.
@@ -87,8 +88,8 @@ Intensities picture_intensities(const Picture& picture) {
 
 val view_case(const std::string& request) {
   CaseView view;
-  val answer = parsed(call(request, [&](const Fields& fields, Workbench& workbench, Json& json) {
-    view = load_view(plan_request(fields, workbench), fields.object("view"));
+  val answer = parsed(call(request, [&](const Fields& fields, Runtime& runtime, Json& json) {
+    view = load_view(plan_request(fields, runtime), fields.object("view"));
     describe_view(view, json);
   }));
   for (std::size_t index = 0; index < view.overlays.size(); ++index) {
@@ -106,12 +107,12 @@ val view_case(const std::string& request) {
 
 val read_scan(const std::string& request) {
   Intensities scan;
-  val answer = parsed(call(request, [&](const Fields& fields, Workbench& workbench, Json& json) {
+  val answer = parsed(call(request, [&](const Fields& fields, Runtime& runtime, Json& json) {
     const Source source = open_source(fields.string("path"));
     const File& file = source.files.at(0);
     scan = to_lower(file.path).ends_with(".png")
                ? picture_intensities(read_picture(file))
-               : read_intensities(source, file, workbench.diagnostics);
+               : read_intensities(source, file, runtime.diagnostics);
     json["grid"] = describe_grid(scan.grid);
   }));
   answer.set("values", copied("Float32Array", scan.values.data(), scan.values.size()));

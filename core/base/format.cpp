@@ -25,7 +25,7 @@ double rounded_for_output(double value) { return parse_real(format_real(value)).
 
 std::string counted(std::size_t count, std::string_view noun) {
   const std::string_view plural = noun.ends_with('s') ? "es" : "s";
-  return text("{} {}{}", count, noun, count == 1 ? "" : plural);
+  return formatted("{} {}{}", count, noun, count == 1 ? "" : plural);
 }
 
 }  // namespace voxtally

@@ -10,7 +10,8 @@ namespace voxtally {
 std::string format_erased(std::string_view pattern, std::format_args arguments);
 
 template <class... Arguments>
-std::string text(std::format_string<const Arguments&...> pattern, const Arguments&... arguments) {
+std::string formatted(std::format_string<const Arguments&...> pattern,
+                      const Arguments&... arguments) {
   return format_erased(pattern.get(), std::make_format_args(arguments...));
 }
 

@@ -30,7 +30,7 @@ std::string Sha256::finish() {
 #if defined(__x86_64__)
   if (Sha256X86::available()) {
     std::string digits;
-    for (const std::uint32_t word : state_->x86.finish()) digits += text("{:08x}", word);
+    for (const std::uint32_t word : state_->x86.finish()) digits += formatted("{:08x}", word);
     return digits;
   }
 #endif

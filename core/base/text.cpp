@@ -65,7 +65,7 @@ std::string join(std::span<const std::string> values, std::string_view separator
 
 std::string list_some(std::span<const std::string> values, std::size_t most) {
   if (values.size() <= most) return join(values, ", ");
-  return text("{} and {} more", join(values.first(most), ", "), values.size() - most);
+  return formatted("{} and {} more", join(values.first(most), ", "), values.size() - most);
 }
 
 std::optional<double> parse_real(std::string_view value) {

@@ -1,4 +1,4 @@
-#include "app/hosting/audit.hpp"
+#include "hosting/curation/audit.hpp"
 
 #include <memory>
 
@@ -19,8 +19,8 @@ struct AuditFlags {
 void print_sizes(const Audit& audit) {
   std::vector<std::vector<std::string>> rows{{"split", "task", "group", "cases", "patients", ""}};
   for (const GroupSize& size : audit.sizes) {
-    rows.push_back({size.split, size.task, size.group, text("{}", size.cases),
-                    text("{}", size.patients), size.too_small ? "too small" : ""});
+    rows.push_back({size.split, size.task, size.group, formatted("{}", size.cases),
+                    formatted("{}", size.patients), size.too_small ? "too small" : ""});
   }
   print_table(rows, 3);
 }
@@ -29,9 +29,9 @@ void print_agreement(const Audit& audit) {
   std::vector<std::vector<std::string>> rows{
       {"split", "task", "read by all", "unanimous", "Fleiss' kappa", "to adjudicate"}};
   for (const auto& [split, task, agreement] : audit.readers) {
-    rows.push_back({split, task, text("{}", agreement.complete_cases),
+    rows.push_back({split, task, formatted("{}", agreement.complete_cases),
                     show_score(agreement.unanimous_share), show_score(agreement.fleiss_kappa),
-                    text("{}", agreement.disputed.size())});
+                    formatted("{}", agreement.disputed.size())});
   }
   print_line();
   print_table(rows, 2);
@@ -39,9 +39,9 @@ void print_agreement(const Audit& audit) {
 
 void run_audit(const AuditFlags& flags, Diagnostics& diagnostics) {
   ThreadPool pool(flags.threads);
-  Workbench workbench{pool, diagnostics};
+  Runtime runtime{pool, diagnostics};
   const Audit audit =
-      audit_benchmark(BenchmarkFolder(flags.benchmark, flags.private_folder), workbench);
+      audit_benchmark(BenchmarkFolder(flags.benchmark, flags.private_folder), runtime);
   print_sizes(audit);
   if (!audit.readers.empty()) print_agreement(audit);
 }

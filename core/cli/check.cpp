@@ -1,4 +1,4 @@
-#include "app/hosting/check.hpp"
+#include "hosting/ledger/check.hpp"
 
 #include <memory>
 
@@ -19,14 +19,14 @@ struct CheckFlags {
 
 void run_check(const CheckFlags& flags, Diagnostics& diagnostics) {
   ThreadPool pool(flags.threads);
-  Workbench workbench{pool, diagnostics};
+  Runtime runtime{pool, diagnostics};
   const BenchmarkFolder folder(flags.benchmark);
   for (const CheckedTask& checked :
-       check_submission(folder, flags.submission, flags.split, workbench)) {
+       check_submission(folder, flags.submission, flags.split, runtime)) {
     print_line(checked.task.empty()
-                   ? text("{}: encrypted, so its cases were not checked", checked.split)
-                   : text("{}/{}: {}, {}", checked.split, checked.task,
-                          counted(checked.cases, "case"), counted(checked.runs, "run")));
+                   ? formatted("{}: encrypted, so its cases were not checked", checked.split)
+                   : formatted("{}/{}: {}, {}", checked.split, checked.task,
+                               counted(checked.cases, "case"), counted(checked.runs, "run")));
   }
   print_line("The submission is valid.");
 }

@@ -1,13 +1,13 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "app/analysis/analysis.hpp"
-#include "app/scoring.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/results.hpp"
 #include "cli/terminal.hpp"
+#include "evaluation/scoring.hpp"
+#include "report/analysis/analysis.hpp"
 #include "tasks/registry.hpp"
 
 namespace voxtally {
@@ -35,7 +35,7 @@ CompareOptions options_of(const CompareFlags& flags) {
   for (const std::string& setting : flags.settings) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos) {
-      throw UsageError(text("--set takes NAME=VALUE, not '{}'.", setting));
+      throw UsageError(formatted("--set takes NAME=VALUE, not '{}'.", setting));
     }
     options.options[setting.substr(0, equals)] = setting.substr(equals + 1);
   }
@@ -49,9 +49,9 @@ void run_compare(const CompareFlags& flags, Diagnostics& diagnostics) {
   const CompareOptions options = options_of(flags);
   protect_files(flags.results.all(), {flags.reference, flags.prediction, options.metadata});
   ThreadPool pool(options.threads);
-  Workbench workbench{pool, diagnostics, progress_bar()};
+  Runtime runtime{pool, diagnostics, progress_bar()};
   const Evidence evidence =
-      gather(plan_comparison(flags.reference, flags.prediction, options, workbench), workbench);
+      gather(plan_comparison(flags.reference, flags.prediction, options, runtime), runtime);
   write_results(flags.results, evidence, analyse(evidence, pool));
 }
 

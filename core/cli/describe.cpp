@@ -1,4 +1,4 @@
-#include "app/describe.hpp"
+#include "evaluation/describe.hpp"
 
 #include <cstdio>
 #include <nlohmann/json.hpp>

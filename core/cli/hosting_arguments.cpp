@@ -33,7 +33,7 @@ std::optional<Shard> parse_shard(const std::string& typed) {
   const std::int64_t number = parse_integer(parts.front()).value_or(0);
   const std::int64_t count = parse_integer(parts.back()).value_or(0);
   if (parts.size() != 2 || number < 1 || number > count || count > kMostShards) {
-    throw UsageError(text("--shard takes I/N, with I from 1 to N, not '{}'.", typed));
+    throw UsageError(formatted("--shard takes I/N, with I from 1 to N, not '{}'.", typed));
   }
   return Shard{static_cast<std::size_t>(number - 1), static_cast<std::size_t>(count)};
 }
@@ -48,7 +48,8 @@ File open_file(const std::string& path) {
 }
 
 std::string resource_path(const std::string& name) {
-  if (const char* folder = std::getenv("VOXTALLY_RESOURCES")) return text("{}/{}", folder, name);
+  if (const char* folder = std::getenv("VOXTALLY_RESOURCES"))
+    return formatted("{}/{}", folder, name);
   std::error_code ignored;
   const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", ignored);
   return (program.parent_path().parent_path() / "share/voxtally" / name).string();

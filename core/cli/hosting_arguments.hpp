@@ -5,7 +5,7 @@
 #include <string>
 
 #include "cli/command.hpp"
-#include "tasks/evaluate.hpp"
+#include "dataset/evaluate.hpp"
 
 namespace voxtally {
 

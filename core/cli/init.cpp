@@ -1,12 +1,12 @@
-#include "app/hosting/init.hpp"
+#include "hosting/curation/init.hpp"
 
 #include <memory>
 
-#include "app/hosting/folder.hpp"
 #include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
+#include "hosting/folder.hpp"
 
 namespace voxtally {
 namespace {
@@ -29,12 +29,13 @@ void run_init(InitFlags flags, Diagnostics& diagnostics) {
   }
   flags.options.templates = resource_path("templates");
   ThreadPool pool(flags.threads);
-  Workbench workbench{pool, diagnostics};
-  const Benchmark benchmark = init_benchmark(flags.folder, options, workbench);
-  print_line(text("Started {} in {}, with {}.", benchmark.id, flags.folder,
-                  counted(benchmark.tasks.size(), "task")));
+  Runtime runtime{pool, diagnostics};
+  const Benchmark benchmark = init_benchmark(flags.folder, options, runtime);
+  print_line(formatted("Started {} in {}, with {}.", benchmark.id, flags.folder,
+                       counted(benchmark.tasks.size(), "task")));
   if (options.references.empty()) {
-    print_line(text("Put each task's labels at {}/TASK/reference.", usual_split(benchmark).id));
+    print_line(
+        formatted("Put each task's labels at {}/TASK/reference.", usual_split(benchmark).id));
   }
   print_line("Edit benchmark.json and .github/evaluator.env, then run split, audit and release.");
   print_line("Commit nothing before the split: until then all labels are in the public folder.");

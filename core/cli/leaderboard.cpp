@@ -2,12 +2,12 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "app/hosting/publish.hpp"
 #include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/hosting_arguments.hpp"
 #include "cli/result_files.hpp"
 #include "cli/terminal.hpp"
+#include "hosting/publish/publish.hpp"
 
 namespace voxtally {
 namespace {
@@ -23,13 +23,13 @@ struct LeaderboardFlags {
 std::string show(const Json& score, const Json& privacy) {
   if (score.is_null()) return show_score(kUndefined);
   if (privacy.is_null()) return show_score(score.get<double>());
-  return text("{:.{}f}", score.get<double>(), privacy.value("decimals", 0));
+  return formatted("{:.{}f}", score.get<double>(), privacy.value("decimals", 0));
 }
 
 void print_task(const Json& split, const Json& board, const Json& ranking) {
   const std::string track = board.at("track");
-  print_line(text("Split {}, task {}{}", split.value("id", ""), ranking.value("id", ""),
-                  track.empty() ? "" : ", track " + track));
+  print_line(formatted("Split {}, task {}{}", split.value("id", ""), ranking.value("id", ""),
+                       track.empty() ? "" : ", track " + track));
   std::vector<std::vector<std::string>> rows{
       {"rank", "submission", ranking.at("metric"), "low", "high"}};
   for (const Json& model : ranking.at("models")) {
@@ -54,7 +54,7 @@ void run_leaderboard(const LeaderboardFlags& flags, Diagnostics& diagnostics) {
   Cache cache{flags.cache, parse_shard(flags.shard)};
   if (cache.shard && cache.folder.empty()) throw UsageError("--shard needs --cache.");
   ThreadPool pool(flags.threads);
-  Workbench workbench{pool, diagnostics};
+  Runtime runtime{pool, diagnostics};
   const BenchmarkFolder folder(flags.benchmark, flags.private_folder);
   protect_benchmark(flags.cache);
   const std::vector<Split>& splits = folder.benchmark.splits;
@@ -67,18 +67,18 @@ void run_leaderboard(const LeaderboardFlags& flags, Diagnostics& diagnostics) {
           .message = "This folder has the references of no private split.",
           .remedy = "Put them at SPLIT/TASK/reference within it."});
   }
-  const Json leaderboard = write_leaderboard(folder, cache, workbench);
+  const Json leaderboard = write_leaderboard(folder, cache, runtime);
   if (!cache.shard) {
     print_boards(leaderboard);
     for (const Split& split : splits) {
       if (!split.is_private() || is_open(split)) continue;
-      print_line(text("Split {} was not scored: its labels are not in {}.", split.id,
-                      folder.private_path));
+      print_line(formatted("Split {} was not scored: its labels are not in {}.", split.id,
+                           folder.private_path));
     }
-    print_line(text("Wrote {}.", folder.path_of(kLeaderboardFile)));
+    print_line(formatted("Wrote {}.", folder.path_of(kLeaderboardFile)));
   }
   if (!cache.folder.empty())
-    print_line(text("Cases scored: {}. From the cache: {}.", cache.scored, cache.reused));
+    print_line(formatted("Cases scored: {}. From the cache: {}.", cache.scored, cache.reused));
 }
 
 }  // namespace

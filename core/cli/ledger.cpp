@@ -1,11 +1,11 @@
 #include <memory>
 
-#include "app/hosting/access.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
+#include "hosting/ledger/access.hpp"
 
 namespace voxtally {
 namespace {
@@ -33,10 +33,10 @@ void print_entries(std::span<const LedgerEntry> entries) {
 void record(const LedgerFlags& flags, Diagnostics& diagnostics) {
   if (trim(flags.approver).empty()) throw UsageError("`ledger record` needs --approver.");
   ThreadPool pool;
-  Workbench workbench{pool, diagnostics};
+  Runtime runtime{pool, diagnostics};
   const std::vector<LedgerEntry> added =
       record_accesses(flags.benchmark, flags.private_folder, flags.submissions, flags.approver,
-                      flags.date, workbench);
+                      flags.date, runtime);
   print_entries(added);
   if (added.empty())
     print_line("The benchmark has no private split, so there is nothing to record.");
@@ -46,8 +46,8 @@ void verify(const LedgerFlags& flags) {
   if (!flags.submissions.empty()) throw UsageError("`ledger verify` takes no submission.");
   const Ledger ledger = verify_ledger(BenchmarkFolder(flags.benchmark), flags.head);
   print_entries(ledger.entries);
-  print_line(text("The chain is whole. Accesses: {}. Rebuilds: {}.", ledger.count(kAccess),
-                  ledger.count(kRebuild)));
+  print_line(formatted("The chain is whole. Accesses: {}. Rebuilds: {}.", ledger.count(kAccess),
+                       ledger.count(kRebuild)));
   print_line("Head: " + ledger.head());
 }
 

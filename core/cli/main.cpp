@@ -27,9 +27,9 @@ struct Store {
         (!whole || parse_integer(typed))) {
       return *value;
     }
-    throw UsageError(text("{} takes a {} from {} to {}, not '{}'.", argument.name,
-                          whole ? "whole number" : "number", format_real(argument.lowest),
-                          format_real(argument.highest), typed));
+    throw UsageError(formatted("{} takes a {} from {} to {}, not '{}'.", argument.name,
+                               whole ? "whole number" : "number", format_real(argument.lowest),
+                               format_real(argument.highest), typed));
   }
 
   void operator()(bool* target) const { *target = typed != "false"; }
@@ -39,8 +39,8 @@ struct Store {
   void operator()(std::vector<std::string>* target) const { target->push_back(typed); }
   void operator()(std::string* target) const {
     if (!argument.choices.empty() && std::ranges::count(argument.choices, typed) == 0) {
-      throw UsageError(text("{} takes one of {}, not '{}'.", argument.name,
-                            join(argument.choices, ", "), typed));
+      throw UsageError(formatted("{} takes one of {}, not '{}'.", argument.name,
+                                 join(argument.choices, ", "), typed));
     }
     *target = typed;
   }
@@ -101,7 +101,7 @@ ExitStatus run(const Command& command, const CLI::App& parser) {
 ExitStatus run_program(int argument_count, char** arguments) {
   std::vector<Command> commands = all_commands();
   CLI::App program("Scores medical-imaging predictions and builds leaderboards.", "voxtally");
-  program.set_version_flag("--version", text("voxtally {}", version()));
+  program.set_version_flag("--version", formatted("voxtally {}", version()));
   program.require_subcommand(0, 1);
   program.get_formatter()->enable_footer_formatting(false);
   program.footer(
@@ -118,7 +118,7 @@ ExitStatus run_program(int argument_count, char** arguments) {
     program.parse(argument_count, arguments);
     for (const Command& command : commands) {
       if (!program.got_subcommand(command.name)) continue;
-      help_command = text("voxtally {} --help", command.name);
+      help_command = formatted("voxtally {} --help", command.name);
       return run(command, *program.get_subcommand(command.name));
     }
     std::fputs(program.help().c_str(), stderr);
@@ -131,7 +131,7 @@ ExitStatus run_program(int argument_count, char** arguments) {
   } catch (const std::exception& error) {
     const bool usage = dynamic_cast<const CLI::ParseError*>(&error) != nullptr ||
                        dynamic_cast<const UsageError*>(&error) != nullptr;
-    const std::string remedy = usage ? text("See `{}`.", help_command) : "";
+    const std::string remedy = usage ? formatted("See `{}`.", help_command) : "";
     print_problems(std::vector<Problem>{{.message = error.what(), .remedy = remedy}});
     if (!usage) return kBadInput;
   }

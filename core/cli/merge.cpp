@@ -1,11 +1,11 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "app/analysis/analysis.hpp"
-#include "app/hosting/shards.hpp"
 #include "cli/commands.hpp"
 #include "cli/hosting_arguments.hpp"
 #include "cli/score.hpp"
+#include "evaluation/shards.hpp"
+#include "report/analysis/analysis.hpp"
 
 namespace voxtally {
 namespace {
@@ -19,11 +19,11 @@ void run_merge(const MergeFlags& flags, Diagnostics& diagnostics) {
   inputs.insert(inputs.end(), {flags.benchmark, flags.submission});
   protect_files(flags.results.all(), inputs);
   ThreadPool pool(flags.options.threads);
-  Workbench workbench{pool, diagnostics};
+  Runtime runtime{pool, diagnostics};
   std::vector<File> files;
   for (const std::string& path : flags.tables) files.push_back(open_file(path));
-  const Plan plan = plan_scoring(flags.benchmark, flags.submission, flags.options, workbench);
-  const Evidence evidence = merge_shards(plan, files, workbench);
+  const Plan plan = plan_scoring(flags.benchmark, flags.submission, flags.options, runtime);
+  const Evidence evidence = merge_shards(plan, files, runtime);
   write_results(flags.results, evidence, analyse(evidence, pool));
 }
 

@@ -2,12 +2,12 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "app/analysis/imported.hpp"
-#include "app/plan.hpp"
 #include "base/version.hpp"
 #include "cli/commands.hpp"
 #include "cli/rank_table.hpp"
 #include "cli/result_files.hpp"
+#include "evaluation/plan.hpp"
+#include "report/analysis/imported.hpp"
 
 namespace voxtally {
 namespace {

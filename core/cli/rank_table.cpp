@@ -4,10 +4,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "app/report.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "cli/terminal.hpp"
+#include "report/report.hpp"
 
 namespace voxtally {
 namespace {
@@ -22,12 +22,12 @@ std::string word(const Json& value) { return value.get<std::string>(); }
 std::string listed(const Json& names) { return list_some(names.get<Names>()); }
 
 std::string percent(const Json& share) {
-  return share.is_null() ? "-" : text("{:.1f}%", 100 * share.get<double>());
+  return share.is_null() ? "-" : formatted("{:.1f}%", 100 * share.get<double>());
 }
 
 std::string chance(const Json& p) {
   if (p.is_null()) return "-";
-  return p < 1e-300 ? "<1e-300" : text("{:.2g}", p.get<double>());
+  return p < 1e-300 ? "<1e-300" : formatted("{:.2g}", p.get<double>());
 }
 
 std::string method_name(const Json& method) {
@@ -94,11 +94,11 @@ void print_coverage(const Json& ranking) {
     const Json& coverage = model.at("coverage");
     const bool wins_common = std::ranges::count(winners, word(model.at("id"))) > 0;
     if (!wins_common && coverage.at("own_rank") != 1) continue;
-    print_line(text("  {} {} with {} on the {} common cases, and {} with {} on its own {}.",
-                    word(model.at("id")), wins_common ? "wins" : "loses",
-                    score(model.at("score").at("value")), whole(ranking.at("cases")),
-                    coverage.at("own_rank") == 1 ? "wins" : "loses",
-                    score(coverage.at("own_score")), whole(coverage.at("cases"))));
+    print_line(formatted("  {} {} with {} on the {} common cases, and {} with {} on its own {}.",
+                         word(model.at("id")), wins_common ? "wins" : "loses",
+                         score(model.at("score").at("value")), whole(ranking.at("cases")),
+                         coverage.at("own_rank") == 1 ? "wins" : "loses",
+                         score(coverage.at("own_score")), whole(coverage.at("cases"))));
   }
 }
 
@@ -108,7 +108,7 @@ void print_sensitivity(const Json& ranking) {
     print_line("The winner changes with the ranking method:");
     for (const Json& winner : ranking.at("winners")) {
       print_line(
-          text("  by {}: {}", method_name(winner.at("method")), listed(winner.at("models"))));
+          formatted("  by {}: {}", method_name(winner.at("method")), listed(winner.at("models"))));
     }
   } else {
     print_line("The winner is the same by mean, median, mean rank and significant wins.");
@@ -123,9 +123,9 @@ void print_sensitivity(const Json& ranking) {
   const Json winners = models_where(ranking.at("models"), "/rank", 1);
   for (const Json& site : ranking.at("without_site")) {
     if (site.at("winners") == winners) continue;
-    print_line(text("  without {} ({}): {}", word(site.at("site")),
-                    counted(site.at("patients").get<std::size_t>(), "patient"),
-                    listed(site.at("winners"))));
+    print_line(formatted("  without {} ({}): {}", word(site.at("site")),
+                         counted(site.at("patients").get<std::size_t>(), "patient"),
+                         listed(site.at("winners"))));
   }
 }
 
@@ -151,9 +151,9 @@ void print_weaknesses(const Json& ranking) {
 void print_group_tests(const Json& ranking) {
   for (const Json& test : ranking.at("group_tests")) {
     if (test.at("class") != kAllClasses || test.at("kruskal_wallis_p").is_null()) continue;
-    print_line(text("{}: Kruskal-Wallis p {}; {} of {} Mann-Whitney tests are significant.",
-                    word(test.at("attribute")), chance(test.at("kruskal_wallis_p")),
-                    test.at("significant").size(), whole(test.at("tests"))));
+    print_line(formatted("{}: Kruskal-Wallis p {}; {} of {} Mann-Whitney tests are significant.",
+                         word(test.at("attribute")), chance(test.at("kruskal_wallis_p")),
+                         test.at("significant").size(), whole(test.at("tests"))));
   }
 }
 
@@ -176,15 +176,15 @@ void print_suspects(const Json& ranking) {
                     score(suspect.at("value")), score(suspect.at("usual"))});
   }
   print_line();
-  print_line(text("{}, on which nearly all models are far from their usual score:",
-                  counted(cases.size(), "suspect reference")));
+  print_line(formatted("{}, on which nearly all models are far from their usual score:",
+                       counted(cases.size(), "suspect reference")));
   print_table(rows, 2);
   if (cases.size() > kMostSuspectsShown) print_line("--json lists them all.");
   const Names winners = models_where(suspects.at("ranking_without"), "/rank", 1);
   if (winners.empty()) return;
   const bool same = winners == models_where(ranking.at("models"), "/rank", 1);
-  print_line(text("They count in the ranking. Without those cases, the winner {} {}.",
-                  same ? "is still" : "becomes", list_some(winners)));
+  print_line(formatted("They count in the ranking. Without those cases, the winner {} {}.",
+                       same ? "is still" : "becomes", list_some(winners)));
 }
 
 }  // namespace
@@ -192,10 +192,11 @@ void print_suspects(const Json& ranking) {
 void print_ranking(const Json& ranking) {
   const auto cases = ranking.at("cases").get<std::size_t>();
   const auto patients = ranking.at("patients").get<std::size_t>();
-  print_line(text("{} ranked by {} in {}, on the {}{} that all have.",
-                  counted(ranking.at("models").size(), "model"), method_name(ranking.at("method")),
-                  word(ranking.at("metric")), counted(cases, "case"),
-                  patients == cases ? "" : " of " + counted(patients, "patient")));
+  print_line(formatted("{} ranked by {} in {}, on the {}{} that all have.",
+                       counted(ranking.at("models").size(), "model"),
+                       method_name(ranking.at("method")), word(ranking.at("metric")),
+                       counted(cases, "case"),
+                       patients == cases ? "" : " of " + counted(patients, "patient")));
   print_line();
   print_standings(ranking);
   print_coverage(ranking);

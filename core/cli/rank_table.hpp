@@ -1,7 +1,7 @@
 // A ranking for a person at a terminal: the table, then what would change its winner.
 #pragma once
 
-#include "app/json.hpp"
+#include "io/tables/json.hpp"
 
 namespace voxtally {
 

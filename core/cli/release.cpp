@@ -1,11 +1,11 @@
 #include <memory>
 
-#include "app/hosting/make_release.hpp"
 #include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
-#include "io/output.hpp"
+#include "hosting/curation/make_release.hpp"
+#include "io/files/output.hpp"
 
 namespace voxtally {
 namespace {
@@ -21,16 +21,16 @@ struct ReleaseFlags {
 void run_release(const ReleaseFlags& flags, Diagnostics& diagnostics) {
   const FolderLock lock(folder_of_benchmark(flags.benchmark));
   ThreadPool pool(flags.threads);
-  Workbench workbench{pool, diagnostics};
+  Runtime runtime{pool, diagnostics};
   const Release release = make_release(BenchmarkFolder(flags.benchmark, flags.private_folder),
-                                       flags.release, flags.renew_quota, workbench);
-  print_line(text("Release {} of {}", release.name, release.date));
+                                       flags.release, flags.renew_quota, runtime);
+  print_line(formatted("Release {} of {}", release.name, release.date));
   std::vector<std::vector<std::string>> rows{{"split", "task", "references"}};
   for (const PinnedData& data : release.data)
     rows.push_back({data.split, data.task, data.reference_sha256});
   print_table(rows, 3);
   for (const std::string& split : release.renews_quota) {
-    print_line(text("The quota of the split {} starts anew.", split));
+    print_line(formatted("The quota of the split {} starts anew.", split));
   }
 }
 

@@ -4,10 +4,10 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "app/hosting/folder.hpp"
 #include "base/format.hpp"
 #include "cli/command.hpp"
-#include "io/output.hpp"
+#include "hosting/folder.hpp"
+#include "io/files/output.hpp"
 
 namespace voxtally {
 namespace {
@@ -47,7 +47,8 @@ void protect_files(std::span<const std::string> results, std::vector<std::string
     if (result.empty()) continue;
     for (const std::string& other : inputs) {
       if (!is_same_file(result, other)) continue;
-      throw UsageError(text("{} is named twice, and writing a result there would lose it.", other));
+      throw UsageError(
+          formatted("{} is named twice, and writing a result there would lose it.", other));
     }
     inputs.push_back(result);
     protect_benchmark(result);
@@ -75,7 +76,7 @@ void protect_benchmark(const std::string& path) {
     std::erase(places, kSubmissionsFolder);
     for (const std::string& place : places) {
       if (!lies_within(path, (above / place).string())) continue;
-      throw UsageError(text("{} belongs to a benchmark, so a result cannot go there.", path));
+      throw UsageError(formatted("{} belongs to a benchmark, so a result cannot go there.", path));
     }
   }
 }

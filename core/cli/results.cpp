@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "app/hosting/receipt.hpp"
-#include "app/html_report.hpp"
-#include "app/report.hpp"
 #include "cli/score_table.hpp"
+#include "hosting/publish/receipt.hpp"
+#include "report/html_report.hpp"
+#include "report/report.hpp"
 
 namespace voxtally {
 

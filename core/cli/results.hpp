@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "app/evidence.hpp"
-#include "app/json.hpp"
 #include "cli/command.hpp"
 #include "cli/result_files.hpp"
+#include "evaluation/evidence.hpp"
+#include "io/tables/json.hpp"
 
 namespace voxtally {
 

@@ -3,14 +3,14 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "app/analysis/analysis.hpp"
-#include "app/hosting/shards.hpp"
-#include "app/scoring.hpp"
 #include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
-#include "io/output.hpp"
+#include "evaluation/scoring.hpp"
+#include "evaluation/shards.hpp"
+#include "io/files/output.hpp"
+#include "report/analysis/analysis.hpp"
 
 namespace voxtally {
 namespace {
@@ -33,16 +33,16 @@ void run_score(const ShardedScoreFlags& flags, Diagnostics& diagnostics) {
                 {flags.benchmark, flags.submission});
   protect_benchmark(flags.cache);
   ThreadPool pool(flags.options.threads);
-  Workbench workbench{pool, diagnostics, progress_bar()};
-  const Plan plan = plan_scoring(flags.benchmark, flags.submission, flags.options, workbench);
+  Runtime runtime{pool, diagnostics, progress_bar()};
+  const Plan plan = plan_scoring(flags.benchmark, flags.submission, flags.options, runtime);
   if (shard) {
     require_own_results({&flags.tables, 1});
-    write_atomically(flags.tables, score_shard(plan, *shard, workbench));
-    print_line(text("Wrote shard {} to {}.", flags.shard, flags.tables));
+    write_atomically(flags.tables, score_shard(plan, *shard, runtime));
+    print_line(formatted("Wrote shard {} to {}.", flags.shard, flags.tables));
     return;
   }
   const Evidence evidence =
-      flags.cache.empty() ? gather(plan, workbench) : gather_cached(plan, flags.cache, workbench);
+      flags.cache.empty() ? gather(plan, runtime) : gather_cached(plan, flags.cache, runtime);
   write_results(flags.results, evidence, analyse(evidence, pool));
 }
 

@@ -4,11 +4,11 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "app/describe.hpp"
-#include "app/report.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "cli/terminal.hpp"
+#include "evaluation/describe.hpp"
+#include "report/report.hpp"
 #include "tasks/registry.hpp"
 
 namespace voxtally {
@@ -23,7 +23,7 @@ std::string show(const Json& number) { return show_score(number_or_undefined(num
 
 std::string show_interval(const Json& estimate) {
   if (show(estimate.at("low")) == "-") return "";
-  return text("{} to {}", show(estimate.at("low")), show(estimate.at("high")));
+  return formatted("{} to {}", show(estimate.at("low")), show(estimate.at("high")));
 }
 
 std::string show_runs(const Json& estimate) {
@@ -31,11 +31,11 @@ std::string show_runs(const Json& estimate) {
   std::vector<std::string> values;
   for (const Json& value : estimate.at("runs").at("values")) values.push_back(show(value));
   const std::string error = show(estimate.at("runs").at("se"));
-  return join(values, " ") + (error == "-" ? "" : text(" (SE {})", error));
+  return join(values, " ") + (error == "-" ? "" : formatted(" (SE {})", error));
 }
 
 std::string heading(const Metric& metric) {
-  return metric.unit.empty() ? metric.id : text("{} ({})", metric.id, metric.unit);
+  return metric.unit.empty() ? metric.id : formatted("{} ({})", metric.id, metric.unit);
 }
 
 /// Leaves out the columns that have nothing under their heading, and a table that has no row.
@@ -58,7 +58,7 @@ std::string conventions_line(const TaskSpec& spec) {
     const bool changed = spec.options.values.at(name) != usual.values.at(name);
     if (parts.size() >= kOptionsAlwaysShown && !changed) continue;
     const std::string shown = value.is_string() ? value.get<std::string>() : dump_json(value);
-    parts.push_back(text("{} {}", name, trim(shown)));
+    parts.push_back(formatted("{} {}", name, trim(shown)));
   }
   if (!conventions.at("classes").empty()) parts.emplace_back("some set by class");
   parts.push_back("missing " + conventions.at("missing").get<std::string>());
@@ -66,9 +66,10 @@ std::string conventions_line(const TaskSpec& spec) {
 }
 
 void print_heading(const TaskEvidence& task) {
-  print_line(text("{}: {}, {}{}", task.task->title, counted(task.cohort.case_ids.size(), "case"),
-                  counted(patient_count(task.cohort), "patient"),
-                  task.runs.size() > 1 ? text(", mean of {} runs", task.runs.size()) : ""));
+  print_line(
+      formatted("{}: {}, {}{}", task.task->title, counted(task.cohort.case_ids.size(), "case"),
+                counted(patient_count(task.cohort), "patient"),
+                task.runs.size() > 1 ? formatted(", mean of {} runs", task.runs.size()) : ""));
   print_line("Conventions: " + conventions_line(task.task->spec));
   std::vector<std::string> hashes;
   std::map<std::string, std::uint64_t> uses;
@@ -76,10 +77,10 @@ void print_heading(const TaskEvidence& task) {
     hashes.push_back(run.inputs.sha256.substr(0, kHashDigits));
     for (const auto& [rule, count] : run.table.tallies) uses[rule] += count;
   }
-  print_line(text("SHA-256: reference {}, prediction {}",
-                  task.reference.sha256.substr(0, kHashDigits), join(hashes, " ")));
+  print_line(formatted("SHA-256: reference {}, prediction {}",
+                       task.reference.sha256.substr(0, kHashDigits), join(hashes, " ")));
   for (const auto& [rule, count] : uses) {
-    print_line(text("Rule {}: applied {}", rule, counted(count, "time")));
+    print_line(formatted("Rule {}: applied {}", rule, counted(count, "time")));
   }
 }
 
@@ -150,8 +151,8 @@ void print_task(const TaskEvidence& task, const Json& analysis, bool by_class) {
   print_filled(subgroup_rows(analysis));
   if (analysis.at("worst_groups").empty()) return;
   const Json& worst = analysis.at("worst_groups").at(0);
-  print_line(text("Worst group: {} (p {}, corrected for {})", worst.value("subgroup", ""),
-                  show(worst.at("p_holm")), counted(worst.at("searched"), "group")));
+  print_line(formatted("Worst group: {} (p {}, corrected for {})", worst.value("subgroup", ""),
+                       show(worst.at("p_holm")), counted(worst.at("searched"), "group")));
 }
 
 Rows combined_rows(const Json& analysis) {
@@ -171,8 +172,8 @@ Rows combined_rows(const Json& analysis) {
 void print_scores(const Evidence& evidence, const Json& analysis) {
   const Benchmark& benchmark = *evidence.benchmark;
   if (!benchmark.id.empty()) {
-    print_line(text("{}, release {}, split {}{}", benchmark.title, benchmark.release,
-                    evidence.split.id, benchmark.synthetic ? " (synthetic data)" : ""));
+    print_line(formatted("{}, release {}, split {}{}", benchmark.title, benchmark.release,
+                         evidence.split.id, benchmark.synthetic ? " (synthetic data)" : ""));
   }
   // Beyond a few tasks, the classes would bury the scores; the files have them.
   const bool by_class = evidence.tasks.size() <= 4;

@@ -1,8 +1,8 @@
 // One submission's scores, for a person at a terminal.
 #pragma once
 
-#include "app/evidence.hpp"
-#include "app/json.hpp"
+#include "evaluation/evidence.hpp"
+#include "io/tables/json.hpp"
 
 namespace voxtally {
 

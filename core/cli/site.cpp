@@ -1,4 +1,4 @@
-#include "app/hosting/site.hpp"
+#include "hosting/publish/site.hpp"
 
 #include <memory>
 
@@ -20,10 +20,10 @@ struct SiteFlags {
 
 void run_site(const SiteFlags& flags, Diagnostics& diagnostics) {
   ThreadPool pool(flags.threads);
-  Workbench workbench{pool, diagnostics};
+  Runtime runtime{pool, diagnostics};
   const std::string app = flags.app.empty() ? resource_path("site") : flags.app;
-  const std::vector<std::string> ids = write_site(flags.benchmarks, app, flags.out, workbench);
-  print_line(text("Wrote {} with {}.", flags.out, join(ids, ", ")));
+  const std::vector<std::string> ids = write_site(flags.benchmarks, app, flags.out, runtime);
+  print_line(formatted("Wrote {} with {}.", flags.out, join(ids, ", ")));
 }
 
 }  // namespace

@@ -1,10 +1,10 @@
 #include <memory>
 
-#include "app/hosting/hold_out.hpp"
 #include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
+#include "hosting/curation/hold_out.hpp"
 
 namespace voxtally {
 namespace {
@@ -19,16 +19,17 @@ struct SplitFlags {
 
 void run_split(const SplitFlags& flags, Diagnostics& diagnostics) {
   ThreadPool pool;
-  Workbench workbench{pool, diagnostics};
+  Runtime runtime{pool, diagnostics};
   HoldOutOptions options{.seed = static_cast<std::uint64_t>(flags.seed), .balance = flags.balance};
   options.share = flags.share.value_or(options.share);
   std::vector<std::vector<std::string>> rows{{"task", "group", "development", "test"}};
   const std::vector<SplitCount> counts =
-      hold_out(flags.benchmark, flags.private_folder, options, workbench);
+      hold_out(flags.benchmark, flags.private_folder, options, runtime);
   if (counts.empty())
     return print_line("Finished the split that was interrupted, as it was begun.");
   for (const SplitCount& count : counts) {
-    rows.push_back({count.task, count.group, text("{}", count.kept), text("{}", count.held_out)});
+    rows.push_back(
+        {count.task, count.group, formatted("{}", count.kept), formatted("{}", count.held_out)});
   }
   print_table(rows, 2);
 }

@@ -9,7 +9,7 @@
 #include <map>
 
 #include "base/format.hpp"
-#include "io/output.hpp"
+#include "io/files/output.hpp"
 
 namespace voxtally {
 namespace {
@@ -51,19 +51,20 @@ void print_table(const std::vector<std::vector<std::string>>& rows, std::size_t 
 
 std::string show_score(double value) {
   if (std::isnan(value)) return "-";
-  return std::abs(value) < 10 ? text("{:.4f}", value) : text("{:.2f}", value);
+  return std::abs(value) < 10 ? formatted("{:.4f}", value) : formatted("{:.2f}", value);
 }
 
 void print_problems(std::span<const Problem> problems) {
   std::map<std::string, std::size_t> counts;
   for (const Problem& problem : problems) {
     if (++counts[problem.code] > kMostProblemsOfACode) continue;
-    const std::string code = problem.code.empty() ? "" : text(" [{}]", problem.code);
-    write_line(stderr, text("{}: {}{}", severity_name(problem.severity), describe(problem), code));
+    const std::string code = problem.code.empty() ? "" : formatted(" [{}]", problem.code);
+    write_line(stderr,
+               formatted("{}: {}{}", severity_name(problem.severity), describe(problem), code));
   }
   for (const auto& [code, count] : counts) {
     if (count <= kMostProblemsOfACode) continue;
-    write_line(stderr, text("and {} more of [{}]", count - kMostProblemsOfACode, code));
+    write_line(stderr, formatted("and {} more of [{}]", count - kMostProblemsOfACode, code));
   }
 }
 
@@ -78,7 +79,7 @@ Progress progress_bar() {
       drawn = Clock::now();
       std::string bar(kBarWidth * done / total, '#');
       bar.resize(kBarWidth, '.');
-      std::fputs(text("\r[{}] {} of {} cases", bar, done, total).c_str(), stderr);
+      std::fputs(formatted("\r[{}] {} of {} cases", bar, done, total).c_str(), stderr);
     }
   };
 }

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "app/open_task.hpp"
 #include "base/error.hpp"
+#include "evaluation/open_task.hpp"
 
 namespace voxtally {
 

@@ -1,4 +1,4 @@
-#include "app/hosting/verify.hpp"
+#include "hosting/ledger/verify.hpp"
 
 #include <memory>
 
@@ -19,9 +19,9 @@ struct VerifyFlags {
 
 void run_verify(const VerifyFlags& flags, Diagnostics& diagnostics) {
   ThreadPool pool(flags.threads);
-  Workbench workbench{pool, diagnostics, progress_bar()};
+  Runtime runtime{pool, diagnostics, progress_bar()};
   const Verified verified = verify_receipt(open_file(flags.receipt), flags.benchmark,
-                                           flags.submission, flags.references, workbench);
+                                           flags.submission, flags.references, runtime);
   if (verified == Verified::kListed) {
     print_line(
         "The leaderboard lists this receipt for these predictions. Its scores were not "

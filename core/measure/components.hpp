@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "model/grid.hpp"
-#include "model/region.hpp"
+#include "image/grid.hpp"
+#include "image/region.hpp"
 
 namespace voxtally {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "base/thread_pool.hpp"
-#include "model/picture.hpp"
+#include "image/picture.hpp"
 
 namespace voxtally {
 

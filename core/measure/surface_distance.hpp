@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include "base/thread_pool.hpp"
-#include "model/grid.hpp"
-#include "model/region.hpp"
+#include "image/grid.hpp"
+#include "image/region.hpp"
 
 namespace voxtally {
 

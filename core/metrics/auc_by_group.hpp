@@ -8,8 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "metrics/group_scores.hpp"
 #include "metrics/lane_kernels.hpp"
-#include "model/group_scores.hpp"
 
 namespace voxtally {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/case_table.hpp"
+#include "metrics/case_table.hpp"
 
 namespace voxtally {
 

@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "model/lane_vector.hpp"
-#include "model/metric.hpp"
+#include "metrics/lane_vector.hpp"
+#include "metrics/metric.hpp"
 
 namespace voxtally {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/metric.hpp"
+#include "metrics/metric.hpp"
 
 namespace voxtally {
 

@@ -8,9 +8,9 @@
 
 #include "metrics/auc_by_group.hpp"
 #include "metrics/estimators.hpp"
+#include "metrics/group_scores.hpp"
 #include "metrics/quantity_estimator.hpp"
 #include "metrics/weighted_sums.hpp"
-#include "model/group_scores.hpp"
 
 namespace voxtally {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "metrics/lane_kernels.hpp"
-#include "model/metric.hpp"
+#include "metrics/metric.hpp"
 
 namespace voxtally {
 

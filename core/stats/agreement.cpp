@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "model/metric.hpp"
+#include "metrics/metric.hpp"
 
 namespace voxtally::stats {
 namespace {

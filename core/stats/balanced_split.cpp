@@ -91,7 +91,7 @@ class Balance {
 
 std::vector<std::size_t> seeded_order(std::span<const SplitUnit> units, std::string_view seed) {
   std::vector<std::string> lots;
-  for (const SplitUnit& unit : units) lots.push_back(sha256(text("{}:{}", seed, unit.id)));
+  for (const SplitUnit& unit : units) lots.push_back(sha256(formatted("{}:{}", seed, unit.id)));
   std::vector<std::size_t> order(units.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::ranges::sort(order, [&](std::size_t left, std::size_t right) {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "model/group_scores.hpp"
+#include "metrics/group_scores.hpp"
 
 namespace voxtally::stats {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/thread_pool.hpp"
-#include "model/metric.hpp"
+#include "metrics/metric.hpp"
 #include "stats/draws.hpp"
 #include "stats/estimate.hpp"
 #include "stats/groups.hpp"

@@ -11,7 +11,7 @@
 #include "base/format.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
-#include "model/lane_vector.hpp"
+#include "metrics/lane_vector.hpp"
 
 namespace voxtally::stats {
 namespace {
@@ -76,8 +76,8 @@ Draws::Draws(std::size_t patients, const StatisticsSpec& settings, std::string_v
   static_assert(kLanes == 16);
   if (std::uint64_t{count_} * patients > kMostCounts) {
     fail({.code = "too-many-draws",
-          .message = text("{} draws of {} patients need more than 2 GB.", count_, patients),
-          .remedy = text("Ask for at most {} draws.", kMostCounts / patients)});
+          .message = formatted("{} draws of {} patients need more than 2 GB.", count_, patients),
+          .remedy = formatted("Ask for at most {} draws.", kMostCounts / patients)});
   }
   const std::size_t stride = (patients + kLanes - 1) / kLanes * kLanes;
   Random random(settings.seed, dataset);

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "base/thread_pool.hpp"
-#include "model/metric.hpp"
+#include "metrics/metric.hpp"
 #include "stats/settings.hpp"
 
 namespace voxtally::stats {

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "model/metric.hpp"
+#include "metrics/metric.hpp"
 #include "stats/rank_tests.hpp"
 
 namespace voxtally::stats {

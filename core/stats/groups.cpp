@@ -33,7 +33,7 @@ std::string_view mapped(const SubgroupSpec& spec, std::string_view value) {
 std::string bin_name(std::span<const double> edges, std::size_t bin) {
   if (bin == 0) return "<" + format_real(edges.front());
   if (bin == edges.size()) return format_real(edges.back()) + "+";
-  return text("{} to <{}", format_real(edges[bin - 1]), format_real(edges[bin]));
+  return formatted("{} to <{}", format_real(edges[bin - 1]), format_real(edges[bin]));
 }
 
 Level level_of(const SubgroupSpec& spec, std::string_view spelling, const std::string& case_id) {
@@ -47,8 +47,8 @@ Level level_of(const SubgroupSpec& spec, std::string_view spelling, const std::s
   if (!number || !std::isfinite(*number)) {
     fail({.code = "not-a-number",
           .place = "case " + case_id,
-          .message =
-              text("The metadata column '{}' is binned, but holds '{}'.", spec.column, spelling),
+          .message = formatted("The metadata column '{}' is binned, but holds '{}'.", spec.column,
+                               spelling),
           .remedy = "Write a number, leave the cell blank, or map the text to \"unknown\"."});
   }
   const std::size_t bin = std::ranges::upper_bound(spec.bins, *number) - spec.bins.begin();
@@ -64,7 +64,8 @@ Factor read_factor(const Cohort& cohort, const SubgroupSpec& spec) {
   const auto column = cohort.attributes.find(spec.column);
   if (column == cohort.attributes.end()) {
     fail({.code = "missing-column",
-          .message = text("There is no metadata column '{}' to form subgroups by.", spec.column),
+          .message =
+              formatted("There is no metadata column '{}' to form subgroups by.", spec.column),
           .remedy = "Give metadata that has this column."});
   }
   std::map<std::string_view, Rows> by_spelling;
@@ -106,8 +107,8 @@ void refine(Grouping& grouping, const Cohort& cohort, const SubgroupSpec& spec) 
   }
   if (finer.size() > kMostGroups) {
     fail({.code = "too-many-subgroups",
-          .message = text("'{}' makes {} subgroups, and the limit is {}.",
-                          crossed_name(grouping.columns), finer.size(), kMostGroups),
+          .message = formatted("'{}' makes {} subgroups, and the limit is {}.",
+                               crossed_name(grouping.columns), finer.size(), kMostGroups),
           .remedy = "Put its numbers into bins, or choose a column with fewer values."});
   }
   grouping.groups = std::move(finer);

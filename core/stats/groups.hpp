@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/cohort.hpp"
+#include "metrics/cohort.hpp"
 #include "stats/draws.hpp"
 #include "stats/settings.hpp"
 

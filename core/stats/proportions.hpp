@@ -1,7 +1,7 @@
 // Intervals and a test for shares of independent cases.
 #pragma once
 
-#include "model/metric.hpp"
+#include "metrics/metric.hpp"
 #include "stats/estimate.hpp"
 
 namespace voxtally::stats {

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "model/metric.hpp"
+#include "metrics/metric.hpp"
 
 namespace voxtally::stats {
 

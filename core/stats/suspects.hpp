@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "model/metric.hpp"
+#include "metrics/metric.hpp"
 
 namespace voxtally::stats {
 

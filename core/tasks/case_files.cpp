@@ -4,9 +4,9 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/csv.hpp"
-#include "io/images.hpp"
-#include "io/paths.hpp"
+#include "io/files/paths.hpp"
+#include "io/images/images.hpp"
+#include "io/tables/csv.hpp"
 
 namespace voxtally {
 namespace {
@@ -31,7 +31,7 @@ void report_duplicates(const CaseFiles& cases) {
           {.code = "duplicate-case",
            .file = files[index].file.name,
            .place = "case " + id,
-           .message = text("{} is a duplicate of this file's case.", earlier.file.name),
+           .message = formatted("{} is a duplicate of this file's case.", earlier.file.name),
            .remedy = "Keep one of the two. If folders are the cases, set the option case."});
     }
   }
@@ -71,7 +71,7 @@ CaseFiles index_case_files(const Source& source, const StemOf& stem_of, Diagnost
     }
   }
   if (cases.empty()) {
-    const std::string found = unread.empty() ? "" : text(" Found {}.", list_some(unread));
+    const std::string found = unread.empty() ? "" : formatted(" Found {}.", list_some(unread));
     fail({.code = "no-cases",
           .file = source.name,
           .message = "There is no file of a type that this task reads." + found,
@@ -80,7 +80,7 @@ CaseFiles index_case_files(const Source& source, const StemOf& stem_of, Diagnost
   if (!unread.empty()) {
     diagnostics.warn({.code = "unread-files",
                       .file = source.name,
-                      .message = text("Not read: {}.", list_some(unread, 50)),
+                      .message = formatted("Not read: {}.", list_some(unread, 50)),
                       .remedy = "If they are cases, save them in a format that this task reads."});
   }
   for (auto& [id, files] : cases) std::ranges::stable_sort(files, {}, &CaseFile::part);
@@ -88,7 +88,7 @@ CaseFiles index_case_files(const Source& source, const StemOf& stem_of, Diagnost
   return cases;
 }
 
-void adopt_only_case(CaseFiles& prediction, const Source& source, const Side& reference) {
+void adopt_only_case(CaseFiles& prediction, const Source& source, const CaseIndex& reference) {
   if (prediction.size() != 1 || reference.case_ids.size() != 1) return;
   const CaseFile& first = prediction.begin()->second.front();
   const bool own_folder = !first.part.empty() && !nearest_named_folder(first.file.path);
@@ -98,12 +98,12 @@ void adopt_only_case(CaseFiles& prediction, const Source& source, const Side& re
   prediction.insert(std::move(only));
 }
 
-void describe_side(Side& side, const Source& source, const CaseFiles& files) {
+void describe_side(CaseIndex& side, const Source& source, const CaseFiles& files) {
   side.name = source.name;
   for (const auto& [id, parts] : files) {
     side.case_ids.push_back(id);
     for (const auto& [part, file] : parts) {
-      const std::string key = part.empty() ? id : text("{}/{}", id, part);
+      const std::string key = part.empty() ? id : formatted("{}/{}", id, part);
       side.inputs.push_back({key, file});
       if (const File* const data = detached_data(source, file)) {
         side.inputs.push_back({key + std::string(kVoxelsSuffix), *data});
@@ -122,8 +122,9 @@ const File& only_table(const Source& source) {
   if (tables.size() == 1) return *source.find(tables.front());
   fail({.code = "not-one-table",
         .file = source.name,
-        .message = tables.empty() ? "Expected a CSV table, and found none."
-                                  : text("Expected one table, and found {}.", list_some(tables)),
+        .message = tables.empty()
+                       ? "Expected a CSV table, and found none."
+                       : formatted("Expected one table, and found {}.", list_some(tables)),
         .remedy = "Name the CSV file itself."});
 }
 

@@ -36,10 +36,10 @@ std::string case_folder(const File& file);
 
 /// Where the user named one file, or one case's folder, as the prediction and there is one
 /// reference case, they are the same case whatever their names.
-void adopt_only_case(CaseFiles& prediction, const Source& source, const Side& reference);
+void adopt_only_case(CaseFiles& prediction, const Source& source, const CaseIndex& reference);
 
 /// Fills a side's name, case ids and inputs.
-void describe_side(Side& side, const Source& source, const CaseFiles& files);
+void describe_side(CaseIndex& side, const Source& source, const CaseFiles& files);
 
 /// The source's only table. Throws an Error where it has none or several.
 const File& only_table(const Source& source);

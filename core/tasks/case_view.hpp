@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "model/grid.hpp"
-#include "model/picture.hpp"
-#include "model/region.hpp"
+#include "image/grid.hpp"
+#include "image/picture.hpp"
+#include "image/region.hpp"
 
 namespace voxtally {
 

@@ -7,7 +7,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/images.hpp"
+#include "io/images/images.hpp"
 
 namespace voxtally {
 namespace {
@@ -72,7 +72,7 @@ std::string explain_unmatched(std::span<const std::string> wanted,
     for (const std::string& id : wanted) {
       const auto twin = by_plain_form.find(undo(id));
       if (twin == by_plain_form.end()) continue;
-      return text("Found '{}' for '{}'. {}", *twin->second, id, advice);
+      return formatted("Found '{}' for '{}'. {}", *twin->second, id, advice);
     }
   }
   return "";
@@ -86,8 +86,8 @@ void check_coverage(std::span<const std::string> expected, std::span<const std::
     context.diagnostics.warn(
         {.code = "surplus-case",
          .file = prediction_name,
-         .message = text("No reference for {}, left unscored: {}.", counted(surplus.size(), "case"),
-                         list_some(surplus, 50)),
+         .message = formatted("No reference for {}, left unscored: {}.",
+                              counted(surplus.size(), "case"), list_some(surplus, 50)),
          .remedy = "Check these names against the reference's."});
   }
   if (missing.empty()) return;
@@ -108,9 +108,10 @@ void check_coverage(std::span<const std::string> expected, std::span<const std::
   context.diagnostics.warn(
       {.code = "missing-case",
        .file = prediction_name,
-       .message = text("No prediction for {}, scored as {}: {}.", counted(missing.size(), "case"),
-                       policy == MissingPolicy::kWorst ? "the worst possible" : "empty",
-                       list_some(missing, 50)),
+       .message =
+           formatted("No prediction for {}, scored as {}: {}.", counted(missing.size(), "case"),
+                     policy == MissingPolicy::kWorst ? "the worst possible" : "empty",
+                     list_some(missing, 50)),
        .remedy = "Add a prediction for each."});
 }
 

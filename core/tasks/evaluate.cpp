@@ -68,7 +68,7 @@ void record(const Error& error, const std::string& case_id, Severity severity,
   }
 }
 
-CaseRow score_or_penalise(const ReferenceCase& reference, const Side& prediction,
+CaseRow score_or_penalise(const ReferenceCase& reference, const CaseIndex& prediction,
                           const std::string& case_id, const TaskContext& context) {
   const MissingPolicy policy = context.spec.missing;
   const auto penalised = [&](std::string_view rule) {
@@ -89,7 +89,7 @@ CaseRow score_or_penalise(const ReferenceCase& reference, const Side& prediction
   }
 }
 
-CaseRows score_case(const Reference& reference, std::span<const Side* const> predictions,
+CaseRows score_case(const Reference& reference, std::span<const CaseIndex* const> predictions,
                     const std::string& case_id, const TaskContext& context) {
   CaseRows rows(predictions.size());
   try {
@@ -106,10 +106,10 @@ CaseRows score_case(const Reference& reference, std::span<const Side* const> pre
 }  // namespace
 
 std::vector<CaseTable> evaluate(const Reference& reference,
-                                std::span<const Side* const> predictions,
+                                std::span<const CaseIndex* const> predictions,
                                 const TaskContext& context, Shard shard,
                                 const CaseDone& case_done) {
-  for (const Side* prediction : predictions) {
+  for (const CaseIndex* prediction : predictions) {
     check_coverage(reference.case_ids, prediction->case_ids, prediction->name, context);
   }
   std::vector<const std::string*> case_ids;

@@ -4,7 +4,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/csv_sample.hpp"
+#include "io/tables/csv_sample.hpp"
 #include "tasks/case_files.hpp"
 
 namespace voxtally {
@@ -33,8 +33,8 @@ const TaskKind& task_kind(std::string_view id) {
   const auto found = std::ranges::find(task_kinds(), id, &TaskKind::id);
   if (found != task_kinds().end()) return *found;
   fail({.code = "unknown-kind",
-        .message = text("'{}' is not a kind of task.", id),
-        .remedy = text("Use one of {}.", join(task_kind_ids(), ", "))});
+        .message = formatted("'{}' is not a kind of task.", id),
+        .remedy = formatted("Use one of {}.", join(task_kind_ids(), ", "))});
 }
 
 const TaskKind& infer_kind(const Source& reference, const Source& prediction) {
@@ -55,10 +55,10 @@ const TaskKind& infer_kind(const Source& reference, const Source& prediction) {
   fail({.code = "unknown-kind",
         .file = reference.name,
         .message = names.empty() ? "There are no files here."
-                                 : text("The files do not settle the kind of task. Found {}.",
-                                        list_some(names)),
-        .remedy = text("Check the path, or give --kind: one of {}.",
-                       join(candidates.empty() ? task_kind_ids() : candidates, ", "))});
+                                 : formatted("The files do not settle the kind of task. Found {}.",
+                                             list_some(names)),
+        .remedy = formatted("Check the path, or give --kind: one of {}.",
+                            join(candidates.empty() ? task_kind_ids() : candidates, ", "))});
 }
 
 TaskSpec default_spec(const TaskKind& kind) {
@@ -81,8 +81,8 @@ std::vector<Metric> named_metrics(const TaskSpec& spec, std::span<const std::str
     std::vector<std::string> known;
     for (const Metric& metric : offered) known.push_back(metric.id);
     fail({.code = "unknown-metric",
-          .message = text("'{}' is not a metric of this {} task.", id, spec.kind),
-          .remedy = text("Use any of {}.", join(known, ", "))});
+          .message = formatted("'{}' is not a metric of this {} task.", id, spec.kind),
+          .remedy = formatted("Use any of {}.", join(known, ", "))});
   }
   return metrics;
 }

@@ -11,10 +11,10 @@
 
 #include "base/error.hpp"
 #include "base/thread_pool.hpp"
-#include "io/source.hpp"
+#include "io/files/source.hpp"
+#include "metrics/case_table.hpp"
 #include "metrics/curves.hpp"
-#include "model/case_table.hpp"
-#include "model/metric.hpp"
+#include "metrics/metric.hpp"
 #include "tasks/case_view.hpp"
 #include "tasks/task_spec.hpp"
 
@@ -42,8 +42,8 @@ struct Input {
 };
 
 /// One side's files, indexed by case. Kinds derive from it to keep what they have parsed.
-struct Side {
-  virtual ~Side() = default;
+struct CaseIndex {
+  virtual ~CaseIndex() = default;
 
   std::string name{};
   /// Ascending, without repeats.
@@ -58,20 +58,20 @@ class ReferenceCase {
   virtual ~ReferenceCase() = default;
 
   /// `prediction` has this case. Throws an Error where it cannot be read or does not fit.
-  [[nodiscard]] virtual CaseRow score(const Side& prediction) const = 0;
+  [[nodiscard]] virtual CaseRow score(const CaseIndex& prediction) const = 0;
   /// The row of a missing prediction, under the policy `kWorst` or `kEmpty`.
   [[nodiscard]] virtual CaseRow score_missing(MissingPolicy policy) const = 0;
   /// What the case viewer draws. Kinds with nothing to draw return an empty view.
-  [[nodiscard]] virtual CaseView view(const Side& /*prediction*/) const { return {}; }
+  [[nodiscard]] virtual CaseView view(const CaseIndex& /*prediction*/) const { return {}; }
 };
 
 /// A task's references. Its methods are called from several threads at once.
-struct Reference : Side {
+struct Reference : CaseIndex {
   /// Indexes one run's files. Throws an Error with all that is wrong short of decoding cases.
-  [[nodiscard]] virtual std::unique_ptr<Side> open_prediction(const Source& source) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<CaseIndex> open_prediction(const Source& source) const = 0;
   [[nodiscard]] virtual std::unique_ptr<ReferenceCase> load(const std::string& case_id) const = 0;
   /// Adds hints that need a whole run, such as swapped columns. Called only where hints are on.
-  virtual void diagnose(const Side& /*prediction*/, const CaseTable& /*table*/) const {}
+  virtual void diagnose(const CaseIndex& /*prediction*/, const CaseTable& /*table*/) const {}
 
   /// The classes in the order of results, as far as they are known before any case is decoded.
   std::vector<std::string> classes{};

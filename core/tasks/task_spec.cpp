@@ -12,15 +12,16 @@ namespace {
 
 [[noreturn]] void reject(std::string_view name, std::string_view typed, std::string_view allowed) {
   fail({.code = "bad-option",
-        .message = text("The option {} cannot be '{}'.", name, typed),
-        .remedy = text("Give {}.", allowed)});
+        .message = formatted("The option {} cannot be '{}'.", name, typed),
+        .remedy = formatted("Give {}.", allowed)});
 }
 
 double parse_number(const OptionSpec& option, std::string_view typed) {
   const std::optional<double> number = parse_real(trim(typed));
   if (number && *number >= option.lowest && *number <= option.highest) return *number;
-  reject(option.name, typed,
-         text("a number from {} to {}", format_real(option.lowest), format_real(option.highest)));
+  reject(
+      option.name, typed,
+      formatted("a number from {} to {}", format_real(option.lowest), format_real(option.highest)));
 }
 
 }  // namespace

@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-#include "model/mask.hpp"
+#include "image/mask.hpp"
 
 namespace voxtally {
 

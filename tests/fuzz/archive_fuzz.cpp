@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include "io/byte_stream.hpp"
-#include "io/inflate.hpp"
-#include "io/paths.hpp"
+#include "io/compression/inflate.hpp"
+#include "io/files/byte_stream.hpp"
+#include "io/files/paths.hpp"
 #include "support/fuzzing.hpp"
 
 namespace voxtally::fuzzing {

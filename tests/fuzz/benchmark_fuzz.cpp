@@ -1,5 +1,5 @@
 // benchmark.json. nlohmann_json splits the text; the rules on its content are ours.
-#include "app/benchmark.hpp"
+#include "evaluation/benchmark.hpp"
 #include "support/fuzzing.hpp"
 
 namespace voxtally::fuzzing {

@@ -1,6 +1,6 @@
 // NIfTI, NRRD, MetaImage and PNG files, as masks, confidence maps and scans.
-#include "io/align.hpp"
-#include "io/images.hpp"
+#include "io/images/align.hpp"
+#include "io/images/images.hpp"
 #include "support/fuzzing.hpp"
 
 namespace voxtally::fuzzing {

@@ -8,7 +8,7 @@ namespace {
 void read_every_video(const Source& source) {
   Diagnostics diagnostics;
   const phase::Videos videos(source, diagnostics);
-  Side side;
+  CaseIndex side;
   videos.describe(side, source);
   for (const std::string& video : side.case_ids) {
     const phase::Timeline timeline = videos.read(video);

@@ -1,10 +1,10 @@
 // CSV tables, and their cells as numbers, as categories and as masks in every RLE dialect.
 #include <cmath>
 
-#include "io/align.hpp"
-#include "io/csv.hpp"
-#include "io/rle.hpp"
-#include "io/utf8.hpp"
+#include "io/images/align.hpp"
+#include "io/tables/csv.hpp"
+#include "io/tables/rle.hpp"
+#include "io/tables/utf8.hpp"
 #include "support/fuzzing.hpp"
 
 namespace voxtally::fuzzing {

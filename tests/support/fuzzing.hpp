@@ -7,7 +7,7 @@
 #include <string>
 
 #include "base/error.hpp"
-#include "model/mask.hpp"
+#include "image/mask.hpp"
 
 namespace voxtally::fuzzing {
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdint>
 
-#include "model/grid.hpp"
-#include "model/region.hpp"
+#include "image/grid.hpp"
+#include "image/region.hpp"
 
 namespace voxtally::shapes {
 

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "model/grid.hpp"
+#include "image/grid.hpp"
 
 namespace voxtally::surface {
 

@@ -7,9 +7,9 @@
 #include <memory>
 #include <vector>
 
+#include "image/grid.hpp"
+#include "image/region.hpp"
 #include "measure/surface/kernels.hpp"
-#include "model/grid.hpp"
-#include "model/region.hpp"
 
 namespace voxtally::surface {
 

@@ -70,9 +70,9 @@ void add_class_hints(const Truth& truth, const Predictions& predictions, Diagnos
       if (fit(own, other) > fit(own, best)) best = other;
     }
     if (fit(own, best) >= clear + std::max({fit(own, own), fit(best, best), 0.0})) {
-      findings.push_back(text("{} fits class {}", classes[best], classes[own]));
+      findings.push_back(formatted("{} fits class {}", classes[best], classes[own]));
     } else if (fit(own, own) <= -clear) {
-      findings.push_back(text("{} is reversed", classes[own]));
+      findings.push_back(formatted("{} is reversed", classes[own]));
     }
   }
   if (findings.empty()) return;
@@ -81,9 +81,9 @@ void add_class_hints(const Truth& truth, const Predictions& predictions, Diagnos
       {.code = "likely-mistake",
        .file = predictions.name,
        .message =
-           text("It looks as if the {}: {}. The scores are of the file as it is.",
-                labels ? "labels are permuted or shifted" : "probability columns are swapped",
-                list_some(findings)),
+           formatted("It looks as if the {}: {}. The scores are of the file as it is.",
+                     labels ? "labels are permuted or shifted" : "probability columns are swapped",
+                     list_some(findings)),
        .remedy = "Check the order of the classes in your model against the reference's."});
 }
 

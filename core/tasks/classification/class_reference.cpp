@@ -21,14 +21,15 @@ class ClassCase : public ReferenceCase {
   ClassCase(const Truth& truth, const ClassScorer& scorer, const TaskSpec& spec, std::size_t index)
       : truth_(truth), scorer_(scorer), spec_(spec), index_(index) {}
 
-  [[nodiscard]] CaseRow score(const Side& prediction) const override {
+  [[nodiscard]] CaseRow score(const CaseIndex& prediction) const override {
     const auto& predictions = static_cast<const Predictions&>(prediction);
     const std::size_t own = index_of(predictions.case_ids, truth_.case_ids[index_]);
     const std::size_t absent = predictions.absent_frames[own];
     if (absent > 0 && !spec_.options.flag("partial_sequences")) {
       fail({.code = "missing-case",
             .file = prediction.name,
-            .message = text("There is no row for {} of this sequence.", counted(absent, "frame")),
+            .message =
+                formatted("There is no row for {} of this sequence.", counted(absent, "frame")),
             .remedy = "Add a row for each frame."});
     }
     CaseRow row = scorer_.score(index_, predictions, own);
@@ -79,7 +80,7 @@ class ClassReference : public Reference {
     classes = truth_.labels.empty() ? truth_.findings : context.spec.class_names();
   }
 
-  [[nodiscard]] std::unique_ptr<Side> open_prediction(const Source& source) const override {
+  [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
     return read_predictions(only_table(source), truth_, context_);
   }
 
@@ -87,7 +88,7 @@ class ClassReference : public Reference {
     return std::make_unique<ClassCase>(truth_, scorer_, context_.spec, index_of(case_ids, case_id));
   }
 
-  void diagnose(const Side& prediction, const CaseTable& /*table*/) const override {
+  void diagnose(const CaseIndex& prediction, const CaseTable& /*table*/) const override {
     add_class_hints(truth_, static_cast<const Predictions&>(prediction), context_.diagnostics);
   }
 

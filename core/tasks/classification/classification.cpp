@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "base/format.hpp"
-#include "io/csv.hpp"
+#include "io/tables/csv.hpp"
 #include "metrics/estimators.hpp"
 #include "tasks/case_files.hpp"
 #include "tasks/classification/class_reference.hpp"
@@ -168,7 +168,7 @@ std::string classification_layout(const TaskSpec& spec, std::span<const std::str
   std::string layout = spec.classes.empty() ? "case_id,label" : "case_id";
   for (const ClassSpec& own : spec.classes) layout += "," + csv_text("prob_" + own.name);
   const std::string blanks(std::max<std::size_t>(spec.classes.size(), 1), ',');
-  for (const std::string& id : case_ids) layout += text("\n{}{}", csv_text(id), blanks);
+  for (const std::string& id : case_ids) layout += formatted("\n{}{}", csv_text(id), blanks);
   return layout + "\n";
 }
 

@@ -5,8 +5,8 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/utf8.hpp"
-#include "model/case_table.hpp"
+#include "io/tables/utf8.hpp"
+#include "metrics/case_table.hpp"
 
 namespace voxtally {
 
@@ -24,9 +24,10 @@ std::vector<RowOfId> rows_by_id(const CsvTable& table, Diagnostics& problems) {
           row, {.code = "blank-cell", .message = "The id is blank.", .remedy = "Fill it in."}));
     } else if (index > 0 && id == rows[index - 1].id) {
       const std::string earlier = table.at_row(rows[index - 1].row, {}).place;
-      problems.add(table.at_row(row, {.code = "duplicate-case",
-                                      .message = text("Case {} is a duplicate of {}.", id, earlier),
-                                      .remedy = "Keep one row for each case."}));
+      problems.add(
+          table.at_row(row, {.code = "duplicate-case",
+                             .message = formatted("Case {} is a duplicate of {}.", id, earlier),
+                             .remedy = "Keep one row for each case."}));
     }
   }
   if (rows.empty()) {
@@ -70,11 +71,12 @@ std::string LabelNames::read(const CsvTable& table, std::size_t row, std::size_t
   const bool usable = !label.empty() && label != kAllClasses && !equal_ignoring_case(label, "nan");
   if (declared_.empty() && usable) return label;
   problems.add(table.at_row(
-      row, {.code = "unknown-class",
-            .message = text("{} of case {} is {}, which is not a class.", table.header()[column],
+      row,
+      {.code = "unknown-class",
+       .message = formatted("{} of case {} is {}, which is not a class.", table.header()[column],
                             table.cell(row, table.id_column()), excerpt(label)),
-            .remedy = declared_.empty() ? "Name one class, other than 'all'."
-                                        : text("Use one of {}.", list_some(declared_, 20))}));
+       .remedy = declared_.empty() ? "Name one class, other than 'all'."
+                                   : formatted("Use one of {}.", list_some(declared_, 20))}));
   return "";
 }
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/csv.hpp"
+#include "io/tables/csv.hpp"
 #include "tasks/task_spec.hpp"
 
 namespace voxtally {

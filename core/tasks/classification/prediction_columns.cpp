@@ -28,7 +28,7 @@ MaybeColumn class_column(const CsvTable& table, const std::string& name, const T
       spec.classes.empty() ? std::vector{name}
                            : spellings_of(spec, position_of(spec.class_names(), name));
   for (const std::string& spelling : spellings) {
-    const MaybeColumn column = table.find(text("{}{}", prefix, spelling));
+    const MaybeColumn column = table.find(formatted("{}{}", prefix, spelling));
     if (column && column != table.id_column()) return column;
   }
   return std::nullopt;
@@ -42,10 +42,10 @@ MaybeColumn probability_column(const CsvTable& table, const std::string& name,
   const std::string& used = table.header()[*prefixed];
   Problem problem{.code = "ambiguous-columns",
                   .file = table.file_name(),
-                  .message = text("Both {} and {} are there.", table.header()[*bare], used),
+                  .message = formatted("Both {} and {} are there.", table.header()[*bare], used),
                   .remedy = "Keep the one that holds the probabilities."};
   if (has_fractions(table, *bare)) fail(problem);
-  problem.message += text(" Only {} is scored.", used);
+  problem.message += formatted(" Only {} is scored.", used);
   context.diagnostics.warn(problem);
   return prefixed;
 }
@@ -61,7 +61,8 @@ MaybeColumn predicted_label_column(const CsvTable& table, const std::string& in_
   if (!same || !other || same == other) return same ? same : other;
   fail({.code = "ambiguous-columns",
         .file = table.file_name(),
-        .message = text("Both {} and {} are there.", table.header()[*same], table.header()[*other]),
+        .message =
+            formatted("Both {} and {} are there.", table.header()[*same], table.header()[*other]),
         .remedy = "Keep the one that holds your predictions."});
 }
 
@@ -71,8 +72,8 @@ void report_absent(const CsvTable& table, const PredictionColumns& columns) {
     if (columns.probabilities[index]) continue;
     problems.add({.code = "missing-column",
                   .file = table.file_name(),
-                  .message = text("There is no column {0} or prob_{0}. Found {1}.",
-                                  columns.classes[index], list_some(table.header())),
+                  .message = formatted("There is no column {0} or prob_{0}. Found {1}.",
+                                       columns.classes[index], list_some(table.header())),
                   .remedy = "Add a column of probabilities for each class of the reference."});
   }
   problems.throw_if_errors();
@@ -82,7 +83,7 @@ void reject_damaged_findings(const CsvTable& table, const Truth& truth) {
   Diagnostics problems;
   for (const auto& [name, problem] : truth.other_columns) {
     const MaybeColumn bare = table.find(name);
-    if (table.find(text("{}{}", kPrefix, name)) || (bare && has_fractions(table, *bare))) {
+    if (table.find(formatted("{}{}", kPrefix, name)) || (bare && has_fractions(table, *bare))) {
       problems.add(problem);
     }
   }
@@ -159,8 +160,9 @@ void require_probabilities(const CsvTable& table, const TaskSpec& spec,
     if (!std::ranges::count(std::array{"auc", "ap", "log_loss", "brier", "ece"}, metric)) continue;
     fail({.code = "missing-column",
           .file = table.file_name(),
-          .message = text("The metric {} needs probabilities, and there are only labels.", metric),
-          .remedy = text("Add a column prob_<class> for each of {}.", list_some(classes))});
+          .message =
+              formatted("The metric {} needs probabilities, and there are only labels.", metric),
+          .remedy = formatted("Add a column prob_<class> for each of {}.", list_some(classes))});
   }
 }
 

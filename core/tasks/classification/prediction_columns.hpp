@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/csv.hpp"
+#include "io/tables/csv.hpp"
 #include "tasks/classification/truth.hpp"
 
 namespace voxtally {

@@ -6,7 +6,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/utf8.hpp"
+#include "io/tables/utf8.hpp"
 #include "tasks/classification/label_table.hpp"
 
 namespace voxtally {
@@ -75,14 +75,14 @@ class RowReader {
     std::vector<std::string> cells;
     for (const std::size_t column : columns) {
       cells.push_back(
-          text("{} {}", table_.header()[column], excerpt(table_.cell(own.row, column))));
+          formatted("{} {}", table_.header()[column], excerpt(table_.cell(own.row, column))));
     }
     const bool is_number = table_.number(own.row, columns.front()).has_value();
-    problems.add(
-        table_.at_row(own.row, {.code = "bad-probability",
-                                .message = text("Expected numbers from 0 to 1, and case {} has {}.",
-                                                own.id, list_some(cells, 3)),
-                                .remedy = is_number ? range_remedy_ : "Give a probability."}));
+    problems.add(table_.at_row(
+        own.row, {.code = "bad-probability",
+                  .message = formatted("Expected numbers from 0 to 1, and case {} has {}.", own.id,
+                                       list_some(cells, 3)),
+                  .remedy = is_number ? range_remedy_ : "Give a probability."}));
   }
 
   bool complete_or_check_sum(const RowOfId& own) {
@@ -94,10 +94,11 @@ class RowReader {
     }
     if (std::abs(sum - 1) <= sum_tolerance_) return true;
     problems.add(table_.at_row(
-        own.row, {.code = "bad-probability",
-                  .message = text("The probabilities of case {} sum to {}, not to 1 within {}.",
-                                  own.id, format_real(sum), format_real(sum_tolerance_)),
-                  .remedy = "A case has one class: apply a softmax, or normalise each row."}));
+        own.row,
+        {.code = "bad-probability",
+         .message = formatted("The probabilities of case {} sum to {}, not to 1 within {}.", own.id,
+                              format_real(sum), format_real(sum_tolerance_)),
+         .remedy = "A case has one class: apply a softmax, or normalise each row."}));
     return false;
   }
 
@@ -184,9 +185,9 @@ void warn_of_new_labels(const Predictions& predictions, const Truth& truth,
   const Problem problem{
       .code = "unknown-class",
       .file = predictions.name,
-      .message = text("No reference case has the label {}.", list_some(unknown)),
-      .remedy = text("Check that the labels are not shifted or spelt otherwise than {}.",
-                     list_some(truth.label_classes))};
+      .message = formatted("No reference case has the label {}.", list_some(unknown)),
+      .remedy = formatted("Check that the labels are not shifted or spelt otherwise than {}.",
+                          list_some(truth.label_classes))};
   if (unknown.size() == given.size() && truth.label_classes.size() > 1) fail(problem);
   diagnostics.warn(problem);
 }

@@ -13,7 +13,7 @@ namespace voxtally {
 /// Single precision can leave a probability, or a sum of them, this far from 1.
 inline constexpr double kProbabilityRoundOff = 1e-6;
 
-struct Predictions : Side {
+struct Predictions : CaseIndex {
   /// One a class, or none for a table of labels alone.
   [[nodiscard]] std::span<const double> probabilities_of(std::size_t case_index) const {
     const std::size_t width = columns.probabilities.size();

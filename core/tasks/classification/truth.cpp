@@ -4,7 +4,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/utf8.hpp"
+#include "io/tables/utf8.hpp"
 #include "tasks/classification/label_table.hpp"
 
 namespace voxtally {
@@ -26,11 +26,11 @@ std::optional<Problem> why_not_binary(const CsvTable& table, std::size_t column)
   for (std::size_t row = 0; row < table.row_count(); ++row) {
     const std::optional<double> value = table.number(row, column);
     if (value == 0 || value == 1) continue;
-    return table.at_row(
-        row, {.code = "bad-label",
-              .message = text("{} of case {} is {}.", table.header()[column],
-                              table.cell(row, table.id_column()), excerpt(table.cell(row, column))),
-              .remedy = "A reference holds 0 or 1 for each finding."});
+    return table.at_row(row, {.code = "bad-label",
+                              .message = formatted("{} of case {} is {}.", table.header()[column],
+                                                   table.cell(row, table.id_column()),
+                                                   excerpt(table.cell(row, column))),
+                              .remedy = "A reference holds 0 or 1 for each finding."});
   }
   return std::nullopt;
 }
@@ -108,8 +108,8 @@ Columns find_columns(const CsvTable& table, const TaskSpec& spec, Truth& truth) 
   Diagnostics problems;
   problems.add({.code = "no-labels",
                 .file = table.file_name(),
-                .message = text("No column of {} is called label or holds only 0 and 1.",
-                                list_some(table.header())),
+                .message = formatted("No column of {} is called label or holds only 0 and 1.",
+                                     list_some(table.header())),
                 .remedy = "Name the column of classes label, or set the option label_column."});
   if (truth.other_columns.size() == 1) problems.add(truth.other_columns.begin()->second);
   throw Error(problems.problems());
@@ -135,7 +135,7 @@ void require_agreement(const CsvTable& table, std::size_t column, std::string_vi
     problems.add(table.at_row(
         frame.row,
         {.code = "bad-label",
-         .message = text("{} differs between the frames of {}.", table.header()[column], id),
+         .message = formatted("{} differs between the frames of {}.", table.header()[column], id),
          .remedy = "Give all frames of a sequence the same label."}));
   }
 }
@@ -164,11 +164,12 @@ void read_labels(const CsvTable& table, const TaskSpec& spec, std::size_t column
   truth.label_column = table.header()[column];
   truth.label_classes = spec.classes.empty() ? distinct_classes(truth.labels) : spec.class_names();
   if (truth.label_classes.size() <= kMostLabelClasses) return;
-  problems.add({.code = "too-many-classes",
-                .file = table.file_name(),
-                .message = text("{} has {} values, and the limit is {} classes.",
-                                truth.label_column, truth.label_classes.size(), kMostLabelClasses),
-                .remedy = "Check that the column holds classes."});
+  problems.add(
+      {.code = "too-many-classes",
+       .file = table.file_name(),
+       .message = formatted("{} has {} values, and the limit is {} classes.", truth.label_column,
+                            truth.label_classes.size(), kMostLabelClasses),
+       .remedy = "Check that the column holds classes."});
 }
 
 }  // namespace

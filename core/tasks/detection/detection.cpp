@@ -91,12 +91,12 @@ std::string layout(const TaskSpec& spec, std::span<const std::string> case_ids) 
   for (const std::string& id : case_ids) {
     if (!by_class) volumes += id + ".nii.gz\n";
     for (const ClassSpec& organ : spec.classes) {
-      if (by_class) volumes += text("{}/{}.nii.gz\n", id, organ.name);
+      if (by_class) volumes += formatted("{}/{}.nii.gz\n", id, organ.name);
     }
   }
   if (needs_volumes(spec)) return volumes;
-  return text("{}\nor, where the references are volumes:\n{}", scan_table_example(spec, case_ids),
-              volumes);
+  return formatted("{}\nor, where the references are volumes:\n{}",
+                   scan_table_example(spec, case_ids), volumes);
 }
 
 Figures figures(const TaskSpec& /*spec*/, const CaseTable& table) {

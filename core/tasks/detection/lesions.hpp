@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "image/mask.hpp"
 #include "measure/components.hpp"
-#include "model/case_table.hpp"
-#include "model/mask.hpp"
+#include "metrics/case_table.hpp"
 #include "tasks/case_view.hpp"
 #include "tasks/task_spec.hpp"
 

@@ -6,10 +6,10 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/align.hpp"
-#include "io/images.hpp"
-#include "io/paths.hpp"
-#include "io/utf8.hpp"
+#include "io/files/paths.hpp"
+#include "io/images/align.hpp"
+#include "io/images/images.hpp"
+#include "io/tables/utf8.hpp"
 
 namespace voxtally::detection {
 namespace {
@@ -33,7 +33,7 @@ std::map<Label, std::string> parse_region_names(std::string_view list) {
     const auto label = sides.size() == 2 ? parse_integer(trim(sides[0])) : std::nullopt;
     if (!label || trim(sides[1]).empty() || !names.emplace(*label, trim(sides[1])).second) {
       fail({.code = "bad-option",
-            .message = text("region_names holds '{}'; expected LABEL=NAME.", trim(entry)),
+            .message = formatted("region_names holds '{}'; expected LABEL=NAME.", trim(entry)),
             .remedy = "Name each label once, as in 1=head, 2=body, 3=tail."});
     }
   }
@@ -62,8 +62,8 @@ std::array<std::uint32_t, 3> voxel_in(const CsvTable& table, std::size_t row, co
     const double index = table.number(row, column).value_or(-1);
     if (index < 0 || index >= grid.shape[axis] || index != std::floor(index)) {
       refuse_row(table, row,
-                 text("{} is {}; expected a whole number from 0 to {}.", kIndexColumns[axis],
-                      excerpt(table.cell(row, column)), grid.shape[axis] - 1),
+                 formatted("{} is {}; expected a whole number from 0 to {}.", kIndexColumns[axis],
+                           excerpt(table.cell(row, column)), grid.shape[axis] - 1),
                  "Give the index of a voxel, not millimetres.");
     }
     voxel[axis] = static_cast<std::uint32_t>(index);
@@ -93,7 +93,7 @@ Locations::Locations(const Source& reference, const TaskContext& context)
   }
 }
 
-void Locations::join(Side& reference) const {
+void Locations::join(CaseIndex& reference) const {
   const auto is_case = [&](const std::string& id) {
     return std::ranges::binary_search(reference.case_ids, id);
   };
@@ -116,8 +116,8 @@ void Locations::join(Side& reference) const {
   context_.diagnostics.warn(
       {.code = "bad-lesion",
        .file = source_.name,
-       .message =
-           text("Locations are given for cases that have no label map: {}.", list_some(strangers)),
+       .message = formatted("Locations are given for cases that have no label map: {}.",
+                            list_some(strangers)),
        .remedy = "Use the ids of the label maps."});
 }
 
@@ -166,7 +166,7 @@ void Locations::place_by_row(std::size_t row, const Grid& grid, std::span<Lesion
   const auto diameter = table.find("diameter_mm");
   const bool has_diameter = diameter && !table.cell(row, *diameter).empty();
   if (has_diameter && table.number(row, *diameter).value_or(-1) < 0) {
-    refuse_row(table, row, text("diameter_mm is {}.", excerpt(table.cell(row, *diameter))),
+    refuse_row(table, row, formatted("diameter_mm is {}.", excerpt(table.cell(row, *diameter))),
                "Give a number of millimetres, or leave the cell empty.");
   }
   bool found = false;
@@ -181,7 +181,7 @@ void Locations::place_by_row(std::size_t row, const Grid& grid, std::span<Lesion
   }
   if (!found) {
     refuse_row(table, row,
-               text("Voxel ({}, {}, {}) is in no lesion.", voxel[0], voxel[1], voxel[2]),
+               formatted("Voxel ({}, {}, {}) is in no lesion.", voxel[0], voxel[1], voxel[2]),
                "Give any voxel of the lesion, counted from 0 along the label map's own axes.");
   }
 }

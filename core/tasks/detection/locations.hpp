@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "io/csv.hpp"
+#include "io/tables/csv.hpp"
 #include "tasks/case_files.hpp"
 #include "tasks/detection/lesions.hpp"
 
@@ -24,7 +24,7 @@ class Locations {
   Locations(const Source& reference, const TaskContext& context);
 
   /// Adds the files that it reads to the side's inputs, and checks the table's cases against it.
-  void join(Side& reference) const;
+  void join(CaseIndex& reference) const;
 
   /// Gives each lesion its location and, where the table has one, its diameter. The table takes
   /// precedence over the region map; a lesion that neither places is "unknown".

@@ -35,8 +35,8 @@ LesionGroup bin_of(const Scale& scale, const std::set<double>& edges, double siz
   const auto upper = edges.lower_bound(size * (1 - kSpacingRoundOff));
   const std::string lower = format_real(upper == edges.begin() ? 0 : *std::prev(upper));
   return {scale.attribute, upper == edges.end()
-                               ? text("over {} {}", lower, scale.unit)
-                               : text("{}-{} {}", lower, format_real(*upper), scale.unit)};
+                               ? formatted("over {} {}", lower, scale.unit)
+                               : formatted("{}-{} {}", lower, format_real(*upper), scale.unit)};
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ void add_scan(CaseRow& row, std::string_view class_name, bool has_lesion,
   }
 }
 
-std::string LesionGroup::quantity() const { return text("{}={}", attribute, value); }
+std::string LesionGroup::quantity() const { return formatted("{}={}", attribute, value); }
 
 std::vector<LesionGroup> groups_of(const TaskSpec& spec, double diameter_mm, double volume_ml,
                                    const std::string& location) {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/case_table.hpp"
+#include "metrics/case_table.hpp"
 #include "tasks/task_spec.hpp"
 
 namespace voxtally::detection {

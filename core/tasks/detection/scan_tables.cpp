@@ -8,8 +8,8 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/csv.hpp"
-#include "io/utf8.hpp"
+#include "io/tables/csv.hpp"
+#include "io/tables/utf8.hpp"
 #include "tasks/case_files.hpp"
 #include "tasks/detection/outcomes.hpp"
 
@@ -25,7 +25,7 @@ struct Heading {
   const char* expected;
 
   [[nodiscard]] std::string of(std::string_view organ) const {
-    return text("{}{}{}", before, organ, after);
+    return formatted("{}{}{}", before, organ, after);
   }
 };
 
@@ -56,7 +56,7 @@ bool lists_any(const TaskSpec& spec, std::initializer_list<std::string_view> met
 }
 
 struct ScanTable {
-  ScanTable(const Source& source, Side& side) : table(only_table(source)) {
+  ScanTable(const Source& source, CaseIndex& side) : table(only_table(source)) {
     const std::size_t ids = table.find("BDMAP ID").value_or(table.id_column());
     Diagnostics problems;
     for (std::size_t row = 0; row < table.row_count(); ++row) {
@@ -65,7 +65,7 @@ struct ScanTable {
         problems.add(
             table.at_row(row, {.code = id.empty() ? "missing-id" : "repeated-case",
                                .message = id.empty() ? "The row has no case id."
-                                                     : text("Case {} has an earlier row.", id),
+                                                     : formatted("Case {} has an earlier row.", id),
                                .remedy = "Give each scan one row, with its id."}));
       }
     }
@@ -118,10 +118,11 @@ struct ScanTable {
           (!heading.whole || value == std::floor(value))) {
         continue;
       }
-      problems.push_back(table.at_row(row, {.code = "bad-value",
-                                            .message = text("{} is {}.", table.header()[column],
-                                                            excerpt(table.cell(row, column))),
-                                            .remedy = text("Give {}.", heading.expected)}));
+      problems.push_back(
+          table.at_row(row, {.code = "bad-value",
+                             .message = formatted("{} is {}.", table.header()[column],
+                                                  excerpt(table.cell(row, column))),
+                             .remedy = formatted("Give {}.", heading.expected)}));
     }
     return values;
   }
@@ -131,7 +132,7 @@ struct ScanTable {
 };
 
 // Either family of columns may be absent, unless a listed metric reads it.
-class Answers : public Side {
+class Answers : public CaseIndex {
  public:
   Answers(const Source& source, const TaskSpec& spec, std::vector<ClassSpec> organs)
       : scans_(source, *this), spec_(spec), organs_(std::move(organs)) {
@@ -177,7 +178,7 @@ class CountedScan : public ReferenceCase {
   CountedScan(std::string id, const std::vector<std::string>& organs, std::vector<double> counts)
       : id_(std::move(id)), organs_(organs), counts_(std::move(counts)) {}
 
-  [[nodiscard]] CaseRow score(const Side& prediction) const override {
+  [[nodiscard]] CaseRow score(const CaseIndex& prediction) const override {
     return row_of(static_cast<const Answers&>(prediction).read(id_));
   }
 
@@ -216,7 +217,7 @@ class TableReference : public Reference {
     for (const ClassSpec& organ : organs_) classes.push_back(organ.name);
   }
 
-  [[nodiscard]] std::unique_ptr<Side> open_prediction(const Source& source) const override {
+  [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
     return std::make_unique<Answers>(source, spec_, organs_);
   }
 
@@ -276,11 +277,12 @@ std::string scan_table_example(const TaskSpec& spec, std::span<const std::string
   std::string example = "case_id";
   std::string cells;
   for (const std::string& organ : organs) {
-    example += text(",{},{}", csv_text(kVolumeHeading.of(organ)), csv_text(kProbability.of(organ)));
+    example +=
+        formatted(",{},{}", csv_text(kVolumeHeading.of(organ)), csv_text(kProbability.of(organ)));
     cells += ",412,0.93";
   }
   example += '\n';
-  for (const std::string& id : case_ids) example += text("{}{}\n", csv_text(id), cells);
+  for (const std::string& id : case_ids) example += formatted("{}{}\n", csv_text(id), cells);
   return example;
 }
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/format.hpp"
-#include "io/align.hpp"
-#include "io/images.hpp"
+#include "io/images/align.hpp"
+#include "io/images/images.hpp"
 #include "tasks/case_files.hpp"
 #include "tasks/detection/lesions.hpp"
 #include "tasks/detection/locations.hpp"
@@ -55,7 +55,7 @@ struct Volumes {
     fail({.code = "class-files",
           .file = source.name,
           .place = "case " + id,
-          .message = text("Class {} has {}.", wanted.name, counted(found.size(), "file")),
+          .message = formatted("Class {} has {}.", wanted.name, counted(found.size(), "file")),
           .remedy = "Give one file for each class, even where it is empty."});
   }
 
@@ -102,8 +102,8 @@ struct Volumes {
     if (class_count() == 1) return foreground(mask);
     fail({.code = "class-files",
           .file = file.name,
-          .message =
-              text("One label map holds all classes, but {} has no labels.", classes[index].name),
+          .message = formatted("One label map holds all classes, but {} has no labels.",
+                               classes[index].name),
           .remedy = "Declare each class's labels, or give <case>/<class>.nii.gz."});
   }
 
@@ -113,7 +113,7 @@ struct Volumes {
     if (one_file_for_all(id) && class_count() > 1) {
       fail({.code = "class-files",
             .file = file.name,
-            .message = text("One confidence map cannot hold {} classes.", class_count()),
+            .message = formatted("One confidence map cannot hold {} classes.", class_count()),
             .remedy = "Give <case>/<class>.nii.gz, or have the task set prediction to labels."});
     }
     ConfidenceMap map = read_confidence_map(
@@ -141,7 +141,7 @@ struct Volumes {
   static bool is_label(double value) { return value > 1 && value == std::floor(value); }
 };
 
-struct PredictedVolumes : Side {
+struct PredictedVolumes : CaseIndex {
   explicit PredictedVolumes(Volumes read) : volumes(std::move(read)) {}
 
   Volumes volumes;
@@ -159,7 +159,7 @@ class Scan : public ReferenceCase {
     locations.place(id_, *grid_, classes_);
   }
 
-  [[nodiscard]] CaseRow score(const Side& prediction) const override {
+  [[nodiscard]] CaseRow score(const CaseIndex& prediction) const override {
     const std::vector<Candidates> candidates = read(prediction);
     CaseRow row;
     for (std::size_t index = 0; index < classes_.size(); ++index) {
@@ -180,7 +180,7 @@ class Scan : public ReferenceCase {
     return row;
   }
 
-  [[nodiscard]] CaseView view(const Side& prediction) const override {
+  [[nodiscard]] CaseView view(const CaseIndex& prediction) const override {
     const std::vector<Candidates> candidates = read(prediction);
     CaseView view{.grid = *grid_};
     for (std::size_t index = 0; index < classes_.size(); ++index) {
@@ -190,7 +190,7 @@ class Scan : public ReferenceCase {
   }
 
  private:
-  [[nodiscard]] std::vector<Candidates> read(const Side& prediction) const {
+  [[nodiscard]] std::vector<Candidates> read(const CaseIndex& prediction) const {
     return static_cast<const PredictedVolumes&>(prediction).volumes.read_candidates(id_, *grid_);
   }
 
@@ -215,7 +215,7 @@ class VolumeReference : public Reference {
     locations_.join(*this);
   }
 
-  [[nodiscard]] std::unique_ptr<Side> open_prediction(const Source& source) const override {
+  [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
     const TaskContext& context = volumes_.context;
     auto side = std::make_unique<PredictedVolumes>(
         Volumes{source, index_volumes(label_maps_in(source), context), context});
@@ -241,7 +241,7 @@ std::unique_ptr<Reference> open_volumes(const Source& source, const TaskContext&
 
 std::vector<std::string> check_volumes(const Source& source, const TaskContext& context) {
   const Volumes volumes{source, index_volumes(label_maps_in(source), context), context};
-  Side side;
+  CaseIndex side;
   describe_side(side, source, volumes.cases);
   context.pool.for_each(side.case_ids.size(), [&](std::size_t index) {
     const std::string& id = side.case_ids[index];

@@ -23,8 +23,8 @@ std::string describe_frames(const Frames& frames) {
   for (std::size_t at = 0; at < std::min<std::size_t>(frames.size(), 3); ++at) {
     first.push_back(std::to_string(frames[at].index));
   }
-  if (frames.size() > 3) first.push_back(text("... {}", frames.back().index));
-  return text("{} ({})", counted(frames.size(), "frame"), join(first, ", "));
+  if (frames.size() > 3) first.push_back(formatted("... {}", frames.back().index));
+  return formatted("{} ({})", counted(frames.size(), "frame"), join(first, ", "));
 }
 
 double share(std::size_t part, std::size_t whole) {
@@ -53,19 +53,19 @@ class Operation : public ReferenceCase {
     if (frames_.empty()) {
       fail({.code = "no-frames",
             .file = timeline.file_name,
-            .message = text("No frame's number is a multiple of frame_step, {}.", step_),
+            .message = formatted("No frame's number is a multiple of frame_step, {}.", step_),
             .remedy = "Number the frames from 0, or change frame_step."});
     }
     if (segments_.size() > kMostReferenceSegments) {
       fail({.code = "too-many-phases",
             .file = timeline.file_name,
-            .message = text("The reference has {} segments; the limit is {} a video.",
-                            segments_.size(), kMostReferenceSegments),
+            .message = formatted("The reference has {} segments; the limit is {} a video.",
+                                 segments_.size(), kMostReferenceSegments),
             .remedy = "Check that this is the reference, or split the video."});
     }
   }
 
-  [[nodiscard]] CaseRow score(const Side& prediction) const override {
+  [[nodiscard]] CaseRow score(const CaseIndex& prediction) const override {
     const Timeline timeline = read(prediction);
     const std::vector<Phase> predicted = phases_of(timeline, scored_frames(timeline));
     const auto window = static_cast<std::size_t>(context_.spec.options.number("relaxed_frames"));
@@ -94,14 +94,14 @@ class Operation : public ReferenceCase {
     return row;
   }
 
-  [[nodiscard]] CaseView view(const Side& prediction) const override {
+  [[nodiscard]] CaseView view(const CaseIndex& prediction) const override {
     const Timeline timeline = read(prediction);
     return {.reference_ribbon = ribbon(timeline_, frames_),
             .prediction_ribbon = ribbon(timeline, scored_frames(timeline))};
   }
 
  private:
-  [[nodiscard]] Timeline read(const Side& prediction) const {
+  [[nodiscard]] Timeline read(const CaseIndex& prediction) const {
     return static_cast<const PredictedVideos&>(prediction).videos.read(video_);
   }
 
@@ -130,12 +130,13 @@ class Operation : public ReferenceCase {
     fail({.code = "frame-mismatch",
           .file = predicted.file_name,
           .place = "case " + video_,
-          .message = text("The prediction has {} and the reference {}; frame {} is {}.",
-                          describe_frames(frames), describe_frames(frames_),
-                          lacks ? ours->index : theirs->index, lacks ? "missing" : "surplus"),
-          .remedy = sparser ? text("Predict every frame, or have the task set frame_step to {}.",
-                                   frames[1].index - frames[0].index)
-                            : "Predict the reference's frames, under the same numbers."});
+          .message = formatted("The prediction has {} and the reference {}; frame {} is {}.",
+                               describe_frames(frames), describe_frames(frames_),
+                               lacks ? ours->index : theirs->index, lacks ? "missing" : "surplus"),
+          .remedy = sparser
+                        ? formatted("Predict every frame, or have the task set frame_step to {}.",
+                                    frames[1].index - frames[0].index)
+                        : "Predict the reference's frames, under the same numbers."});
   }
 
   // An invented phase would cost no precision, and so beat a wrong guess. It counts as all of them.
@@ -188,8 +189,8 @@ class Operation : public ReferenceCase {
       context_.diagnostics.hint(
           {.code = "shifted-phases",
            .file = source_name,
-           .message = text("Most frames of a video have the phase {} the reference's.",
-                           shift > 0 ? "after" : "before"),
+           .message = formatted("Most frames of a video have the phase {} the reference's.",
+                                shift > 0 ? "after" : "before"),
            .remedy = "Check whether one side numbers the phases from 0 and the other from 1."});
     }
   }
@@ -221,7 +222,7 @@ class Operation : public ReferenceCase {
 
 }  // namespace
 
-std::string segment_f1_id(int percent) { return text("f1_at_{}", percent); }
+std::string segment_f1_id(int percent) { return formatted("f1_at_{}", percent); }
 
 std::unique_ptr<ReferenceCase> load_operation(const std::string& video, const Timeline& timeline,
                                               const Vocabulary& vocabulary,

@@ -15,7 +15,7 @@ inline constexpr std::array kSegmentOverlaps{10, 25, 50};
 /// The id of that metric, which also names its counts in a case table.
 std::string segment_f1_id(int percent);
 
-struct PredictedVideos : Side {
+struct PredictedVideos : CaseIndex {
   PredictedVideos(const Source& source, Diagnostics& diagnostics) : videos(source, diagnostics) {}
 
   Videos videos;

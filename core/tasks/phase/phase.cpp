@@ -25,7 +25,7 @@ class PhaseReference : public Reference {
     }
   }
 
-  [[nodiscard]] std::unique_ptr<Side> open_prediction(const Source& source) const override {
+  [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
     auto side = std::make_unique<PredictedVideos>(source, context_.diagnostics);
     side->videos.adopt_only_video(source, *this);
     side->videos.describe(*side, source);
@@ -78,7 +78,7 @@ std::vector<Metric> metrics(const TaskSpec& /*spec*/) {
                           mean("edit", "Edit score", no_video)};
   for (const int percent : kSegmentOverlaps) {
     all.push_back({.id = segment_f1_id(percent),
-                   .title = text("F1@{}", percent),
+                   .title = formatted("F1@{}", percent),
                    .undefined_reason = no_video,
                    .prepare = from_counts(segment_f1_id(percent), f1_score)});
   }
@@ -101,7 +101,7 @@ std::unique_ptr<Reference> open(const Source& source, const TaskContext& context
 
 std::vector<std::string> check(const Source& source, const TaskContext& context) {
   const Videos videos(source, context.diagnostics);
-  Side side;
+  CaseIndex side;
   videos.describe(side, source);
   const Vocabulary vocabulary(context.spec, {});
   for (const std::string& video : side.case_ids) {
@@ -117,8 +117,8 @@ std::string layout(const TaskSpec& spec, std::span<const std::string> case_ids) 
   std::string example;
   for (const std::string& id : case_ids) example += id + ".txt\n";
   const std::string first = spec.classes.empty() ? "0" : spec.classes.front().name;
-  return example + text("\neach with a line a frame:\nFrame\tPhase\n0\t{0}\n{1}\t{0}\n", first,
-                        spec.options.number("frame_step"));
+  return example + formatted("\neach with a line a frame:\nFrame\tPhase\n0\t{0}\n{1}\t{0}\n", first,
+                             spec.options.number("frame_step"));
 }
 
 }  // namespace

@@ -7,10 +7,10 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/csv.hpp"
-#include "io/csv_records.hpp"
-#include "io/paths.hpp"
-#include "io/utf8.hpp"
+#include "io/files/paths.hpp"
+#include "io/tables/csv.hpp"
+#include "io/tables/csv_records.hpp"
+#include "io/tables/utf8.hpp"
 
 namespace voxtally::phase {
 namespace {
@@ -45,8 +45,8 @@ std::size_t only_phase_column(const CsvTable& table) {
   if (!phase || !predicted) return phase ? *phase : *predicted;
   fail({.code = "bad-frame",
         .file = table.file_name(),
-        .message = text("Both {} and {} could be the phases to score.", table.header()[*phase],
-                        table.header()[*predicted]),
+        .message = formatted("Both {} and {} could be the phases to score.", table.header()[*phase],
+                             table.header()[*predicted]),
         .remedy = "Keep one of the two columns."});
 }
 
@@ -63,7 +63,7 @@ class TimelineBuilder {
         index != std::floor(index) || spelling.empty()) {
       return Problem{
           .code = "bad-frame",
-          .message = text("Found frame {} and phase {}.", excerpt(frame), excerpt(spelling)),
+          .message = formatted("Found frame {} and phase {}.", excerpt(frame), excerpt(spelling)),
           .remedy = "Give a whole frame number from 0, then a phase's name or number."};
     }
     timeline_.frames.push_back({static_cast<std::uint32_t>(index), position_of(spelling)});
@@ -77,7 +77,8 @@ class TimelineBuilder {
     std::ranges::sort(timeline_.frames, {}, &Timeline::Frame::index);
     const auto repeated = std::ranges::adjacent_find(timeline_.frames, {}, &Timeline::Frame::index);
     if (repeated != timeline_.frames.end()) {
-      refuse("repeated-frame", text("Frame {} occurs more than once in a video.", repeated->index),
+      refuse("repeated-frame",
+             formatted("Frame {} occurs more than once in a video.", repeated->index),
              "Give each frame one phase.");
     }
     return std::move(timeline_);
@@ -89,7 +90,8 @@ class TimelineBuilder {
       return known->second;
     }
     if (positions_.size() == kMostPhases) {
-      refuse("too-many-phases", text("A video has more than {} different phases.", kMostPhases),
+      refuse("too-many-phases",
+             formatted("A video has more than {} different phases.", kMostPhases),
              "Put the frame number first, then one phase, not its probability.");
     }
     timeline_.spellings.emplace_back(spelling);
@@ -165,15 +167,15 @@ Timeline read_plain(const File& file, std::string_view content, const Layout& la
       problem = builder.add(fields.front(), fields.back());
     } else {
       problem = {.code = "bad-frame",
-                 .message = text("The line has {}; expected {}.", counted(fields.size(), "field"),
-                                 layout.fields),
+                 .message = formatted("The line has {}; expected {}.",
+                                      counted(fields.size(), "field"), layout.fields),
                  .remedy =
                      "Give a frame number and one phase a line, or a header that names the "
                      "columns frame and phase."};
     }
     if (!problem) continue;
     problem->file = file.name;
-    problem->place = text("row {}", record.line);
+    problem->place = formatted("row {}", record.line);
     collect(problems, *problem);
   }
   if (!problems.empty()) throw Error(problems);
@@ -224,11 +226,11 @@ Videos::Videos(const Source& source, Diagnostics& diagnostics)
   }
 }
 
-void Videos::adopt_only_video(const Source& source, const Side& reference) {
+void Videos::adopt_only_video(const Source& source, const CaseIndex& reference) {
   if (from_table_.empty()) adopt_only_case(files_, source, reference);
 }
 
-void Videos::describe(Side& side, const Source& source) const {
+void Videos::describe(CaseIndex& side, const Source& source) const {
   describe_side(side, source, files_);
   if (from_table_.empty()) return;
   side.inputs.front().key = "table";

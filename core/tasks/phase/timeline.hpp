@@ -33,8 +33,8 @@ class Videos {
   Videos(const Source& source, Diagnostics& diagnostics);
 
   /// A single file is the reference's only video, whatever its name.
-  void adopt_only_video(const Source& source, const Side& reference);
-  void describe(Side& side, const Source& source) const;
+  void adopt_only_video(const Source& source, const CaseIndex& reference);
+  void describe(CaseIndex& side, const Source& source) const;
   /// Throws an Error with all that is wrong with the video's file.
   [[nodiscard]] Timeline read(const std::string& video) const;
 

@@ -6,7 +6,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/utf8.hpp"
+#include "io/tables/utf8.hpp"
 
 namespace voxtally::phase {
 namespace {
@@ -109,8 +109,8 @@ std::vector<Phase> Vocabulary::phases_of(const Timeline& timeline, Diagnostics& 
       phases.push_back(strangers.try_emplace(key, next).first->second);
       diagnostics.warn({.code = "unknown-phase",
                         .file = timeline.file_name,
-                        .message = text("No reference has phase {}, so its frames are wrong.",
-                                        excerpt(spelling)),
+                        .message = formatted("No reference has phase {}, so its frames are wrong.",
+                                             excerpt(spelling)),
                         .remedy = "Check that both sides name or number the phases alike."});
     } else {
       unknown.push_back(excerpt(spelling));
@@ -119,8 +119,8 @@ std::vector<Phase> Vocabulary::phases_of(const Timeline& timeline, Diagnostics& 
   if (unknown.empty()) return phases;
   fail({.code = "unknown-phase",
         .file = timeline.file_name,
-        .message =
-            text("Found {} where the phases are {}.", list_some(unknown), list_some(classes())),
+        .message = formatted("Found {} where the phases are {}.", list_some(unknown),
+                             list_some(classes())),
         .remedy = "Name or number the phases as the task does."});
 }
 

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "base/format.hpp"
-#include "io/images.hpp"
-#include "io/paths.hpp"
+#include "io/files/paths.hpp"
+#include "io/images/images.hpp"
 
 namespace voxtally::restoration {
 namespace {
@@ -41,8 +41,8 @@ void merge_equal_channels(Picture& picture) {
 }
 
 std::string describe_picture(const Picture& picture) {
-  return text("{} wide and {} high, in {}-bit {}", picture.width, picture.height,
-              picture.peak == 255 ? 8 : 16, picture.channels == 1 ? "grey" : "colour");
+  return formatted("{} wide and {} high, in {}-bit {}", picture.width, picture.height,
+                   picture.peak == 255 ? 8 : 16, picture.channels == 1 ? "grey" : "colour");
 }
 
 }  // namespace
@@ -82,7 +82,7 @@ std::array<Picture, 2> read_pair(const File& reference, const File& prediction, 
       found != expected) {
     fail({.code = "picture-mismatch",
           .file = prediction.name,
-          .message = text("The picture is {}; its reference is {}.", found, expected),
+          .message = formatted("The picture is {}; its reference is {}.", found, expected),
           .remedy = "Save it with the reference's size, bit depth and colours."});
   }
   return pair;

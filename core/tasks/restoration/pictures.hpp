@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "model/picture.hpp"
+#include "image/picture.hpp"
 #include "tasks/case_files.hpp"
 
 namespace voxtally::restoration {

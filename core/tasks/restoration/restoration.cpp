@@ -5,7 +5,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/images.hpp"
+#include "io/images/images.hpp"
 #include "measure/fidelity.hpp"
 #include "metrics/estimators.hpp"
 #include "tasks/restoration/pictures.hpp"
@@ -15,7 +15,7 @@ namespace voxtally {
 namespace restoration {
 namespace {
 
-struct Pictures : Side {
+struct Pictures : CaseIndex {
   CaseFiles files{};
 };
 
@@ -30,7 +30,7 @@ class Video : public ReferenceCase {
       : id_(std::move(id)), frames_(frames), context_(context) {}
 
   // A video is too large to keep decoded, so its frames are read again for each prediction.
-  [[nodiscard]] CaseRow score(const Side& prediction) const override {
+  [[nodiscard]] CaseRow score(const CaseIndex& prediction) const override {
     const std::vector<const File*> predicted = matching_frames(prediction);
     std::vector<Fidelity> scores(frames_.size());
     Diagnostics unreadable;
@@ -49,14 +49,14 @@ class Video : public ReferenceCase {
   }
 
   // A video shows its middle frame.
-  [[nodiscard]] CaseView view(const Side& prediction) const override {
+  [[nodiscard]] CaseView view(const CaseIndex& prediction) const override {
     const std::size_t frame = frames_.size() / 2;
     auto pair = read_pair(frames_[frame].file, *matching_frames(prediction)[frame], context_.pool);
     return {.reference_picture = std::move(pair[0]), .prediction_picture = std::move(pair[1])};
   }
 
  private:
-  [[nodiscard]] std::vector<const File*> matching_frames(const Side& prediction) const {
+  [[nodiscard]] std::vector<const File*> matching_frames(const CaseIndex& prediction) const {
     std::map<std::string_view, const File*> unused;
     for (const CaseFile& frame : static_cast<const Pictures&>(prediction).files.at(id_)) {
       unused[frame.part] = &frame.file;
@@ -73,15 +73,15 @@ class Video : public ReferenceCase {
     Problem problem{.file = prediction.name, .place = "case " + id_};
     if (!missing.empty()) {
       problem.code = "missing-frames";
-      problem.message = text("There is no picture for {} of {}: {}.", missing.size(),
-                             counted(frames_.size(), "frame"), list_some(missing));
+      problem.message = formatted("There is no picture for {} of {}: {}.", missing.size(),
+                                  counted(frames_.size(), "frame"), list_some(missing));
       problem.remedy = "Give one picture for each reference frame, under the same name.";
       fail(problem);
     }
     if (!unused.empty()) {
       problem.code = "surplus-frames";
-      problem.message = text("The reference lacks {}, such as {}. They are not scored.",
-                             counted(unused.size(), "frame"), unused.begin()->first);
+      problem.message = formatted("The reference lacks {}, such as {}. They are not scored.",
+                                  counted(unused.size(), "frame"), unused.begin()->first);
       context_.diagnostics.warn(problem);
     }
     return matched;
@@ -97,8 +97,8 @@ class Video : public ReferenceCase {
     if (std::min(reference.width, reference.height) < window_size(window)) {
       fail({.code = "picture-too-small",
             .file = reference_file.name,
-            .message = text("The picture is {}×{}, smaller than SSIM's window of {} pixels.",
-                            reference.width, reference.height, window_size(window)),
+            .message = formatted("The picture is {}×{}, smaller than SSIM's window of {} pixels.",
+                                 reference.width, reference.height, window_size(window)),
             .remedy = "Use larger pictures, or ask for psnr alone."});
     }
     fidelity.ssim = ssim(reference, prediction, window, context_.pool);
@@ -126,7 +126,7 @@ class PictureReference : public Reference {
     describe_side(*this, source, files_);
   }
 
-  [[nodiscard]] std::unique_ptr<Side> open_prediction(const Source& source) const override {
+  [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
     auto side = std::make_unique<Pictures>();
     side->files = index_pictures(source, videos_, context_.diagnostics);
     if (!videos_) adopt_only_case(side->files, source, *this);
@@ -172,7 +172,7 @@ std::unique_ptr<Reference> open(const Source& source, const TaskContext& context
 
 std::vector<std::string> check(const Source& source, const TaskContext& context) {
   const bool videos = folders_are_videos(source, context.spec);
-  Side side;
+  CaseIndex side;
   describe_side(side, source, index_pictures(source, videos, context.diagnostics));
   context.pool.for_each(side.inputs.size(), [&](std::size_t index) {
     context.diagnostics.attempt([&] { read_picture(side.inputs[index].file); });
@@ -184,7 +184,7 @@ std::string layout(const TaskSpec& spec, std::span<const std::string> case_ids) 
   const std::string& unit = spec.options.word("case");
   std::string example;
   for (const std::string& id : case_ids) {
-    example += unit == "folder" ? text("{}/<frame>.png\n", id) : id + ".png\n";
+    example += unit == "folder" ? formatted("{}/<frame>.png\n", id) : id + ".png\n";
   }
   return unit == "auto" ? example + "or, for videos, <case>/<frame>.png\n" : example;
 }

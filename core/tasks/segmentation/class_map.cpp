@@ -42,7 +42,7 @@ ClassMap::ClassMap(const TaskSpec& spec, std::span<const std::string> known_name
     const std::optional<Label> colour = parse_colour(trim(typed));
     if (!colour) {
       fail({.code = "bad-option",
-            .message = text("The option ignore_colours holds '{}'.", typed),
+            .message = formatted("The option ignore_colours holds '{}'.", typed),
             .remedy = "Write colours as #rrggbb, with commas between them."});
     }
     ignored_colours_.push_back(*colour);
@@ -82,8 +82,8 @@ ClassMasks ClassMap::from_label_map(Mask mask, bool as_colours) const {
   if (classes_.empty()) {
     if (mask.regions.size() > kMostUndeclaredClasses) {
       fail({.code = "too-many-classes",
-            .message = text("The mask has {} values, and the limit is {} classes.",
-                            mask.regions.size(), kMostUndeclaredClasses),
+            .message = formatted("The mask has {} values, and the limit is {} classes.",
+                                 mask.regions.size(), kMostUndeclaredClasses),
             .remedy = "Check that it is a label map, and not a scan."});
     }
     std::erase_if(mask.regions, is_ignored);
@@ -98,7 +98,7 @@ ClassMasks ClassMap::from_label_map(Mask mask, bool as_colours) const {
   const std::vector<Label> known = known_values(as_colours);
   for (const auto& [label, region] : mask.regions) {
     if (std::ranges::count(known, label) > 0) continue;
-    masks.strays.insert(as_colours ? text("#{:06x}", label) : std::to_string(label));
+    masks.strays.insert(as_colours ? formatted("#{:06x}", label) : std::to_string(label));
   }
   return masks;
 }

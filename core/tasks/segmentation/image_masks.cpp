@@ -4,9 +4,9 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/align.hpp"
-#include "io/images.hpp"
-#include "io/paths.hpp"
+#include "io/files/paths.hpp"
+#include "io/images/align.hpp"
+#include "io/images/images.hpp"
 #include "tasks/segmentation/class_map.hpp"
 #include "tasks/segmentation/mask_layout.hpp"
 
@@ -87,7 +87,8 @@ class ImageMasks : public MaskSet {
     if (declared == 3 && mask.grid.dimensions == 2) {
       fail({.code = "wrong-dimensions",
             .file = file.name,
-            .message = text("The image is 2D ({}), and the task is 3D.", describe_shape(mask.grid)),
+            .message =
+                formatted("The image is 2D ({}), and the task is 3D.", describe_shape(mask.grid)),
             .remedy = "Save the whole volume in one file."});
     }
     if (declared == 3 || mask.grid.dimensions == 2) return mask;
@@ -114,8 +115,8 @@ class ImageMasks : public MaskSet {
     if (mask.regions.size() < 2 || !context_.spec.classes.empty()) return foreground(mask);
     fail({.code = "unknown-class",
           .file = own.file.name,
-          .message = text("The file was taken for the class '{}', but it holds {} labels.",
-                          own.part, mask.regions.size()),
+          .message = formatted("The file was taken for the class '{}', but it holds {} labels.",
+                               own.part, mask.regions.size()),
           .remedy = "Save a class as 0 and 1. Name a label map for its case, or segmentation."});
   }
 

@@ -5,7 +5,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/align.hpp"
+#include "io/images/align.hpp"
 #include "tasks/segmentation/mask_scores.hpp"
 
 namespace voxtally {
@@ -33,7 +33,7 @@ bool looks_low(const CaseTable& table) {
   return scored > 0 && (2 * low >= scored || lost >= 2);
 }
 
-std::vector<std::string> probed_cases(const CaseTable& table, const Side& prediction) {
+std::vector<std::string> probed_cases(const CaseTable& table, const CaseIndex& prediction) {
   std::vector<std::string> ids;
   for (std::size_t row = 0; row < table.case_ids.size() && ids.size() < kProbedCases; ++row) {
     const auto in_reference = [&](const Column& column) {
@@ -115,7 +115,7 @@ std::vector<AxisMistake> axis_mistakes(const Grid& grid) {
       if (grid.shape[first] != grid.shape[second]) continue;
       AxisChange change;
       std::swap(change.from[first], change.from[second]);
-      mistakes.push_back({text("axes {} and {} are transposed", first, second), change});
+      mistakes.push_back({formatted("axes {} and {} are transposed", first, second), change});
     }
   }
   return mistakes;
@@ -173,7 +173,7 @@ Trial try_relabelling(const ClassMasks& reference, const ClassMasks& prediction,
   }
   auto match = matches.begin();
   const double dice = class_mean(reference, [&](const std::string& name, const Region&) {
-    if (match->name != name) swaps.insert(text("{} for {}", match->name, name));
+    if (match->name != name) swaps.insert(formatted("{} for {}", match->name, name));
     return match++->dice;
   });
   return {"the labels are permuted or shifted", "Number the classes as the reference does.", dice};
@@ -231,15 +231,15 @@ void add_mask_hints(const MaskSet& reference, const MaskSet& prediction, const C
     return;
   const std::vector<std::string> listed(swaps.begin(), swaps.end());
   const std::string detail =
-      best.mistake.starts_with("the labels") ? text(" ({})", list_some(listed)) : "";
-  diagnostics.hint(
-      {.code = "likely-mistake",
-       .file = prediction.name,
-       .message = text("It looks as if {}{}: undoing that takes Dice from {:.3f} to {:.3f} on {}. "
-                       "The scores are of the files as they are.",
-                       best.mistake, detail, as_given / cases, best.dice_sum / cases,
-                       counted(static_cast<std::size_t>(cases), "case")),
-       .remedy = best.remedy});
+      best.mistake.starts_with("the labels") ? formatted(" ({})", list_some(listed)) : "";
+  diagnostics.hint({.code = "likely-mistake",
+                    .file = prediction.name,
+                    .message = formatted(
+                        "It looks as if {}{}: undoing that takes Dice from {:.3f} to {:.3f} on {}. "
+                        "The scores are of the files as they are.",
+                        best.mistake, detail, as_given / cases, best.dice_sum / cases,
+                        counted(static_cast<std::size_t>(cases), "case")),
+                    .remedy = best.remedy});
 }
 
 }  // namespace voxtally

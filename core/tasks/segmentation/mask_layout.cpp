@@ -6,8 +6,8 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/images.hpp"
-#include "io/paths.hpp"
+#include "io/files/paths.hpp"
+#include "io/images/images.hpp"
 
 namespace voxtally {
 namespace {
@@ -38,7 +38,7 @@ std::vector<std::string> words_of(std::string_view name) {
 }
 
 bool is_among(std::string_view list, const std::string& word) {
-  return list.find(text(" {} ", word)) != list.npos;
+  return list.find(formatted(" {} ", word)) != list.npos;
 }
 
 /// "kidney_left" is an organ, while "liver_12" and "missed_lesion" are cases.
@@ -63,7 +63,7 @@ bool names_modality(std::string_view stem, const std::string& id) {
 std::optional<std::string> frame_id(std::string_view path) {
   const std::optional<std::string> stem = image_stem(path);
   if (!stem) return std::nullopt;
-  return text("{}/{}", case_folder({.path = std::string(path)}), *stem);
+  return formatted("{}/{}", case_folder({.path = std::string(path)}), *stem);
 }
 
 /// What the names of a source's images have in common.
@@ -115,7 +115,7 @@ Layout guess_layout(const Source& source, const TaskSpec& spec) {
   return seen.repeats && seen.all_png ? Layout::kFrame : Layout::kFile;
 }
 
-std::optional<Layout> matching_layout(const Source& source, const Side& reference) {
+std::optional<Layout> matching_layout(const Source& source, const CaseIndex& reference) {
   std::map<Layout, std::set<std::string>> matches;
   const auto note = [&](Layout layout, const std::string& id) {
     if (std::ranges::binary_search(reference.case_ids, id)) matches[layout].insert(id);
@@ -132,7 +132,7 @@ std::optional<Layout> matching_layout(const Source& source, const Side& referenc
       ->first;
 }
 
-Layout choose_layout(const Source& source, const TaskSpec& spec, const Side* reference) {
+Layout choose_layout(const Source& source, const TaskSpec& spec, const CaseIndex* reference) {
   if (reference != nullptr) {
     if (const std::optional<Layout> layout = matching_layout(source, *reference)) return *layout;
   }
@@ -165,7 +165,7 @@ void keep_masks(const std::string& id, std::vector<CaseFile>& files, const TaskS
     fail({.code = "duplicate-case",
           .file = files[1].file.name,
           .place = "case " + id,
-          .message = text("{} is also a label map of this case.", files[0].file.name),
+          .message = formatted("{} is also a label map of this case.", files[0].file.name),
           .remedy = "Keep one of the two."});
   }
 }
@@ -173,7 +173,7 @@ void keep_masks(const std::string& id, std::vector<CaseFile>& files, const TaskS
 }  // namespace
 
 CaseFiles index_mask_files(const Source& source, const TaskContext& context,
-                           const Side* reference) {
+                           const CaseIndex* reference) {
   const Layout layout = choose_layout(source, context.spec, reference);
   CaseFiles cases =
       index_case_files(source, layout == Layout::kFrame ? frame_id : image_stem,

@@ -61,7 +61,7 @@ class MaskCase : public ReferenceCase {
         context_(context),
         grid_(references.grid(id_)) {}
 
-  [[nodiscard]] CaseRow score(const Side& prediction) const override {
+  [[nodiscard]] CaseRow score(const CaseIndex& prediction) const override {
     const ClassMasks predicted = read_both(prediction);
     CaseRow row = score_masks(truth(), predicted, rules_, pool());
     warn_of_strays(prediction, predicted);
@@ -74,7 +74,7 @@ class MaskCase : public ReferenceCase {
     return score_masks(truth(), {}, rules_, pool());
   }
 
-  [[nodiscard]] CaseView view(const Side& prediction) const override {
+  [[nodiscard]] CaseView view(const CaseIndex& prediction) const override {
     const ClassMasks predicted = read_both(prediction);
     std::set<std::string, decltype(&numbers_first)> names(numbers_first);
     for (const ClassMasks* side : {&truth(), &predicted}) {
@@ -105,7 +105,7 @@ class MaskCase : public ReferenceCase {
     return *truth_;
   }
 
-  [[nodiscard]] ClassMasks read_both(const Side& prediction) const {
+  [[nodiscard]] ClassMasks read_both(const CaseIndex& prediction) const {
     ClassMasks predicted;
     Diagnostics problems;
     pool().for_each(2, [&](std::size_t side) {
@@ -138,18 +138,19 @@ class MaskCase : public ReferenceCase {
     return drawn;
   }
 
-  void warn_of_strays(const Side& prediction, const ClassMasks& predicted) const {
+  void warn_of_strays(const CaseIndex& prediction, const ClassMasks& predicted) const {
     std::vector<std::string> strays;
     std::ranges::set_difference(predicted.strays, truth().strays, std::back_inserter(strays));
     if (strays.empty()) return;
     context_.diagnostics.warn(
         {.code = "unknown-class",
          .file = prediction.name,
-         .message = text("Not a class of this task, and left unscored: {}.", list_some(strays)),
+         .message =
+             formatted("Not a class of this task, and left unscored: {}.", list_some(strays)),
          .remedy = "Check that the classes are numbered and named as the task's are."});
   }
 
-  [[nodiscard]] std::size_t warn_of_absent_files(const Side& prediction,
+  [[nodiscard]] std::size_t warn_of_absent_files(const CaseIndex& prediction,
                                                  const ClassMasks& predicted) const {
     if (!predicted.file_a_class) return 0;
     std::vector<std::string> absent;
@@ -161,7 +162,8 @@ class MaskCase : public ReferenceCase {
         {.code = "missing-class-file",
          .file = prediction.name,
          .place = "case " + id_,
-         .message = text("There is no file for {}, which counts as missed.", list_some(absent)),
+         .message =
+             formatted("There is no file for {}, which counts as missed.", list_some(absent)),
          .remedy = "Add a file for each class."});
     return absent.size();
   }
@@ -183,7 +185,7 @@ class MaskReference : public Reference {
  public:
   MaskReference(const Source& source, const TaskContext& context)
       : context_(context), rules_(context.spec), masks_(open_masks(source, context, nullptr)) {
-    Side::operator=(*masks_);
+    CaseIndex::operator=(*masks_);
     classes = context.spec.class_names();
     if (classes.empty() && !rules_.instances) classes = masks_->named_classes;
     if (std::ranges::count(classes, kAllClasses) > 0) {
@@ -194,7 +196,7 @@ class MaskReference : public Reference {
     }
   }
 
-  [[nodiscard]] std::unique_ptr<Side> open_prediction(const Source& source) const override {
+  [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
     std::unique_ptr<MaskSet> predicted = open_masks(source, context_, masks_.get());
     if (context_.spec.classes.empty() && names_by_words(*masks_) != names_by_words(*predicted)) {
       fail({.code = "unknown-class",
@@ -209,7 +211,7 @@ class MaskReference : public Reference {
     return std::make_unique<MaskCase>(*masks_, case_id, rules_, context_);
   }
 
-  void diagnose(const Side& prediction, const CaseTable& table) const override {
+  void diagnose(const CaseIndex& prediction, const CaseTable& table) const override {
     add_mask_hints(*masks_, static_cast<const MaskSet&>(prediction), table, context_.diagnostics,
                    context_.pool);
   }

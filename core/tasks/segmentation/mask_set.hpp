@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "model/mask.hpp"
+#include "image/mask.hpp"
 #include "tasks/task_kind.hpp"
 
 namespace voxtally {
@@ -36,7 +36,7 @@ struct Rereading {
   ClassMasks masks{};
 };
 
-struct MaskSet : Side {
+struct MaskSet : CaseIndex {
   /// The grid that `read` gives with no `onto`, without decoding voxels.
   [[nodiscard]] virtual Grid grid(const std::string& case_id) const = 0;
   /// On the grid `onto`, if there is one. Throws an Error where the case is unreadable.

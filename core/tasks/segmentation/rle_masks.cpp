@@ -5,9 +5,9 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/align.hpp"
-#include "io/rle.hpp"
-#include "model/lane_vector.hpp"
+#include "io/images/align.hpp"
+#include "io/tables/rle.hpp"
+#include "metrics/lane_vector.hpp"
 #include "tasks/case_files.hpp"
 #include "tasks/find_case.hpp"
 #include "tasks/segmentation/class_map.hpp"
@@ -85,13 +85,13 @@ class RleMasks : public MaskSet {
     };
     RleFormat other = format_;
     other.column_major = !format_.column_major;
-    try_as(other, text("the RLE is {}-major", other.column_major ? "column" : "row"),
+    try_as(other, formatted("the RLE is {}-major", other.column_major ? "column" : "row"),
            "Transpose each mask before encoding it.");
     if (format_.dialect == RleDialect::kStartLength) {
       other = format_;
       other.base = 1 - format_.base;
-      try_as(other, text("the RLE is {}-based", other.base == 0 ? "zero" : "one"),
-             text("Number the pixels from {}.", format_.base));
+      try_as(other, formatted("the RLE is {}-based", other.base == 0 ? "zero" : "one"),
+             formatted("Number the pixels from {}.", format_.base));
     }
     for (const auto& [dialect, called] : {std::pair(RleDialect::kStartLength, "start and length"),
                                           std::pair(RleDialect::kRelative, "relative-start"),
@@ -99,7 +99,8 @@ class RleMasks : public MaskSet {
       if (dialect == format_.dialect) continue;
       other = format_;
       other.dialect = dialect;
-      try_as(other, text("the RLE is in the {} dialect", called), "Encode it as the reference is.");
+      try_as(other, formatted("the RLE is in the {} dialect", called),
+             "Encode it as the reference is.");
     }
     return readings;
   }
@@ -128,8 +129,8 @@ class RleMasks : public MaskSet {
       if (column == rle_column_) continue;
       diagnostics.warn({.code = "unknown-class",
                         .file = name,
-                        .message = text("All masks count as one class, whatever {} says.",
-                                        table_.header()[column]),
+                        .message = formatted("All masks count as one class, whatever {} says.",
+                                             table_.header()[column]),
                         .remedy = "If that column holds the class, call it class_id."});
     }
   }
@@ -187,8 +188,8 @@ class RleMasks : public MaskSet {
         problems.add(table_.at_row(
             row,
             {.code = "duplicate-case",
-             .message = text("Class {} of case {} is a duplicate of an earlier row.", class_of(row),
-                             case_ids[index]),
+             .message = formatted("Class {} of case {} is a duplicate of an earlier row.",
+                                  class_of(row), case_ids[index]),
              .remedy = "Keep one row for each. If rows are parts of a mask, set the option "
                        "instances to true, or rle to relative or coco if that is their dialect."}));
       }
@@ -207,9 +208,10 @@ class RleMasks : public MaskSet {
       return static_cast<std::uint32_t>(length);
     }
     fail(table_.at_row(
-        row, {.code = "no-shape",
-              .message = text("{} is '{}'.", table_.header()[column], table_.cell(row, column)),
-              .remedy = text("Give a whole number from 1 to {}.", format_real(kLongestSide))}));
+        row,
+        {.code = "no-shape",
+         .message = formatted("{} is '{}'.", table_.header()[column], table_.cell(row, column)),
+         .remedy = formatted("Give a whole number from 1 to {}.", format_real(kLongestSide))}));
   }
 
   /// The size is the row's own, the declared one, or that of the reference's picture.

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "io/csv.hpp"
+#include "io/tables/csv.hpp"
 
 namespace voxtally {
 

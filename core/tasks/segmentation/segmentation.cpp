@@ -130,7 +130,7 @@ std::string segmentation_layout(const TaskSpec& spec, std::span<const std::strin
   for (const std::string& id : case_ids) {
     if (!encoded) layout += id + (spec.options.number("dimensions") == 2 ? ".png\n" : ".nii.gz\n");
     for (std::size_t index = 0; encoded && index < classes.size(); ++index) {
-      layout += text("{},{},\n", csv_text(id), csv_text(classes[index]));
+      layout += formatted("{},{},\n", csv_text(id), csv_text(classes[index]));
     }
   }
   return layout;

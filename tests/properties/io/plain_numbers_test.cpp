@@ -1,4 +1,4 @@
-#include "io/plain_numbers.hpp"
+#include "io/tables/plain_numbers.hpp"
 
 #include <gtest/gtest.h>
 

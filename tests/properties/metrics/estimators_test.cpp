@@ -10,8 +10,8 @@
 
 #include "base/random.hpp"
 #include "metrics/curves.hpp"
+#include "metrics/group_scores.hpp"
 #include "metrics/lane_kernels.hpp"
-#include "model/group_scores.hpp"
 
 namespace voxtally {
 namespace {

@@ -34,7 +34,7 @@ Source source_of(const Scenario& scenario, const Cases& cases, std::string Case:
   std::string table =
       side == &Case::reference ? scenario.reference_header : scenario.prediction_header;
   for (std::size_t index = 0; index < cases.size(); ++index) {
-    const std::string id = text("c{:02}", index);
+    const std::string id = formatted("c{:02}", index);
     if ((cases[index].*side).empty()) continue;
     files.emplace_back(id + scenario.extension, cases[index].*side);
     for (const char letter : cases[index].*side) table += letter == '@' ? id : std::string{letter};
@@ -55,7 +55,7 @@ CaseTable table_of(const Scenario& scenario, const Cases& cases,
   const Source predictions = source_of(scenario, cases, side);
   const auto reference = task_kind(spec.kind).open(references, context);
   const auto prediction = reference->open_prediction(predictions);
-  const Side* run = prediction.get();
+  const CaseIndex* run = prediction.get();
   CaseTable table = evaluate(*reference, {&run, 1}, context).front();
   diagnostics.throw_if_errors();
   EXPECT_FALSE(table.tallies.contains("unreadable_as_worst"));

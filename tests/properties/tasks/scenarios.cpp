@@ -42,7 +42,7 @@ std::string with_boxes(std::string voxels, Random& random, int most, int values)
 
 Case volumes(Random& random) {
   const auto nrrd = [](const std::string& voxels) {
-    return text(
+    return formatted(
         "NRRD0004\ntype: uchar\ndimension: 3\nsizes: {0} {0} {1}\nspacings: 1 1.5 3\n"
         "encoding: raw\n\n{2}",
         kSide, kSlices, voxels);
@@ -94,8 +94,8 @@ Case phases(Random& random) {
   const unsigned noise = random() % 10;
   for (int frame = 20 + random() % 20; frame >= 0; --frame) {
     if (random() % 10 == 0) truth = random() % 4;
-    video.reference += text("{}\t{}\n", frame, truth);
-    video.prediction += text("{}\t{}\n", frame, random() % 9 < noise ? random() % 4 : truth);
+    video.reference += formatted("{}\t{}\n", frame, truth);
+    video.prediction += formatted("{}\t{}\n", frame, random() % 9 < noise ? random() % 4 : truth);
   }
   video.perfect = video.reference;
   return video;
@@ -105,28 +105,28 @@ double eighths(Random& random) { return random() % 9 / 8.0; }
 
 Case scans(Random& random) {
   const int lesions = random() % 3;
-  return {text("@,{}\n", lesions), text("@,{},{}\n", random() % 3, eighths(random)),
-          text("@,{},{}\n", lesions, std::min(lesions, 1))};
+  return {formatted("@,{}\n", lesions), formatted("@,{},{}\n", random() % 3, eighths(random)),
+          formatted("@,{},{}\n", lesions, std::min(lesions, 1))};
 }
 
 Case findings(Random& random) {
   const int present = 1 + random() % 7;
   const int a = present & 1, b = present >> 1 & 1, c = present >> 2;
   const double first = eighths(random), second = eighths(random), third = eighths(random);
-  return {text("@,{},{},{},{}\n",
-               a   ? "a"
-               : b ? "b"
-                   : "c",
-               a, b, c),
-          text("@,{},{},{}\n", first, second, third), text("@,{},{},{}\n", a, b, c)};
+  return {formatted("@,{},{},{},{}\n",
+                    a   ? "a"
+                    : b ? "b"
+                        : "c",
+                    a, b, c),
+          formatted("@,{},{},{}\n", first, second, third), formatted("@,{},{},{}\n", a, b, c)};
 }
 
 Case one_of_three(Random& random) {
   const int truth = random() % 3;
   const double first = eighths(random);
   const double second = (1 - first) * eighths(random);
-  return {text("@,{}\n", truth), text("@,{},{},{}\n", first, second, 1 - first - second),
-          text("@,{:d},{:d},{:d}\n", truth == 0, truth == 1, truth == 2)};
+  return {formatted("@,{}\n", truth), formatted("@,{},{},{}\n", first, second, 1 - first - second),
+          formatted("@,{:d},{:d},{:d}\n", truth == 0, truth == 1, truth == 2)};
 }
 
 Scenario masks(const char* name, const Settings& settings) {

@@ -1,10 +1,10 @@
 // Files that other programs wrote. The expected values are nibabel 5.4.2's and pyradiomics'.
 #include <cmath>
 
-#include "io/align.hpp"
-#include "io/csv.hpp"
-#include "io/images.hpp"
-#include "io/rle.hpp"
+#include "io/images/align.hpp"
+#include "io/images/images.hpp"
+#include "io/tables/csv.hpp"
+#include "io/tables/rle.hpp"
 #include "support/real_data.hpp"
 
 namespace voxtally {

@@ -1,4 +1,4 @@
-#include "io/align.hpp"
+#include "io/images/align.hpp"
 
 #include <cmath>
 #include <random>

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "io/images.hpp"
+#include "io/images/images.hpp"
 
 namespace voxtally {
 

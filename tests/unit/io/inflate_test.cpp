@@ -4,8 +4,8 @@
 #include <random>
 
 #include "files.hpp"
-#include "io/checksum.hpp"
-#include "io/stretches.hpp"
+#include "io/compression/checksum.hpp"
+#include "io/images/stretches.hpp"
 
 namespace voxtally {
 namespace {

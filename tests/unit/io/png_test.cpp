@@ -1,4 +1,4 @@
-#include "io/png.hpp"
+#include "io/images/png.hpp"
 
 #include <spng.h>
 

@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "files.hpp"
-#include "io/read_ahead.hpp"
-#include "io/served_file.hpp"
+#include "io/files/read_ahead.hpp"
+#include "io/files/served_file.hpp"
 
 namespace voxtally {
 namespace {

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "files.hpp"
-#include "io/output.hpp"
+#include "io/files/output.hpp"
 
 namespace voxtally {
 namespace {

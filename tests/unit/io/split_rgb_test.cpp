@@ -1,4 +1,4 @@
-#include "io/split_rgb.hpp"
+#include "io/images/split_rgb.hpp"
 
 #include <gtest/gtest.h>
 

@@ -3,9 +3,9 @@
 
 #include "base/text.hpp"
 #include "files.hpp"
-#include "io/csv.hpp"
-#include "io/csv_sample.hpp"
-#include "io/rle.hpp"
+#include "io/tables/csv.hpp"
+#include "io/tables/csv_sample.hpp"
+#include "io/tables/rle.hpp"
 
 namespace voxtally {
 namespace {

@@ -25,14 +25,14 @@ struct Comparison {
   Source references;
   Source predictions;
   std::unique_ptr<Reference> reference;
-  std::unique_ptr<Side> prediction;
+  std::unique_ptr<CaseIndex> prediction;
 };
 
 // One row of voxels, a digit each.
 std::string volume(std::string digits) {
   for (char& digit : digits) digit -= '0';
-  return text("NRRD0004\ntype: uchar\ndimension: 3\nsizes: {} 1 1\nencoding: raw\n\n{}",
-              digits.size(), digits);
+  return formatted("NRRD0004\ntype: uchar\ndimension: 3\nsizes: {} 1 1\nencoding: raw\n\n{}",
+                   digits.size(), digits);
 }
 
 Comparison two_lesions() {
@@ -48,7 +48,7 @@ TEST(DetectionView, ShowsWholeLesionsByOutcome) {
 
 TEST(DetectionFigures, TraceTheFrocCurve) {
   const Comparison scan = two_lesions();
-  const Side* run = scan.prediction.get();
+  const CaseIndex* run = scan.prediction.get();
   const CaseTable table = evaluate(*scan.reference, {&run, 1}, scan.context).front();
   const Curve froc = task_kind("detection").figures(scan.spec, table).curves.at(0);
   EXPECT_EQ(froc.type, "froc");
@@ -57,7 +57,7 @@ TEST(DetectionFigures, TraceTheFrocCurve) {
 
 std::string spelt(const std::vector<Stretch>& ribbon) {
   std::string all;
-  for (const auto& [name, begin, end] : ribbon) all += text("{} {}-{};", name, begin, end);
+  for (const auto& [name, begin, end] : ribbon) all += formatted("{} {}-{};", name, begin, end);
   return all;
 }
 

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "dataset/reader.hpp"
+#include "tasks/coverage.hpp"

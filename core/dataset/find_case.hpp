@@ -1,0 +1,4 @@
+#pragma once
+
+#include "dataset/reader.hpp"
+#include "tasks/find_case.hpp"

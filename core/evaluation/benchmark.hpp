@@ -1,0 +1,106 @@
+// A benchmark's definition, as benchmark.json states it.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "evaluation/hosting_rules.hpp"
+#include "io/files/source.hpp"
+#include "stats/settings.hpp"
+#include "tasks/task_spec.hpp"
+
+namespace voxtally {
+
+inline constexpr std::string_view kBenchmarkFile = "benchmark.json";
+inline constexpr std::string_view kSubmissionsFolder = "submissions";
+inline constexpr std::string_view kAdmittedFolder = "admitted";
+/// These hold what teams have sent.
+inline constexpr std::string_view kSentFolders[] = {kSubmissionsFolder, kAdmittedFolder};
+/// It is there from the first step of `split` to the last.
+inline constexpr std::string_view kUnfinishedSplitFile = "unfinished-split.json";
+
+struct Split {
+  std::string id{};
+  std::string title{};
+  /// "development", "test" or "outside".
+  std::string role = "development";
+  /// "public" or "private".
+  std::string visibility = "public";
+
+  [[nodiscard]] bool is_private() const { return visibility == "private"; }
+};
+
+struct Track {
+  std::string id{};
+  std::string title{};
+};
+
+struct Category {
+  std::string id{};
+  std::string title{};
+  std::vector<std::string> tasks{};
+};
+
+/// Paths within the folder that holds a split. Empty for the usual place.
+struct TaskData {
+  std::string reference{};
+  std::string metadata{};
+};
+
+struct Task {
+  std::string id{};
+  std::string title{};
+  std::string description{};
+  /// Tasks on one dataset share their bootstrap draws, which this name seeds.
+  std::string dataset{};
+  TaskSpec spec{};
+  /// Metadata columns, or empty.
+  std::string patient{};
+  std::string site{};
+  std::vector<SubgroupSpec> subgroups{};
+  /// By split id.
+  std::map<std::string, TaskData, std::less<>> data{};
+};
+
+struct Benchmark {
+  /// Empty for the benchmark that `compare` makes up.
+  std::string id{};
+  std::string title{};
+  std::string description{};
+  std::string licence{};
+  std::string homepage{};
+  std::string how_to_submit{};
+  std::string release{};
+  std::vector<std::string> rules{};
+  bool synthetic = false;
+  /// Never empty.
+  std::vector<Split> splits{};
+  std::vector<Track> tracks{};
+  std::vector<Category> categories{};
+  /// Whether the mean of the categories, or with none of the tasks, is a score.
+  bool overall = false;
+  StatisticsSpec statistics{};
+  Hosting hosting{};
+  std::vector<Task> tasks{};
+  /// Of the definition's content, so that spacing and line endings do not change it.
+  std::string sha256{};
+
+  /// Null where there is no such task.
+  [[nodiscard]] const Task* find_task(std::string_view task_id) const;
+  /// With no id, the first public split. Throws an Error that lists the splits.
+  [[nodiscard]] const Split& split(std::string_view split_id = "") const;
+};
+
+/// Throws an Error with all that is wrong with the definition.
+Benchmark parse_benchmark(std::string_view bytes, const std::string& file_name);
+
+/// The folder that holds benchmark.json, from its path, that file's path or a zip of it. What teams
+/// have sent is not listed, so that no file of theirs can keep it from opening.
+Source open_benchmark_folder(const std::string& path);
+/// Throws an Error where there is no definition, or a split is unfinished.
+Benchmark read_benchmark(const Source& folder);
+
+}  // namespace voxtally

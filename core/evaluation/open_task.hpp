@@ -1,0 +1,56 @@
+// One task's references on one split, ready to score any number of runs.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "dataset/reader.hpp"
+#include "evaluation/benchmark.hpp"
+#include "evaluation/evidence.hpp"
+#include "evaluation/input_hashes.hpp"
+
+namespace voxtally {
+
+/// Called after each case, from any thread but never from two at once.
+using Progress =
+    std::function<void(std::size_t done, std::size_t total, const std::string& case_id)>;
+
+/// What scoring runs on and reports to. It outlives all that is given it.
+struct Runtime {
+  ThreadPool& pool;
+  Diagnostics& diagnostics;
+  Progress progress{};
+};
+
+struct TaskFiles {
+  /// Empty where the split does not have this task.
+  Source reference{};
+  std::optional<File> metadata{};
+};
+
+/// `data` is the folder that holds the split: the benchmark's own, or the private one.
+TaskFiles find_task_files(const Source& data, const Task& task, const Split& split);
+
+/// Neither copied nor moved, since the reference points to the context.
+struct OpenTask {
+  /// Throws an Error with all that is wrong short of decoding cases.
+  OpenTask(const Task& definition, const Split& split, TaskFiles task_files, Runtime& runtime);
+  OpenTask(const OpenTask&) = delete;
+  OpenTask& operator=(const OpenTask&) = delete;
+
+  /// All of the evidence but the runs and the dataset's patients.
+  [[nodiscard]] TaskEvidence evidence() const;
+  /// The same, with its hashes left to `queue`.
+  void begin_evidence(TaskEvidence& evidence, HashQueue& queue) const;
+
+  const Task& task;
+  TaskFiles files;
+  TaskContext context;
+  std::unique_ptr<Reference> reference;
+  Cohort cohort;
+};
+
+}  // namespace voxtally

@@ -1,0 +1,215 @@
+#include "evaluation/plan.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "dataset/case_files.hpp"
+#include "dataset/reader.hpp"
+#include "tasks/registry.hpp"
+
+namespace voxtally {
+namespace {
+
+void set_option(TaskSpec& spec, const std::string& name, const std::string& typed) {
+  const std::vector<OptionSpec>& offered = task_kind(spec.kind).options;
+  const auto option = std::ranges::find(offered, name, &OptionSpec::name);
+  if (option != offered.end()) {
+    spec.options.values[name] = parse_option(*option, typed);
+    return;
+  }
+  std::vector<std::string> names;
+  for (const OptionSpec& other : offered) names.push_back(other.name);
+  fail({.code = "bad-option",
+        .message = formatted("A {} task has no option {}.", spec.kind, name),
+        .remedy = formatted("Use any of {}, or another --kind.", join(names, ", "))});
+}
+
+/// A shape says that a table holds masks, whatever its columns are called.
+const TaskKind& comparison_kind(const Source& reference, const Source& prediction,
+                                const CompareOptions& options) {
+  if (!options.kind.empty()) return task_kind(options.kind);
+  return options.options.contains("shape") ? task_kind("segmentation")
+                                           : infer_kind(reference, prediction);
+}
+
+TaskSpec comparison_spec(const TaskKind& kind, const CompareOptions& options) {
+  TaskSpec spec = default_spec(kind);
+  spec.missing = missing_policy(options.missing);
+  for (const auto& [name, typed] : options.options) set_option(spec, name, typed);
+  spec.metrics = options.metrics;
+  named_metrics(spec, spec.metrics);
+  return spec;
+}
+
+void add_subgroups(Task& task, const std::vector<std::string>& by) {
+  for (const std::string& typed : by) {
+    SubgroupSpec added = parse_subgroup(typed);
+    const auto same = [&](const SubgroupSpec& other) {
+      return other.column == added.column && other.cross == added.cross;
+    };
+    if (std::ranges::none_of(task.subgroups, same)) task.subgroups.push_back(std::move(added));
+  }
+}
+
+int checked_draws(int draws) {
+  if (draws >= 0 && draws <= kMostDraws) return draws;
+  fail({.code = "bad-option",
+        .message = formatted("There cannot be {} draws.", draws),
+        .remedy = formatted("Give a number from 0 to {}.", kMostDraws)});
+}
+
+void warn_of_few_runs(const SubmittedTask& sent, int required, Diagnostics& diagnostics) {
+  if (std::ssize(sent.runs) >= required) return;
+  diagnostics.warn({.code = "flagged",
+                    .place = "task " + sent.task->id,
+                    .message = formatted("Found {}; the benchmark asks for {}.",
+                                         counted(sent.runs.size(), "run"), required),
+                    .remedy = "Add runs, or the board will flag too few."});
+}
+
+PlannedTask plan_task(std::unique_ptr<OpenTask> open, std::vector<RunFiles> runs) {
+  PlannedTask planned{.open = std::move(open), .runs = std::move(runs)};
+  for (const RunFiles& run : planned.runs) {
+    std::unique_ptr<CaseIndex>& side = planned.predictions.emplace_back();
+    planned.open->context.diagnostics.attempt(
+        [&] { side = planned.open->reference->open_prediction(run.source); });
+  }
+  return planned;
+}
+
+/// The tasks that were submitted, and those whose patients share their draws.
+std::vector<std::unique_ptr<OpenTask>> open_tasks(const Plan& plan, const Source& data,
+                                                  std::span<const SubmittedTask> submitted,
+                                                  Runtime& runtime) {
+  std::vector<std::unique_ptr<OpenTask>> tasks;
+  for (const Task& task : plan.benchmark->tasks) {
+    const auto shares_draws = [&](const SubmittedTask& other) {
+      return other.task->dataset == task.dataset;
+    };
+    if (std::ranges::none_of(submitted, shares_draws)) continue;
+    TaskFiles files = find_task_files(data, task, plan.split);
+    if (!files.reference.files.empty()) {
+      runtime.diagnostics.attempt([&] {
+        tasks.push_back(std::make_unique<OpenTask>(task, plan.split, std::move(files), runtime));
+      });
+    } else if (std::ranges::count(submitted, &task, &SubmittedTask::task) > 0) {
+      runtime.diagnostics.add(
+          {.code = "no-reference",
+           .file = data.name,
+           .message =
+               formatted("The task {} has no reference in the split {}.", task.id, plan.split.id),
+           .remedy =
+               formatted("Put it at {}/{}/reference, or give --references or another --split.",
+                         plan.split.id, task.id)});
+    }
+  }
+  return tasks;
+}
+
+}  // namespace
+
+SubgroupSpec parse_subgroup(const std::string& typed) {
+  SubgroupSpec spec;
+  if (typed.find('*') != std::string::npos) {
+    for (const std::string_view column : split(typed, '*')) spec.cross.emplace_back(trim(column));
+    return spec;
+  }
+  const std::size_t colon = typed.rfind(':');
+  if (colon == std::string::npos) return {.column = typed};
+  for (const std::string_view edge : split(std::string_view(typed).substr(colon + 1), ',')) {
+    const std::optional<double> number = parse_real(trim(edge));
+    if (!number) return {.column = typed};
+    spec.bins.push_back(*number);
+  }
+  std::ranges::sort(spec.bins);
+  spec.column = typed.substr(0, colon);
+  return spec;
+}
+
+std::vector<std::string> dataset_patients(std::span<const OpenTask* const> tasks,
+                                          std::string_view dataset) {
+  std::vector<std::string> patients;
+  for (const OpenTask* open : tasks) {
+    if (open->task.dataset != dataset) continue;
+    patients.insert(patients.end(), open->cohort.patients.begin(), open->cohort.patients.end());
+  }
+  if (!std::ranges::is_sorted(patients)) std::ranges::sort(patients);
+  patients.erase(std::ranges::unique(patients).begin(), patients.end());
+  return patients;
+}
+
+Plan plan_comparison(const std::string& reference, const std::string& prediction,
+                     const CompareOptions& options, Runtime& runtime) {
+  TaskFiles files;
+  Source predicted;
+  runtime.diagnostics.attempt([&] { files.reference = open_source(reference); });
+  runtime.diagnostics.attempt([&] { predicted = open_source(prediction); });
+  if (!options.metadata.empty()) {
+    runtime.diagnostics.attempt(
+        [&] { files.metadata = File(only_table(open_source(options.metadata))); });
+  }
+  runtime.diagnostics.throw_if_errors();
+
+  if (!files.metadata && !has_tables(files.reference) &&
+      !(options.by.empty() && options.patient.empty())) {
+    fail({.code = "bad-option",
+          .message = "--by and --patient name columns of a table, and there is none.",
+          .remedy = "Give --metadata."});
+  }
+
+  const TaskKind& kind = comparison_kind(files.reference, predicted, options);
+  const auto benchmark = std::make_shared<Benchmark>();
+  benchmark->splits.emplace_back();
+  benchmark->statistics.draws = checked_draws(options.bootstrap);
+  Task& task = benchmark->tasks.emplace_back(Task{.id = kind.id,
+                                                  .title = kind.title,
+                                                  .dataset = options.dataset,
+                                                  .spec = comparison_spec(kind, options),
+                                                  .patient = options.patient});
+  add_subgroups(task, options.by);
+
+  Plan plan{.benchmark = benchmark};
+  auto open = std::make_unique<OpenTask>(task, plan.split, std::move(files), runtime);
+  const OpenTask* const only = open.get();
+  plan.tasks.push_back(plan_task(std::move(open), find_runs(task.spec, predicted)));
+  plan.tasks.back().dataset_patients = dataset_patients({&only, 1}, task.dataset);
+  return plan;
+}
+
+Plan plan_scoring(const std::string& benchmark, const std::string& submission,
+                  const ScoreOptions& options, Runtime& runtime) {
+  const Source folder = open_benchmark_folder(benchmark);
+  const auto definition = std::make_shared<Benchmark>(read_benchmark(folder));
+  if (options.bootstrap) definition->statistics.draws = checked_draws(*options.bootstrap);
+  for (Task& task : definition->tasks) add_subgroups(task, options.by);
+  Plan plan{.benchmark = definition, .split = definition->split(options.split)};
+
+  std::vector<SubmittedTask> submitted = find_tasks(
+      *definition, plan.split, open_source(submission), runtime.diagnostics, options.task);
+  if (submitted.empty()) {
+    runtime.diagnostics.throw_if_errors();
+    fail({.code = "no-cases",
+          .file = submission,
+          .message = formatted("There are no predictions for the split {}.", plan.split.id),
+          .remedy = "Check the path, or give another --split."});
+  }
+
+  const Source data = options.references.empty() ? folder : open_source(options.references);
+  if (plan.split.is_private()) plan.key = SecretKey(data.find(SecretKey::path_of(plan.split)));
+  std::vector<std::unique_ptr<OpenTask>> opened = open_tasks(plan, data, submitted, runtime);
+  std::vector<const OpenTask*> all(opened.size());
+  std::ranges::transform(opened, all.begin(), [](const auto& open) { return open.get(); });
+  for (std::unique_ptr<OpenTask>& open : opened) {
+    const auto sent = std::ranges::find(submitted, &open->task, &SubmittedTask::task);
+    if (sent == submitted.end()) continue;
+    warn_of_few_runs(*sent, definition->statistics.runs, runtime.diagnostics);
+    plan.tasks.push_back(plan_task(std::move(open), std::move(sent->runs)));
+    plan.tasks.back().dataset_patients = dataset_patients(all, sent->task->dataset);
+  }
+  return plan;
+}
+
+}  // namespace voxtally

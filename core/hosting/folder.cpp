@@ -1,0 +1,112 @@
+#include "hosting/folder.hpp"
+
+#include <algorithm>
+#include <array>
+#include <ctime>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "base/format.hpp"
+#include "evaluation/manifest.hpp"
+#include "evaluation/open_task.hpp"
+
+namespace voxtally {
+
+BenchmarkFolder::BenchmarkFolder(const std::string& folder, const std::string& private_folder)
+    : path(folder_of_benchmark(folder)),
+      files(open_benchmark_folder(path)),
+      benchmark(read_benchmark(files)),
+      private_path(private_folder.empty() ? path_of(kPrivateFolder) : private_folder),
+      private_files(private_folder.empty()
+                        ? files.at(kPrivateFolder)
+                        : open_source(private_folder, Links::kFollow, kSentFolders)) {
+  if (const File* file = files.find(kLedgerFile)) ledger = read_ledger(*file, benchmark.id);
+}
+
+std::string BenchmarkFolder::path_of(std::string_view file) const {
+  return formatted("{}/{}", path, file);
+}
+
+std::string BenchmarkFolder::private_path_of(std::string_view file) const {
+  return formatted("{}/{}", private_path, file);
+}
+
+SecretKey BenchmarkFolder::key_of(const Split& split) const {
+  return split.is_private() ? SecretKey::read(private_path_of(SecretKey::path_of(split)))
+                            : SecretKey();
+}
+
+SecretKey BenchmarkFolder::make_key(const Split& split) const {
+  if (!key_of(split).exists()) SecretKey::draw().write(private_path_of(SecretKey::path_of(split)));
+  return key_of(split);
+}
+
+const Source& BenchmarkFolder::data_of(const Split& split) const {
+  return split.is_private() ? private_files : files;
+}
+
+bool BenchmarkFolder::has_labels(const Split& split) const {
+  return has_references(benchmark, data_of(split), split);
+}
+
+bool BenchmarkFolder::is_gated() const {
+  return ledger || benchmark.hosting.quota.accesses > 0 || benchmark.hosting.require_reproduction;
+}
+
+Json BenchmarkFolder::published() const {
+  const File* file = files.find(kLeaderboardFile);
+  if (file == nullptr) return nullptr;
+  Json leaderboard = read_json(*file);
+  require_format(leaderboard, "voxtally-leaderboard", 1, file->name);
+  const Json& shown = leaderboard["ledger"];
+  if (shown.is_object() && !(ledger && ledger->passes_through(shown.value("head", "")))) {
+    fail({.code = "ledger-broken",
+          .file = path_of(kLedgerFile),
+          .message = formatted("{} shows entries that the ledger no longer has.", kLeaderboardFile),
+          .remedy = "Restore the ledger from the repository's history."});
+  }
+  return leaderboard;
+}
+
+bool has_references(const Benchmark& benchmark, const Source& data, const Split& split) {
+  return std::ranges::any_of(benchmark.tasks, [&](const Task& task) {
+    return !find_task_files(data, task, split).reference.files.empty();
+  });
+}
+
+std::string folder_of_benchmark(const std::string& typed) {
+  const std::filesystem::path path(typed);
+  if (path.filename() != kBenchmarkFile && path.has_filename()) return typed;
+  return path.has_parent_path() ? path.parent_path().string() : ".";
+}
+
+std::vector<std::string> benchmark_places(const Benchmark& benchmark) {
+  std::vector<std::string> places;
+  for (const std::string_view name : {kBenchmarkFile, kLedgerFile, kReleasesFile, kLeaderboardFile,
+                                      kReceiptsFolder, kSubmissionsFolder, kAdmittedFolder}) {
+    places.emplace_back(name);
+  }
+  for (const Split& split : benchmark.splits) {
+    places.insert(places.end(), {split.id, formatted("{}/{}", kPrivateFolder, split.id)});
+  }
+  return places;
+}
+
+const Split& usual_split(const Benchmark& benchmark) {
+  const auto found = std::ranges::find(benchmark.splits, false, &Split::is_private);
+  return found == benchmark.splits.end() ? benchmark.splits.front() : *found;
+}
+
+std::string date_or_today(const std::string& typed) {
+  if (is_date(typed)) return typed;
+  if (!typed.empty()) {
+    fail({.code = "bad-option",
+          .message = formatted("'{}' is not a date.", typed),
+          .remedy = "Write it as 2026-03-31."});
+  }
+  const std::time_t now = std::time(nullptr);
+  std::array<char, 16> day{};
+  return {day.data(), std::strftime(day.data(), day.size(), "%Y-%m-%d", std::gmtime(&now))};
+}
+
+}  // namespace voxtally

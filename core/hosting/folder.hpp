@@ -1,0 +1,63 @@
+// A benchmark's folder as its maintainer keeps it: definition, ledger and labels.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "evaluation/benchmark.hpp"
+#include "evaluation/secret_key.hpp"
+#include "hosting/ledger/ledger.hpp"
+
+namespace voxtally {
+
+inline constexpr std::string_view kPrivateFolder = "private";
+inline constexpr std::string_view kReceiptsFolder = "receipts";
+inline constexpr std::string_view kReleasesFile = "releases.json";
+inline constexpr std::string_view kLeaderboardFile = "leaderboard.json";
+
+struct BenchmarkFolder {
+  /// `private_folder` is empty for the usual place, which need not exist.
+  explicit BenchmarkFolder(const std::string& folder, const std::string& private_folder = "");
+
+  [[nodiscard]] std::string path_of(std::string_view file) const;
+  [[nodiscard]] std::string private_path_of(std::string_view file) const;
+  /// No key for a public split, or one that has none yet.
+  [[nodiscard]] SecretKey key_of(const Split& split) const;
+  /// The private split's key, which is written if there is none.
+  [[nodiscard]] SecretKey make_key(const Split& split) const;
+  /// The folder that holds a split's references.
+  [[nodiscard]] const Source& data_of(const Split& split) const;
+  /// Whether any task's references for the split are at hand.
+  [[nodiscard]] bool has_labels(const Split& split) const;
+  /// Whether private splits score only what the ledger has admitted.
+  [[nodiscard]] bool is_gated() const;
+  /// The published leaderboard, or null. Throws an Error where the ledger that it shows is not the
+  /// beginning of the present one.
+  [[nodiscard]] Json published() const;
+
+  std::string path;
+  Source files;
+  Benchmark benchmark;
+  std::string private_path;
+  Source private_files;
+  std::optional<Ledger> ledger;
+};
+
+bool has_references(const Benchmark& benchmark, const Source& data, const Split& split);
+
+/// From the folder's path or that of its benchmark.json.
+std::string folder_of_benchmark(const std::string& typed);
+
+/// The files and folders that a benchmark reads or publishes, within its folder.
+std::vector<std::string> benchmark_places(const Benchmark& benchmark);
+
+/// The first public split or, with none, the first.
+const Split& usual_split(const Benchmark& benchmark);
+
+/// Today in UTC, as YYYY-MM-DD, or `typed` where one is given. Throws an Error if that is no date.
+std::string date_or_today(const std::string& typed);
+
+}  // namespace voxtally

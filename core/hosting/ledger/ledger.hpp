@@ -1,0 +1,59 @@
+// ledger.json: a hash chain of every use of a benchmark's private labels.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/files/source.hpp"
+#include "io/tables/json.hpp"
+
+namespace voxtally {
+
+inline constexpr std::string_view kLedgerFile = "ledger.json";
+/// New predictions meet the labels, which spends quota.
+inline constexpr std::string_view kAccess = "access";
+/// The labels are opened for predictions that were admitted before. It names no submission.
+inline constexpr std::string_view kRebuild = "rebuild";
+
+struct LedgerEntry {
+  std::string type{};
+  std::string date{};
+  std::string release{};
+  std::string split{};
+  std::string submission{};
+  std::string team{};
+  std::string submission_sha256{};
+  std::string reproducer{};
+  std::string approver{};
+  /// The hash of the entry before; for the first, that of the benchmark's id.
+  std::string previous{};
+  /// Of the fields above, in order, as a JSON list of strings without spaces.
+  std::string sha256{};
+};
+
+struct Ledger {
+  std::string benchmark{};
+  std::vector<LedgerEntry> entries{};
+
+  /// The hash that stands for the whole chain.
+  [[nodiscard]] std::string head() const;
+  /// Whether the chain once ended in `hash`, and so has only grown since.
+  [[nodiscard]] bool passes_through(std::string_view hash) const;
+  [[nodiscard]] std::size_t count(std::string_view type) const;
+  /// The access that admitted these predictions, in any release, or null.
+  [[nodiscard]] const LedgerEntry* admission(std::string_view split,
+                                             std::string_view submission_sha256) const;
+  /// A submission's accesses, to all splits, the latest first.
+  [[nodiscard]] std::vector<const LedgerEntry*> accesses_of(std::string_view submission) const;
+
+  void append(LedgerEntry entry);
+};
+
+/// Throws an Error that names the first entry at which the chain is broken.
+Ledger read_ledger(const File& file, std::string_view benchmark_id);
+
+Json ledger_json(const Ledger& ledger);
+
+}  // namespace voxtally

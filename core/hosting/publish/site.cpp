@@ -1,0 +1,264 @@
+#include "hosting/publish/site.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "base/format.hpp"
+#include "base/version.hpp"
+#include "evaluation/submission.hpp"
+#include "hosting/curation/exposure.hpp"
+#include "hosting/publish/publish.hpp"
+#include "hosting/publish/site_folder.hpp"
+#include "hosting/references.hpp"
+#include "io/files/output.hpp"
+#include "io/files/paths.hpp"
+#include "io/images/images.hpp"
+#include "io/tables/json_items.hpp"
+
+namespace voxtally {
+namespace {
+
+constexpr std::string_view kIndexUrl = "data/index.json";
+
+/// All that is to be written, by URL. Nothing is until every benchmark has been read.
+class SiteFiles {
+ public:
+  void add(const std::string& url, File file) { files_[url] = std::move(file); }
+
+  std::string add_text(const std::string& url, std::string content) {
+    add(url, memory_source(url, {{"file", std::move(content)}}).files.at(0));
+    return url;
+  }
+
+  /// A `ServedFile`. No server decodes a .bin, as some do a .gz, so the hash holds on arrival.
+  Json serve(const File& file) {
+    const std::string hash = hash_file(file);
+    const std::string url = formatted("data/files/{}.bin", hash);
+    add(url, file);
+    return {{"path", file.path}, {"url", url}, {"sha256", hash}, {"size", file.size}};
+  }
+
+  Json serve(std::span<const File> files) {
+    Json served = Json::array();
+    for (const File& file : files) served.push_back(serve(file));
+    return served;
+  }
+
+  void write(const std::string& out) const { write_site_folder(out, files_); }
+
+ private:
+  std::map<std::string, File> files_;
+};
+
+std::vector<std::string> benchmark_folders(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  if (fs::exists(fs::path(path) / kBenchmarkFile, ignored)) return {path};
+  std::set<std::string> folders;
+  for (const fs::path& inner : fs::directory_iterator(path, ignored)) {
+    if (is_litter(inner.filename().string())) continue;
+    if (fs::exists(inner / kBenchmarkFile, ignored)) folders.insert(inner.string());
+  }
+  // Opening it then says what is missing.
+  if (folders.empty()) return {path};
+  return {folders.begin(), folders.end()};
+}
+
+/// The folder's own files that a split's tasks read. What merely lies beside them is not served.
+std::vector<File> reference_files(const BenchmarkFolder& folder, const Split& split,
+                                  ThreadPool& pool) {
+  Diagnostics ignored;
+  Runtime quiet{pool, ignored};
+  const OpenTasks tasks = open_references(folder, split, quiet);
+  std::set<std::string> names;
+  for (const auto& open : tasks) {
+    for (const Input& input : open->reference->inputs) {
+      names.insert(input.file.name);
+      if (const File* data = detached_data(open->files.reference, input.file))
+        names.insert(data->name);
+    }
+    if (open->files.metadata) names.insert(open->files.metadata->name);
+  }
+  Source served = folder.files;
+  std::erase_if(served.files, [&](const File& file) { return !names.contains(file.name); });
+  for (const auto& open : tasks) {
+    TaskFiles files = find_task_files(served, open->task, split);
+    bool same = false;
+    ignored.attempt(
+        [&] { same = gives_cases(open->task, files, open->reference->case_ids, pool); });
+    if (same) continue;
+    // The names of the scans show that a folder is a case, so empty files stand in for them.
+    for (const File& file : folder.files.files) {
+      if (!file.name.starts_with(open->files.reference.name + '/') || !image_stem(file.path))
+        continue;
+      if (names.insert(file.name).second)
+        served.files.push_back(memory_file(file.path, file.name, ""));
+    }
+    std::ranges::sort(served.files, {}, &File::path);
+  }
+  return served.files;
+}
+
+std::vector<File> image_files(const BenchmarkFolder& folder, const Split& split) {
+  std::vector<File> images;
+  for (const Task& task : folder.benchmark.tasks) {
+    const std::string prefix = images_path(split, task);
+    std::ranges::copy_if(folder.files.files, std::back_inserter(images),
+                         [&](const File& file) { return file.path.starts_with(prefix); });
+  }
+  return images;
+}
+
+void add_samples(const BenchmarkFolder& folder, const Json& leaderboard, const Split& split,
+                 SiteFiles& site, Json& samples) {
+  for (const Json& result : find_item(leaderboard.at("splits"), "id", split.id)->at("results")) {
+    if (result.at("status") != "scored") continue;
+    const Submission submission = open_submission(folder, result.at("entry"));
+    samples.push_back({{"id", submission.id},
+                       {"title", submission.model()},
+                       {"split", split.id},
+                       {"files", site.serve(predictions_for(folder, submission, split).files)}});
+  }
+}
+
+Json files_json(const BenchmarkFolder& folder, const Json& leaderboard, SiteFiles& site,
+                ThreadPool& pool) {
+  Json splits = Json::array();
+  Json samples = Json::array();
+  for (const Split& split : folder.benchmark.splits) {
+    if (split.is_private() || !folder.has_labels(split)) continue;
+    splits.push_back({{"id", split.id},
+                      {"files", site.serve(reference_files(folder, split, pool))},
+                      {"images", site.serve(image_files(folder, split))}});
+    if (folder.benchmark.synthetic) add_samples(folder, leaderboard, split, site, samples);
+  }
+  return {{"format", "voxtally-files"},
+          {"version", 1},
+          {"definition", site.serve(*folder.files.find(kBenchmarkFile))},
+          {"splits", std::move(splits)},
+          {"samples", std::move(samples)}};
+}
+
+Json leaders_json(const Json& leaderboard) {
+  const Json* main = nullptr;
+  for (const Json& split : leaderboard.at("splits")) {
+    if (split.at("boards").empty()) continue;
+    if (main == nullptr || (split.at("role") == "test" && main->at("role") != "test"))
+      main = &split;
+  }
+  Json leaders = Json::array();
+  if (main == nullptr) return leaders;
+  for (const Json& ranking : main->at("boards").front().at("tasks")) {
+    const Json& first = ranking.at("models").front();
+    if (first.at("rank").is_null()) continue;
+    const Json& models = ranking.at("models");
+    const Json& metric = ranking.at("metrics").front();
+    const Json& entry = *find_item(leaderboard.at("entries"), "id", first.at("id"));
+    const Json& overlap = entry.at("flags").at("pretraining").at(ranking.value("id", ""));
+    const auto is_tied = [](const Json& model) { return model.value("tied_with_leader", false); };
+    Json leader{{"split", main->at("id")},
+                {"split_title", main->at("title")},
+                {"task", ranking.at("id")},
+                {"model", entry.at("model")},
+                {"contaminated", overlap == "overlap"},
+                {"metric", metric.at("id")},
+                {"metric_title", metric.at("title")},
+                {"unit", metric.at("unit")},
+                {"tied", std::count_if(models.begin() + 1, models.end(), is_tied)}};
+    leader.update(fields_of(first.at("score"), {"value", "low", "high"}));
+    leaders.push_back(std::move(leader));
+  }
+  return leaders;
+}
+
+Json summary_json(const Json& leaderboard) {
+  const Json& about = leaderboard.at("benchmark");
+  Json summary = fields_of(about, {"id", "title", "description", "licence", "synthetic", "release",
+                                   "imported", "tasks"});
+  for (Json& task : summary["tasks"]) task = fields_of(task, {"id", "title", "kind", "dataset"});
+  std::set<std::string> models;
+  for (const Json& item : leaderboard.at("log")) {
+    if (item.at("current")) models.insert(item.value("entry", ""));
+  }
+  summary["models"] = models.size();
+  summary["leaders"] = leaders_json(leaderboard);
+  return summary;
+}
+
+Json add_benchmark(const BenchmarkFolder& folder, SiteFiles& site, Runtime& runtime) {
+  require_no_exposure(folder, runtime.pool);
+  Receipts receipts;
+  const Json leaderboard = current_leaderboard(folder, receipts, runtime);
+  const std::string root = formatted("data/{}/", folder.benchmark.id);
+  for (auto& [path, receipt] : receipts) site.add_text(root + path, std::move(receipt));
+  if (folder.ledger)
+    site.add(formatted("{}{}", root, kLedgerFile), *folder.files.find(kLedgerFile));
+  Json summary = summary_json(leaderboard);
+  summary["leaderboard_url"] =
+      site.add_text(formatted("{}{}", root, kLeaderboardFile), dump_json(leaderboard));
+  summary["files_url"] = site.add_text(
+      root + "files.json", dump_json(files_json(folder, leaderboard, site, runtime.pool)));
+  return summary;
+}
+
+void require_apart(const std::string& out, const std::string& input) {
+  if (!lies_within(out, input)) return;
+  fail({.code = "bad-option",
+        .file = out,
+        .message = formatted("The site would be written into {}, which it is made from.", input),
+        .remedy = "Give another --out."});
+}
+
+void add_app(const std::string& app, SiteFiles& site) {
+  if (!std::filesystem::exists(app + "/index.html")) {
+    fail({.code = "no-resources",
+          .file = app,
+          .message = "The site's app is not here: there is no index.html.",
+          .remedy = "Use a release of voxtally, which includes it, or give --app."});
+  }
+  for (const File& file : open_source(app).files) site.add(file.path, file);
+}
+
+}  // namespace
+
+std::vector<std::string> write_site(std::span<const std::string> paths, const std::string& app,
+                                    const std::string& out, Runtime& runtime) {
+  SiteFiles site;
+  add_app(app, site);
+  require_apart(out, app);
+  std::vector<std::string> ids;
+  Json benchmarks = Json::array();
+  for (const std::string& path : paths) {
+    for (const std::string& found : benchmark_folders(path)) {
+      const BenchmarkFolder folder(found);
+      if (std::ranges::count(ids, folder.benchmark.id) > 0) {
+        fail({.code = "bad-field",
+              .file = folder.path_of(kBenchmarkFile),
+              .message = formatted("Another benchmark has the id '{}'.", folder.benchmark.id),
+              .remedy = "Give each its own id."});
+      }
+      for (const std::string& place : benchmark_places(folder.benchmark)) {
+        require_apart(out, folder.path_of(place));
+      }
+      if (lies_within(folder.private_path, out) && std::filesystem::exists(folder.private_path)) {
+        fail({.code = "bad-option",
+              .file = out,
+              .message = formatted("Serving this folder would publish {}.", folder.private_path),
+              .remedy = "Give another --out."});
+      }
+      ids.push_back(folder.benchmark.id);
+      benchmarks.push_back(add_benchmark(folder, site, runtime));
+    }
+  }
+  runtime.diagnostics.throw_if_errors();
+  site.add_text(std::string(kIndexUrl), dump_json({{"format", "voxtally-site"},
+                                                   {"version", 1},
+                                                   {"evaluator", version()},
+                                                   {"benchmarks", std::move(benchmarks)}}));
+  site.write(out);
+  return ids;
+}
+
+}  // namespace voxtally

@@ -1,0 +1,144 @@
+#include "hosting/release.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/format.hpp"
+#include "base/sha256.hpp"
+#include "evaluation/describe.hpp"
+#include "tasks/registry.hpp"
+
+namespace voxtally {
+namespace {
+
+constexpr std::string_view kReleasesFormat = "voxtally-releases";
+constexpr std::string_view kNewRelease =
+    "If the change is meant, run `voxtally release BENCHMARK NAME`, which rescores everyone.";
+
+}  // namespace
+
+std::string rules_sha256(const Benchmark& benchmark) {
+  const StatisticsSpec& settings = benchmark.statistics;
+  Json rules = Json::array({settings.draws, settings.seed, settings.ranking, settings.numeric_ids,
+                            settings.subgroup_test, settings.min_group, benchmark.overall});
+  if (settings.common_cases) rules.push_back("common_cases");
+  for (const Category& category : benchmark.categories) {
+    rules.push_back(Json::array({category.id, category.tasks}));
+  }
+  for (const Task& task : benchmark.tasks) {
+    rules.push_back(
+        Json::array({task.id, task.dataset, task_sha256(task.spec), task.patient, task.site}));
+    for (const SubgroupSpec& group : task.subgroups) {
+      rules.push_back(Json::array({group.column, group.bins, group.map, group.cross}));
+    }
+  }
+  return sha256(rules.dump());
+}
+
+PinnedData pin(const Split& split, const TaskEvidence& task, const SecretKey& key) {
+  if (!key.exists()) return {split.id, task.task->id, task.reference.sha256, task.metadata_sha256};
+  return {split.id, task.task->id, key.hash("reference", task.reference.sha256),
+          key.hash("metadata", task.metadata_sha256), key.id()};
+}
+
+std::string releases_json(std::span<const Release> releases) {
+  Json list = Json::array();
+  for (const Release& release : releases) {
+    Json data = Json::array();
+    for (const PinnedData& pinned : release.data) {
+      data.push_back({{"split", pinned.split},
+                      {"task", pinned.task},
+                      {"reference_sha256", pinned.reference_sha256},
+                      {"metadata_sha256", pinned.metadata_sha256}});
+      if (!pinned.key_id.empty()) data.back()["key_id"] = pinned.key_id;
+    }
+    list.push_back({{"release", release.name},
+                    {"date", release.date},
+                    {"note", release.note},
+                    {"rules_sha256", release.rules_sha256},
+                    {"data", data}});
+    if (!release.renews_quota.empty()) list.back()["renews_quota"] = release.renews_quota;
+  }
+  return dump_json({{"format", kReleasesFormat}, {"version", 1}, {"releases", list}});
+}
+
+std::vector<Release> read_releases(const BenchmarkFolder& folder) {
+  const File* file = folder.files.find(kReleasesFile);
+  if (file == nullptr) return {};
+  const Json document = read_json(*file);
+  require_format(document, kReleasesFormat, 1, file->name);
+  Diagnostics diagnostics;
+  std::vector<Release> releases;
+  for (const Fields& fields : Fields(document, file->name, diagnostics).objects("releases")) {
+    releases.push_back({fields.string("release"), fields.string("date"), fields.string("note"),
+                        fields.string("rules_sha256")});
+    for (const Fields& data : fields.objects("data")) {
+      releases.back().data.push_back({data.string("split"), data.string("task"),
+                                      data.string("reference_sha256"),
+                                      data.string("metadata_sha256"), data.string("key_id")});
+    }
+    releases.back().renews_quota = fields.strings("renews_quota");
+  }
+  diagnostics.throw_if_errors();
+  return releases;
+}
+
+void require_released_rules(const BenchmarkFolder& folder, std::span<const Release> releases) {
+  const Benchmark& benchmark = folder.benchmark;
+  if (releases.empty()) return;
+  const Release& last = releases.back();
+  if (last.name == benchmark.release && last.rules_sha256 == rules_sha256(benchmark)) return;
+  fail(
+      {.code = "release-differs",
+       .file = folder.path_of(kBenchmarkFile),
+       .message = last.name == benchmark.release
+                      ? formatted("The tasks or statistics are not those of release {}.", last.name)
+                      : formatted("It names release {}, but the last that was made is {}.",
+                                  benchmark.release, last.name),
+       .remedy = std::string(kNewRelease)});
+}
+
+void require_released_data(const BenchmarkFolder& folder, std::span<const Release> releases,
+                           const Split& split, std::span<const TaskEvidence> tasks) {
+  if (releases.empty()) return;
+  std::map<std::string, PinnedData> released;
+  for (const PinnedData& pinned : releases.back().data) {
+    if (pinned.split == split.id) released[pinned.task] = pinned;
+  }
+  const std::string key_id = released.empty() ? "" : released.begin()->second.key_id;
+  const SecretKey key = key_id.empty() ? SecretKey() : folder.key_of(split);
+  if (key.id() != key_id) {
+    fail({.code = "wrong-key",
+          .file = folder.private_path_of(SecretKey::path_of(split)),
+          .message =
+              formatted("Release {} was hashed with a key that is not here.", releases.back().name),
+          .remedy = "Restore it, and encrypt the private folder again after each release. If it is "
+                    "lost, run `voxtally release BENCHMARK NAME`."});
+  }
+  std::map<std::string, PinnedData> found;
+  for (const TaskEvidence& task : tasks) found[task.task->id] = pin(split, task, key);
+
+  Diagnostics diagnostics;
+  for (const Task& task : folder.benchmark.tasks) {
+    if (found[task.id] == released[task.id]) continue;
+    const bool labels = found[task.id].reference_sha256 != released[task.id].reference_sha256;
+    diagnostics.add(
+        {.code = "release-differs",
+         .place = formatted("split {}, task {}", split.id, task.id),
+         .message = formatted("The {} not what release {} hashed.",
+                              labels ? "references are" : "metadata is", releases.back().name),
+         .remedy = std::string(kNewRelease)});
+  }
+  diagnostics.throw_if_errors();
+}
+
+bool counts_towards_quota(std::span<const Release> releases, const std::string& release,
+                          const std::string& split) {
+  for (std::size_t at = releases.size(); at-- > 0;) {
+    if (releases[at].name == release) return true;
+    if (std::ranges::count(releases[at].renews_quota, split) > 0) return false;
+  }
+  return true;
+}
+
+}  // namespace voxtally

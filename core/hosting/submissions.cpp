@@ -1,0 +1,151 @@
+#include "hosting/submissions.hpp"
+
+#include <filesystem>
+#include <set>
+
+#include "base/format.hpp"
+#include "base/sha256.hpp"
+#include "base/text.hpp"
+#include "evaluation/submission.hpp"
+#include "hosting/ciphertext.hpp"
+#include "io/files/paths.hpp"
+#include "io/tables/utf8.hpp"
+
+namespace voxtally {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool exists(const std::string& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+bool is_prediction(const File& file) {
+  const std::string name = to_lower(base_name(file.path));
+  return !has_extension(name, {".age", ".zip", ".md"}) && name != kManifestFile &&
+         !name.starts_with("readme") && !name.starts_with("licen");
+}
+
+std::string hash_predictions(const BenchmarkFolder& folder, const Submission& submission,
+                             const Split& split) {
+  // A ledger may know the predictions by their hash as stored, and its entries cannot change.
+  const auto is_recorded = [&](const std::string& hash) {
+    return folder.ledger && folder.ledger->admission(split.id, hash) != nullptr;
+  };
+  if (const File* sealed = sealed_predictions(submission, split)) {
+    const std::string stored = hash_file(*sealed);
+    return is_recorded(stored) || !is_armoured(*sealed) ? stored : sha256(unarmoured(*sealed));
+  }
+  std::string list;
+  for (const File& file : predictions_for(folder, submission, split).files) {
+    list += formatted("{}  {}\n", hash_file(file), file.path);
+  }
+  if (list.empty()) return "";
+  const std::string stored = sha256(list);
+  if (is_recorded(stored) || decrypted_path(folder, submission, split).empty()) return stored;
+  return folder.make_key(split).hash("submission", stored);
+}
+
+}  // namespace
+
+std::vector<std::string> submission_ids(const BenchmarkFolder& folder) {
+  std::set<std::string> ids;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder.path_of(kSubmissionsFolder), ignored)) {
+    const fs::path name = entry.path().filename();
+    if (is_litter(name.string())) continue;
+    if (entry.is_directory(ignored)) {
+      if (!fs::is_empty(entry.path(), ignored)) ids.insert(name.string());
+    } else if (name.extension() == ".zip") {
+      ids.insert(name.stem().string());
+    }
+  }
+  return {ids.begin(), ids.end()};
+}
+
+void require_one_form(const BenchmarkFolder& folder, const std::string& id) {
+  const std::string path = folder.path_of(formatted("{}/{}", kSubmissionsFolder, id));
+  if (!exists(path) || !exists(path + ".zip")) return;
+  fail({.code = "exists",
+        .file = path,
+        .message = formatted("{}.zip has the same id.", id),
+        .remedy = "Give the newer of the two another name."});
+}
+
+Submission open_submission(const BenchmarkFolder& folder, const std::string& id) {
+  Submission submission{.id = id,
+                        .path = folder.path_of(formatted("{}/{}", kSubmissionsFolder, id))};
+  if (!exists(submission.path)) submission.path += ".zip";
+  if (!exists(submission.path) || id.starts_with('.') || id.find('/') != std::string::npos) {
+    fail({.code = "unknown-submission",
+          .file = folder.path_of(kSubmissionsFolder),
+          .message = formatted("There is no submission '{}'.", id),
+          .remedy = formatted("Name one of: {}.", list_some(submission_ids(folder)))});
+  }
+  if (valid_utf8_length(id) < id.size()) {
+    fail({.code = "not-utf8",
+          .file = printable(submission.path),
+          .message = "The submission's name is not UTF-8.",
+          .remedy = "Rename it."});
+  }
+  require_one_form(folder, id);
+  submission.files = open_source(submission.path, Links::kRefuse);
+  Diagnostics diagnostics;
+  submission.manifest = read_manifest(submission.files, folder.benchmark, diagnostics);
+  diagnostics.throw_if_errors();
+  return submission;
+}
+
+const File* sealed_predictions(const Submission& submission, const Split& split) {
+  return submission.files.find(split.id + ".zip.age");
+}
+
+Source own_predictions(const Benchmark& benchmark, const Submission& submission, const Split& split,
+                       const Split& usual_split) {
+  if (const File* archive = submission.files.find(split.id + ".zip")) return open_zip(*archive);
+  Source predictions = submission.files;
+  std::erase_if(predictions.files, [&](const File& file) {
+    const Split* named = split_named_by(benchmark, file);
+    return !is_prediction(file) || (named != nullptr ? *named : usual_split).id != split.id;
+  });
+  return predictions;
+}
+
+std::string zip_or_folder(const std::string& path) {
+  if (exists(path + ".zip")) return path + ".zip";
+  return exists(path) ? path : "";
+}
+
+std::string decrypted_path(const BenchmarkFolder& folder, const Submission& submission,
+                           const Split& split) {
+  if (!split.is_private()) return "";
+  return zip_or_folder(
+      folder.private_path_of(formatted("{}/{}/{}", kSubmissionsFolder, submission.id, split.id)));
+}
+
+Source predictions_for(const BenchmarkFolder& folder, const Submission& submission,
+                       const Split& split) {
+  const std::string decrypted = decrypted_path(folder, submission, split);
+  if (!decrypted.empty()) return open_source(decrypted, Links::kRefuse);
+  if (const File* sealed = sealed_predictions(submission, split)) {
+    // The ledger knows the encrypted file, so no other files may stand in for it.
+    fail(
+        {.code = "not-decrypted",
+         .file = sealed->name,
+         .message = "The decrypted predictions are not at hand.",
+         .remedy = formatted("Decrypt them to {}/{}/{}.zip.",
+                             folder.private_path_of(kSubmissionsFolder), submission.id, split.id)});
+  }
+  return own_predictions(folder.benchmark, submission, split, usual_split(folder.benchmark));
+}
+
+std::string submission_sha256(const BenchmarkFolder& folder, const Submission& submission,
+                              const Split& split) {
+  const auto known = submission.hashes.find(split.id);
+  if (known != submission.hashes.end()) return known->second;
+  std::string hash = hash_predictions(folder, submission, split);
+  return submission.hashes[split.id] = std::move(hash);
+}
+
+}  // namespace voxtally

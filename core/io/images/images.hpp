@@ -1,0 +1,50 @@
+// Reading NIfTI, NRRD, MetaImage and PNG files as masks, confidence maps and pictures.
+// Every function throws an Error on a file that it cannot read whole. `source` holds the file and,
+// for a detached header, its data file. Warnings go to `diagnostics`.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/thread_pool.hpp"
+#include "image/mask.hpp"
+#include "image/picture.hpp"
+#include "io/files/source.hpp"
+
+namespace voxtally {
+
+/// The file's name without folders and image extensions, or nothing if it is not an image's.
+std::optional<std::string> image_stem(std::string_view path);
+
+/// The file that holds the voxels of a detached header (.hdr, .nhdr, .mhd), or null. It is part of
+/// the input as much as the header is.
+const File* detached_data(const Source& source, const File& file);
+
+/// From the header alone. `dimensions` is what the file declares: 3 for H×W×1, 2 for a PNG.
+Grid read_grid(const Source& source, const File& file, Diagnostics& diagnostics);
+
+/// Grey and palette PNGs give their values or indices as labels. Colour PNGs give 0xRRGGBB, unless
+/// every pixel is grey. With `as_colours`, all PNGs give 0xRRGGBB, palettes through their colours.
+/// An idle thread of `pool` shares the reading of a volume.
+Mask read_mask(const Source& source, const File& file, Diagnostics& diagnostics,
+               bool as_colours = false, ThreadPool* pool = nullptr);
+
+/// The voxels above `threshold`, in the axis order of `onto` (see `align`).
+ConfidenceMap read_confidence_map(const Source& source, const File& file, const Grid& onto,
+                                  double threshold, Diagnostics& diagnostics);
+
+/// A PNG without its alpha channel.
+Picture read_picture(const File& file);
+
+struct Intensities {
+  Grid grid{};
+  std::vector<float> values{};
+};
+
+/// A scan's scaled values, for display.
+Intensities read_intensities(const Source& source, const File& file, Diagnostics& diagnostics);
+
+}  // namespace voxtally

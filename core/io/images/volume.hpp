@@ -1,0 +1,73 @@
+// What the headers of NIfTI, NRRD and MetaImage files have in common.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "base/error.hpp"
+#include "image/grid.hpp"
+#include "io/files/source.hpp"
+
+namespace voxtally {
+
+enum class NumberKind : std::uint8_t { kUnsigned, kSigned, kFloat };
+
+struct VoxelType {
+  NumberKind kind = NumberKind::kUnsigned;
+  /// In bytes: 1, 2, 4 or 8.
+  std::size_t width = 1;
+  bool big_endian = false;
+  double slope = 1;
+  double intercept = 0;
+
+  /// The scaled value of a voxel whose stored bytes are the low bytes of `stored`.
+  [[nodiscard]] double value(std::uint64_t stored) const;
+};
+
+enum class Encoding : std::uint8_t {
+  kRaw,
+  kDeflated,
+  kRawOrGzip,  ///< The whole file, header and all, may be gzipped.
+  kText,
+};
+
+struct Volume {
+  Grid grid{};
+  VoxelType type{};
+  /// The file that holds the voxels.
+  const File* data = nullptr;
+  Encoding encoding = Encoding::kRaw;
+  /// Where the encoded bytes begin in that file.
+  std::uint64_t offset = 0;
+  /// How many decoded bytes precede the voxels. With -1 the voxels are a raw file's last bytes.
+  std::int64_t skipped = 0;
+};
+
+Volume read_nifti_header(const Source& source, const File& file, Diagnostics& diagnostics);
+Volume read_nrrd_header(const Source& source, const File& file);
+Volume read_metaimage_header(const Source& source, const File& file);
+
+/// A grid of unit voxels. Throws an Error unless `sizes` are those of one 2D or 3D image, within
+/// the limits. Axes of one beyond the third are dropped.
+Grid grid_of_sizes(std::span<const std::int64_t> sizes, const std::string& file_name);
+
+/// The lengths of the affine's columns.
+std::array<double, 3> spacing_of(const Affine& affine);
+
+/// Sets the third axis to the unit normal of the first two.
+void complete_plane(Affine& affine);
+
+/// Throws an Error on a spacing or an affine that measures nothing. Warns of sheared axes and of a
+/// missing orientation.
+void check_geometry(const Grid& grid, const std::string& file_name, Diagnostics& diagnostics);
+
+/// The file that `header` names as its data, which must lie in its folder or below.
+const File& find_data_file(const Source& source, const File& header, std::string_view name);
+
+[[noreturn]] void fail_header(const std::string& file_name, std::string message);
+[[noreturn]] void fail_unsupported(const std::string& file_name, std::string message,
+                                   std::string remedy);
+[[noreturn]] void fail_channels(const std::string& file_name, std::string_view what);
+
+}  // namespace voxtally

@@ -1,0 +1,316 @@
+#include "report/analysis/model_scores.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include "metrics/estimators.hpp"
+#include "stats/corrections.hpp"
+#include "stats/proportions.hpp"
+
+namespace voxtally::stats {
+namespace {
+
+constexpr std::size_t kWorstGroupsListed = 5;
+
+// One output of one metric on all cases, which its subgroups are set against.
+struct Baseline {
+  std::size_t metric;
+  std::size_t output;
+  Usage usage;
+  ScoreRow row{};
+  // Where gaps are tested by ranks.
+  std::optional<MidRanks> ranks{};
+};
+
+// Whether gaps may be tested as if every case were another patient.
+bool tests_cases(const Study& study) {
+  return study.resampler.independent() || study.settings.subgroup_test != "auto";
+}
+
+std::optional<Proportion> plain_share(const MetricFit& fit, std::size_t output) {
+  return fit.run_count() == 1 ? fit.estimator().proportion(output) : std::nullopt;
+}
+
+ScoreRow score_row(const Study& study, const MetricFit& fit, const Metric& metric,
+                   std::size_t output, const Support& support) {
+  ScoreRow row{.metric = &metric,
+               .output = output,
+               .summary = summarise(fit.estimate(output)),
+               .support = support};
+  const std::optional<Proportion> share = plain_share(fit, output);
+  if (share && share->trials > 0 && support.cases == support.patients && study.settings.draws > 0) {
+    row.summary.interval = wilson(*share);
+    row.wilson = true;
+  }
+  if (output == study.aggregate() && output > 0 && fit.estimator().reports(0)) {
+    row.classes = fit.defined_classes();
+  }
+  return row;
+}
+
+std::vector<Baseline> baselines(const Study& study, std::span<const MetricFit> fits) {
+  std::vector<std::pair<std::size_t, std::size_t>> reported;
+  for (std::size_t output = 0; output < study.outputs.size(); ++output) {
+    for (std::size_t metric = 0; metric < fits.size(); ++metric) {
+      if (fits[metric].estimator().reports(output)) reported.emplace_back(metric, output);
+    }
+  }
+  return study.pool.map(reported.size(), [&](std::size_t index) {
+    const auto [metric, output] = reported[index];
+    const MetricFit& fit = fits[metric];
+    Baseline base{metric, output, Usage(fit, output, study.resampler)};
+    base.row = score_row(study, fit, study.metrics[metric], output, base.usage.whole());
+    const bool by_ranks =
+        study.resampler.independent() || study.settings.subgroup_test == "touchstone";
+    if (!study.groupings.empty() && by_ranks && !plain_share(fit, output)) {
+      const auto values = case_values(fit, study.metrics[metric], output, study.rows.size());
+      if (!values.empty()) base.ranks.emplace(values);
+    }
+    return base;
+  });
+}
+
+// The fits of one metric on everyone, on a subgroup and on the rest.
+struct SplitFits {
+  const MetricFit& whole;
+  const MetricFit& inside;
+  const MetricFit& outside;
+};
+
+Gap gap_of(const Study& study, const Subgroup& subgroup, const Baseline& base,
+           const SplitFits& fits, const Usage::Sides& sides) {
+  const Summary difference = summarise(
+      difference_of(fits.inside.estimate(base.output), fits.outside.estimate(base.output)));
+  Gap gap{difference.value, difference.interval};
+  if (std::isnan(gap.value) ||
+      study.too_small(std::min(sides.inside.scarcest(), sides.outside.scarcest()))) {
+    return gap;
+  }
+  const std::optional<Proportion> all = plain_share(fits.whole, base.output);
+  const std::optional<Proportion> own = plain_share(fits.inside, base.output);
+  if (all && own && tests_cases(study)) {
+    const Proportion rest{all->successes - own->successes, all->trials - own->trials};
+    if (study.resampler.independent() && study.settings.draws > 0)
+      gap.interval = newcombe(*own, rest);
+    gap.test = "fisher";
+    gap.p = fisher(*own, rest);
+  } else if (base.ranks) {
+    gap.test = "mann_whitney";
+    gap.p = mann_whitney(*base.ranks, subgroup.rows);
+  } else if (!std::isnan(difference.se)) {
+    gap.test = "bootstrap";
+    gap.p = bootstrap_gap_p(difference, sides, base.usage.whole(), base.row.summary.se);
+  }
+  return gap;
+}
+
+// `known` is the ranking metric inside and outside the subgroup, or empty without a shortcut.
+std::vector<ScoreRow> score_subgroup(const Study& study, const Runs& runs, const Subgroup& subgroup,
+                                     std::span<const MetricFit> whole,
+                                     std::span<const MetricFit> known,
+                                     std::span<const Baseline> bases) {
+  std::vector<MetricFit> inside =
+      MetricFit::of(std::span(study.metrics).subspan(known.empty() ? 0 : 1), runs, subgroup.rows,
+                    study.resampler, study.pool);
+  // The rest of a summed metric is a subtraction. Of any other it takes more passes over all cases,
+  // which only the ranking metric is worth.
+  std::vector<std::optional<MetricFit>> outside(whole.size());
+  if (!known.empty()) {
+    inside.insert(inside.begin(), known[0]);
+    outside[0] = known[1];
+  }
+  for (std::size_t metric = 0; metric < whole.size(); ++metric) {
+    if (whole[metric].is_summed()) {
+      outside[metric] = whole[metric].combined(inside[metric], -1);
+    } else if (metric == 0 && !outside[0]) {
+      outside[metric] = whole[metric].restricted(rows_without(study.rows, subgroup.rows),
+                                                 study.resampler, study.pool);
+    }
+  }
+  std::vector<ScoreRow> rows;
+  for (const Baseline& base : bases) {
+    if (!study.subgroups_by_class && base.output != study.aggregate()) continue;
+    const Usage::Sides sides = base.usage.split(subgroup.rows);
+    ScoreRow row =
+        score_row(study, inside[base.metric], *base.row.metric, base.output, sides.inside);
+    row.subgroup = &subgroup;
+    if (const std::optional<MetricFit>& rest = outside[base.metric]) {
+      row.gap =
+          gap_of(study, subgroup, base, {whole[base.metric], inside[base.metric], *rest}, sides);
+    }
+    rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+// Items cluster in patients, so a stratum's gap to the attribute's other strata is bootstrapped.
+Gap stratum_gap(const Study& study, const MetricFit& own, std::span<const MetricFit> others,
+                std::size_t output, const Support& support) {
+  MetricFit all = own;
+  Usage::Sides sides{.inside = support};
+  for (const MetricFit& other : others) {
+    all = all.combined(other, 1);
+    sides.outside.patients += Usage(other, output, study.resampler).whole().patients;
+  }
+  const Summary difference =
+      summarise(difference_of(own.estimate(output), all.combined(own, -1).estimate(output)));
+  Gap gap{difference.value, difference.interval};
+  if (std::isnan(difference.se) ||
+      study.too_small(std::min(support.patients, sides.outside.patients))) {
+    return gap;
+  }
+  gap.test = "bootstrap";
+  gap.p =
+      bootstrap_gap_p(difference, sides, {.patients = support.patients + sides.outside.patients},
+                      summarise(all.estimate(output)).se);
+  return gap;
+}
+
+std::vector<ScoreRow> score_stratum(const Study& study, const Runs& runs, const Subgroup& stratum) {
+  const auto fit_of = [&](const Subgroup& group) {
+    return MetricFit::of(*group.stratum, runs, group.rows, study.resampler, study.pool);
+  };
+  const MetricFit own = fit_of(stratum);
+  std::vector<MetricFit> others;
+  for (const Subgroup& other : study.subgroups) {
+    if (other.stratum && &other != &stratum && other.columns == stratum.columns) {
+      others.push_back(fit_of(other));
+    }
+  }
+  std::vector<ScoreRow> rows;
+  for (std::size_t output = study.subgroups_by_class ? 0 : study.aggregate();
+       output < study.outputs.size(); ++output) {
+    if (!own.estimator().reports(output)) continue;
+    const Support support = Usage(own, output, study.resampler).whole();
+    ScoreRow row = score_row(study, own, *stratum.stratum, output, support);
+    row.subgroup = &stratum;
+    if (own.is_summed()) row.gap = stratum_gap(study, own, others, output, support);
+    rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+std::vector<double> corrected(std::span<ScoreRow* const> family) {
+  std::vector<double> p_values;
+  for (const ScoreRow* row : family) p_values.push_back(row->gap->p);
+  return holm(p_values);
+}
+
+// A family is one metric and class over one attribute's groups, or over those of all crossings.
+void correct_gaps(std::span<ScoreRow> scores) {
+  std::map<std::tuple<std::string, std::size_t, std::string>, std::vector<ScoreRow*>> families;
+  for (ScoreRow& row : scores) {
+    if (!row.gap) continue;
+    const std::vector<std::string>& columns = row.subgroup->columns;
+    families[{row.metric->id, row.output, columns.size() == 1 ? columns[0] : ""}].push_back(&row);
+  }
+  for (const auto& [key, family] : families) {
+    const std::vector<double> adjusted = corrected(family);
+    for (std::size_t at = 0; at < family.size(); ++at) family[at]->gap->p_holm = adjusted[at];
+  }
+}
+
+std::vector<WorstGroup> worst_groups(const Study& study, std::span<ScoreRow> scores) {
+  std::vector<ScoreRow*> searched;
+  for (ScoreRow& row : scores) {
+    if (row.gap && row.metric == &study.ranking_metric() && row.output == study.aggregate() &&
+        !study.too_small(row.support.scarcest()) && !std::isnan(row.gap->value)) {
+      searched.push_back(&row);
+    }
+  }
+  const std::vector<double> adjusted = corrected(searched);
+  const double sign = study.ranking_metric().better == Direction::kHigher ? 1 : -1;
+  std::vector<WorstGroup> worst;
+  for (std::size_t at = 0; at < searched.size(); ++at) {
+    const ScoreRow& row = *searched[at];
+    if (sign * row.gap->value >= 0) continue;
+    worst.push_back(
+        {row.subgroup, row.summary.value, row.gap->value, adjusted[at], searched.size()});
+  }
+  std::ranges::stable_sort(worst, {}, [&](const WorstGroup& group) { return sign * group.value; });
+  worst.resize(std::min(worst.size(), kWorstGroupsListed));
+  return worst;
+}
+
+std::vector<Failure> failures(const Study& study, const Runs& runs, const MetricFit& ranking,
+                              std::span<const Baseline> bases) {
+  // The percentile of right and wrong says nothing that their share does not.
+  if (!ranking.estimator().averages_cases() || ranking.estimator().proportion(study.aggregate())) {
+    return {};
+  }
+  std::vector<CaseTable> tables;
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    std::vector<Column> columns;
+    std::vector<double> values(study.rows.size());
+    for (std::size_t output = 0; output < study.outputs.size(); ++output) {
+      for (const auto row : study.rows)
+        values[row] = ranking.estimator(run).case_value(output, row);
+      columns.push_back(value_column(study.outputs[output], "value", values));
+    }
+    tables.push_back(value_table(runs[run]->classes, std::move(columns)));
+  }
+  Runs derived;
+  for (const CaseTable& table : tables) derived.push_back(&table);
+  const double share = study.ranking_metric().better == Direction::kHigher ? 0.05 : 0.95;
+  const MetricFit tail = study.fit({.prepare = quantile_of("value", share)}, derived);
+  const auto missed = study.missed ? std::optional(study.fit(*study.missed, runs)) : std::nullopt;
+
+  std::vector<const Baseline*> ranked;
+  for (const Baseline& base : bases) {
+    if (base.metric == 0) ranked.push_back(&base);
+  }
+  return study.pool.map(ranked.size(), [&](std::size_t index) {
+    const Baseline& base = *ranked[index];
+    Failure failure{base.output, base.usage.whole(), summarise(tail.estimate(base.output))};
+    if (missed && !std::isnan(missed->aggregate().value)) {
+      const Support support = Usage(*missed, base.output, study.resampler).whole();
+      failure.missed = score_row(study, *missed, *study.missed, base.output, support).summary;
+    }
+    return failure;
+  });
+}
+
+}  // namespace
+
+ValuesByOutput values_by_output(const Study& study, const MetricFit& fit, const Metric& metric) {
+  ValuesByOutput values(study.outputs.size());
+  for (std::size_t output = 0; output < values.size(); ++output) {
+    if (!fit.estimator().reports(output)) continue;
+    values[output] = case_values(fit, metric, output, study.rows.size());
+  }
+  return values;
+}
+
+ModelScores score_model(const Study& study, const Runs& runs) {
+  const std::vector<MetricFit> whole =
+      MetricFit::of(study.metrics, runs, study.rows, study.resampler, study.pool);
+  const std::vector<Baseline> bases = baselines(study, whole);
+  const std::vector<MetricFit> known =
+      whole[0].by_group(study.groupings, study.resampler, study.pool);
+  std::vector<std::vector<ScoreRow>> by_subgroup(study.subgroups.size());
+  study.pool.for_each(by_subgroup.size(), [&](std::size_t index) {
+    const Subgroup& subgroup = study.subgroups[index];
+    const auto own = 2 * index < known.size() ? std::span(known).subspan(2 * index, 2)
+                                              : std::span<const MetricFit>();
+    by_subgroup[index] = subgroup.stratum
+                             ? score_stratum(study, runs, subgroup)
+                             : score_subgroup(study, runs, subgroup, whole, own, bases);
+  });
+
+  ModelScores model{.failures = failures(study, runs, whole[0], bases),
+                    .aggregate = whole[0].aggregate(),
+                    .values = values_by_output(study, whole[0], study.ranking_metric())};
+  for (const Baseline& base : bases) {
+    model.scores.push_back(base.row);
+    if (base.metric == 0 && base.output == study.aggregate()) model.summary = base.row.summary;
+  }
+  for (const auto& rows : by_subgroup)
+    model.scores.insert(model.scores.end(), rows.begin(), rows.end());
+  correct_gaps(model.scores);
+  model.worst_groups = worst_groups(study, model.scores);
+  return model;
+}
+
+}  // namespace voxtally::stats
