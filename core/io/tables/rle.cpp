@@ -20,7 +20,7 @@ using Numbers = std::vector<std::int64_t>;
 // Far past any image, and small enough that sums of such numbers cannot overflow.
 constexpr std::int64_t kHuge = std::int64_t{1} << 36;
 
-[[noreturn]] void refuse(std::string message, std::string remedy) {
+[[noreturn]] void refuse_runs(std::string message, std::string remedy) {
   fail({.code = "invalid-rle", .message = std::move(message), .remedy = std::move(remedy)});
 }
 
@@ -130,10 +130,10 @@ std::string likely_dialect(const Numbers& numbers, const RleFormat& format, std:
 
 void check_paired(const Numbers& numbers, const RleFormat& format) {
   if (numbers.size() % 2 == 0) return;
-  refuse(formatted("The mask has {}, but starts and lengths come in pairs.",
-                   counted(numbers.size(), "number")),
-         likely_dialect(numbers, format,
-                        "Check that the cell is complete: spreadsheets cut off long cells."));
+  refuse_runs(formatted("The mask has {}, but starts and lengths come in pairs.",
+                        counted(numbers.size(), "number")),
+              likely_dialect(numbers, format,
+                             "Check that the cell is complete: spreadsheets cut off long cells."));
 }
 
 void check_pair(const Numbers& numbers, std::size_t index, const RleFormat& format) {
@@ -141,19 +141,20 @@ void check_pair(const Numbers& numbers, std::size_t index, const RleFormat& form
   const std::int64_t length = numbers[index + 1];
   const std::int64_t excess = start - format.base + length - pixel_count(format);
   if (start < format.base) {
-    refuse(formatted("A run starts at pixel {}, but the first pixel is {}.", start, format.base),
-           likely_dialect(numbers, format, "The starts look zero-based: add 1 to each."));
+    refuse_runs(
+        formatted("A run starts at pixel {}, but the first pixel is {}.", start, format.base),
+        likely_dialect(numbers, format, "The starts look zero-based: add 1 to each."));
   }
   if (length == 0) {
-    refuse(formatted("The run at pixel {} has length 0.", start),
-           likely_dialect(numbers, format, "Leave it out. An empty mask is an empty cell."));
+    refuse_runs(formatted("The run at pixel {} has length 0.", start),
+                likely_dialect(numbers, format, "Leave it out. An empty mask is an empty cell."));
   }
   if (excess > 0) {
-    refuse(formatted("The run \"{} {}\" ends outside the image: {}.", start, length,
-                     describe_image(format)),
-           format.base == 0 && excess == 1
-               ? "The starts look one-based: take 1 from each."
-               : "Encode the mask at the reference's size, as starts and lengths.");
+    refuse_runs(formatted("The run \"{} {}\" ends outside the image: {}.", start, length,
+                          describe_image(format)),
+                format.base == 0 && excess == 1
+                    ? "The starts look one-based: take 1 from each."
+                    : "Encode the mask at the reference's size, as starts and lengths.");
   }
 }
 
@@ -175,12 +176,13 @@ Region decode_start_length(const Numbers& numbers, const RleFormat& format) {
   std::int64_t end = 0;
   for (const auto& [start, length] : pairs) {
     if (start < end) {
-      refuse(formatted("The run at pixel {} overlaps another.", start),
-             likely_dialect(numbers, format,
-                            total(numbers) < pixel_count(format)
-                                ? "The starts may be relative to the run before. Count them from "
-                                  "the first pixel, or declare the dialect \"relative\"."
-                                : "Encode each pixel once, as starts and lengths."));
+      refuse_runs(
+          formatted("The run at pixel {} overlaps another.", start),
+          likely_dialect(numbers, format,
+                         total(numbers) < pixel_count(format)
+                             ? "The starts may be relative to the run before. Count them from "
+                               "the first pixel, or declare the dialect \"relative\"."
+                             : "Encode each pixel once, as starts and lengths."));
     }
     end = start + length;
   }
@@ -193,9 +195,10 @@ Region decode_start_length(const Numbers& numbers, const RleFormat& format) {
 Region decode_relative(const Numbers& numbers, const RleFormat& format) {
   check_paired(numbers, format);
   if (total(numbers) > pixel_count(format)) {
-    refuse(formatted("The runs reach pixel {}, but {}.", total(numbers), describe_image(format)),
-           "Count each start from the end of the run before, or declare the dialect "
-           "\"start_length\".");
+    refuse_runs(
+        formatted("The runs reach pixel {}, but {}.", total(numbers), describe_image(format)),
+        "Count each start from the end of the run before, or declare the dialect "
+        "\"start_length\".");
   }
   return decode_counts(numbers, format);
 }
@@ -213,8 +216,9 @@ std::optional<Numbers> parse_coco(std::string_view encoded, const RleFormat& for
   if (encoded.starts_with('{')) {
     const std::string_view size = dictionary_value(encoded, "size");
     if (parse_numbers(size) != Numbers{format.height, format.width}) {
-      refuse(formatted("The mask's size is {}, but {}.", excerpt(size), describe_image(format)),
-             "Encode the mask at the reference's height and width.");
+      refuse_runs(
+          formatted("The mask's size is {}, but {}.", excerpt(size), describe_image(format)),
+          "Encode the mask at the reference's height and width.");
     }
     encoded = dictionary_value(encoded, "counts");
   }
@@ -235,13 +239,14 @@ std::optional<Numbers> parse_coco(std::string_view encoded, const RleFormat& for
 Region decode_coco(std::string_view encoded, const RleFormat& format) {
   const auto counts = parse_coco(encoded, format);
   if (!counts) {
-    refuse(formatted("{} is neither COCO counts nor a COCO string.", excerpt(encoded)),
-           "Write the \"counts\" that pycocotools gives.");
+    refuse_runs(formatted("{} is neither COCO counts nor a COCO string.", excerpt(encoded)),
+                "Write the \"counts\" that pycocotools gives.");
   }
   if (total(*counts) != pixel_count(format)) {
-    refuse(formatted("The counts add up to {}, but {}.", total(*counts), describe_image(format)),
-           "Encode the mask at the reference's size. If these are start and length pairs, declare "
-           "the dialect \"start_length\".");
+    refuse_runs(
+        formatted("The counts add up to {}, but {}.", total(*counts), describe_image(format)),
+        "Encode the mask at the reference's size. If these are start and length pairs, declare "
+        "the dialect \"start_length\".");
   }
   return decode_counts(*counts, format);
 }
@@ -253,20 +258,21 @@ Region decode_rle(std::string_view encoded, const RleFormat& format) {
   if (encoded.empty() || encoded == "-1" || encoded == "-1.0" || encoded == "[]") return {};
   enforce(kAxisLimit, std::max(format.height, format.width), "");
   enforce(kPixelLimit, pixel_count(format), "");
-  if (pixel_count(format) == 0) refuse("The image has no pixels.", "Give its height and width.");
+  if (pixel_count(format) == 0)
+    refuse_runs("The image has no pixels.", "Give its height and width.");
   if (format.dialect == RleDialect::kCoco) return decode_coco(encoded, format);
 
   const auto numbers = parse_numbers(encoded);
   if (!numbers || numbers->size() == 1) {
     const auto counts = parse_coco_string(encoded);
     if (encoded.starts_with('{') || (counts && total(*counts) == pixel_count(format))) {
-      refuse(formatted("{} is a COCO string, not pairs of numbers.", excerpt(encoded)),
-             "Write start and length pairs, or declare the dialect \"coco\".");
+      refuse_runs(formatted("{} is a COCO string, not pairs of numbers.", excerpt(encoded)),
+                  "Write start and length pairs, or declare the dialect \"coco\".");
     }
   }
   if (!numbers) {
-    refuse(formatted("{} is not a list of positive whole numbers.", excerpt(encoded)),
-           "Write start and length pairs, not a COCO string. An empty mask is an empty cell.");
+    refuse_runs(formatted("{} is not a list of positive whole numbers.", excerpt(encoded)),
+                "Write start and length pairs, not a COCO string. An empty mask is an empty cell.");
   }
   return format.dialect == RleDialect::kRelative ? decode_relative(*numbers, format)
                                                  : decode_start_length(*numbers, format);
