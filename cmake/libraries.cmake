@@ -63,15 +63,15 @@ function(voxtally_compiled_library name)
 endfunction()
 
 voxtally_compiled_library(
-  zlib FOLDER zlib-1.2.13 HEADER zlib.h LIBRARY z SOURCES *.c DEFINES HAVE_UNISTD_H)
+  zlib FOLDER zlib-1.3.1 HEADER zlib.h LIBRARY z SOURCES *.c DEFINES HAVE_UNISTD_H)
 voxtally_compiled_library(
-  minizip FOLDER zlib-1.2.13/contrib/minizip HEADER unzip.h LIBRARY minizip
+  minizip FOLDER zlib-1.3.1/contrib/minizip HEADER unzip.h LIBRARY minizip
   SOURCES ioapi.c unzip.c zip.c DEFINES NOCRYPT NOUNCRYPT IOAPI_NO_64 USES voxtally_zlib)
 voxtally_compiled_library(
-  libdeflate FOLDER libdeflate-1.14 HEADER libdeflate.h LIBRARY deflate
+  libdeflate FOLDER libdeflate-1.23 HEADER libdeflate.h LIBRARY deflate
   SOURCES lib/*.c lib/*/*.c)
 voxtally_compiled_library(
-  spng FOLDER libspng-0.7.3/spng HEADER spng.h LIBRARY spng SOURCES spng.c USES voxtally_zlib)
+  spng FOLDER libspng-0.7.4/spng HEADER spng.h LIBRARY spng SOURCES spng.c USES voxtally_zlib)
 voxtally_compiled_library(
-  utf8proc FOLDER utf8proc-2.8.0 HEADER utf8proc.h LIBRARY utf8proc SOURCES utf8proc.c
+  utf8proc FOLDER utf8proc-2.9.0 HEADER utf8proc.h LIBRARY utf8proc SOURCES utf8proc.c
   DEFINES UTF8PROC_STATIC)

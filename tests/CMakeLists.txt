@@ -1,7 +1,7 @@
 # One GoogleTest executable a layer, from {unit,properties,real}/<layer>/, and the fuzz targets.
 
 if(VOXTALLY_THIRD_PARTY)
-  set(googletest ${VOXTALLY_THIRD_PARTY}/googletest-1.12.1)
+  set(googletest ${VOXTALLY_THIRD_PARTY}/googletest-1.16.0)
   add_library(
     voxtally_googletest STATIC
     ${googletest}/googletest/src/gtest-all.cc ${googletest}/googlemock/src/gmock-all.cc
