@@ -26,7 +26,7 @@ target_compile_definitions(voxtally_test_support
 target_compile_options(voxtally_test_support INTERFACE ${VOXTALLY_WARNINGS})
 target_link_libraries(voxtally_test_support INTERFACE voxtally_json)
 
-foreach(layer base image metrics measure stats io tasks dataset report)
+foreach(layer base image metrics measure stats io dataset report)
   voxtally_sources(sources unit/${layer} properties/${layer} real/${layer})
   add_executable(${layer}_tests ${sources})
   get_target_property(libraries voxtally_${layer} VOXTALLY_USES)

@@ -44,7 +44,7 @@ Json describe_grid(const Grid& grid) {
           {"affine", grid.affine ? Json(*grid.affine) : Json()}};
 }
 
-Json describe_ribbon(const std::vector<Stretch>& ribbon) {
+Json describe_ribbon(const std::vector<PhaseSegment>& ribbon) {
   Json stretches = Json::array();
   for (const auto& [class_name, begin, end] : ribbon) {
     stretches.push_back({{"class", class_name}, {"begin", begin}, {"end", end}});

@@ -1,4 +1,14 @@
+// Finding a case among ascending ids.
 #pragma once
 
-#include "dataset/reader.hpp"
-#include "tasks/find_case.hpp"
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace voxtally {
+
+/// Where `id` is in `ascending`. Fastest when a thread asks for its cases in order.
+std::optional<std::size_t> find_case(std::span<const std::string> ascending, const std::string& id);
+
+}  // namespace voxtally

@@ -1,26 +1,109 @@
-// Reading the files of any kind of task.
+// From the files of any kind of task to its cases.
 #pragma once
 
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/thread_pool.hpp"
+#include "io/files/source.hpp"
+#include "tasks/case_view.hpp"
 #include "tasks/registry.hpp"
 
 namespace voxtally {
 
+/// Everything in it outlives the readers that are given it.
+struct TaskContext {
+  const TaskSpec& spec;
+  ThreadPool& pool;
+  Diagnostics& diagnostics;
+  /// Whether to look for the usual mistakes behind a low score. Never on private labels.
+  bool hints = false;
+};
+
+/// Ends the key of the file that holds a detached header's voxels.
+inline constexpr std::string_view kVoxelsSuffix = " (voxels)";
+
+/// A file that was read, under a name that wrapping folders and extensions do not change.
+struct Input {
+  /// A case id, "case/class", or "table".
+  std::string key{};
+  File file{};
+  /// For a table whose cases are not in the usual column of ids.
+  std::optional<std::size_t> id_column{};
+};
+
+/// One side's files, indexed by case. Kinds derive from it to keep what they have parsed.
+struct CaseIndex {
+  virtual ~CaseIndex() = default;
+
+  std::string name{};
+  /// Ascending, without repeats.
+  std::vector<std::string> case_ids{};
+  /// Ordered by key.
+  std::vector<Input> inputs{};
+};
+
+/// One reference case, decoded once and then compared with every model's prediction.
+class ReferenceCase {
+ public:
+  virtual ~ReferenceCase() = default;
+
+  /// `prediction` has this case. Throws an Error where it cannot be read or does not fit.
+  [[nodiscard]] virtual CaseRow score(const CaseIndex& prediction) const = 0;
+  /// The row of a missing prediction, under the policy `kWorst` or `kEmpty`.
+  [[nodiscard]] virtual CaseRow score_missing(MissingPolicy policy) const = 0;
+  /// What the case viewer draws. Kinds with nothing to draw return an empty view.
+  [[nodiscard]] virtual CaseView view(const CaseIndex& /*prediction*/) const { return {}; }
+};
+
+/// A task's references. Its methods are called from several threads at once.
+struct Reference : CaseIndex {
+  /// Indexes one run's files. Throws an Error with all that is wrong short of decoding cases.
+  [[nodiscard]] virtual std::unique_ptr<CaseIndex> open_prediction(const Source& source) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<ReferenceCase> load(const std::string& case_id) const = 0;
+  /// Adds hints that need a whole run, such as swapped columns. Called only where hints are on.
+  virtual void diagnose(const CaseIndex& /*prediction*/, const CaseTable& /*table*/) const {}
+
+  /// The classes in the order of results, as far as they are known before any case is decoded.
+  std::vector<std::string> classes{};
+  /// Where frames are pooled into cases: for each case, the frames' ids, under which metadata may
+  /// know it. Otherwise empty.
+  std::vector<std::vector<std::string>> frames{};
+};
+
+/// How surely two sources are of a kind.
+enum class Fit : std::uint8_t { kNo, kPossible, kLikely };
+
+/// How the files of one kind are read. The functions below say what each member does.
+struct KindReader {
+  std::string_view kind{};
+  Fit (*fits)(const Source& reference, const Source& prediction) = nullptr;
+  std::unique_ptr<Reference> (*open)(const Source& source, const TaskContext& context) = nullptr;
+  std::vector<std::string> (*check)(const Source& source, const TaskContext& context) = nullptr;
+  std::string (*layout)(const TaskSpec& spec, std::span<const std::string> case_ids) = nullptr;
+  bool tables_are_cases = false;
+};
+
+/// The kind that fits the files best. Throws an Error where they do not settle it.
+const TaskKind& infer_kind(const Source& reference, const Source& prediction);
+
 /// Throws an Error with all that is wrong short of decoding cases.
-inline std::unique_ptr<Reference> open_reference(const Source& source, const TaskContext& context) {
-  return task_kind(context.spec.kind).open(source, context);
-}
+std::unique_ptr<Reference> open_reference(const Source& source, const TaskContext& context);
 
 /// Validates one run with no labels at hand and returns the ids that it holds, ascending.
-inline std::vector<std::string> check_prediction(const Source& source, const TaskContext& context) {
-  return task_kind(context.spec.kind).check(source, context);
-}
+/// Problems go to the context's diagnostics.
+std::vector<std::string> check_prediction(const Source& source, const TaskContext& context);
 
 /// An example of the files that a participant sends for these cases, as text.
-inline std::string example_layout(const TaskSpec& spec, std::span<const std::string> case_ids) {
-  return task_kind(spec.kind).layout(spec, case_ids);
-}
+std::string example_layout(const TaskSpec& spec, std::span<const std::string> case_ids);
 
 /// Whether each of a prediction's tables is a case. Otherwise each is a run.
-inline bool tables_are_cases(const TaskSpec& spec) { return task_kind(spec.kind).tables_are_cases; }
+bool tables_are_cases(const TaskSpec& spec);
 
 }  // namespace voxtally

@@ -25,7 +25,7 @@ struct ClassOverlay {
 };
 
 /// The frames [begin, end) of a video that have one phase.
-struct Stretch {
+struct PhaseSegment {
   std::string class_name{};
   std::int64_t begin = 0;
   std::int64_t end = 0;
@@ -35,8 +35,8 @@ struct Stretch {
 struct CaseView {
   Grid grid{};
   std::vector<ClassOverlay> overlays{};
-  std::vector<Stretch> reference_ribbon{};
-  std::vector<Stretch> prediction_ribbon{};
+  std::vector<PhaseSegment> reference_ribbon{};
+  std::vector<PhaseSegment> prediction_ribbon{};
   std::optional<Picture> reference_picture{};
   std::optional<Picture> prediction_picture{};
 };

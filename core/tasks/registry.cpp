@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/tables/csv_sample.hpp"
-#include "tasks/case_files.hpp"
 
 namespace voxtally {
 
@@ -35,30 +34,6 @@ const TaskKind& task_kind(std::string_view id) {
   fail({.code = "unknown-kind",
         .message = formatted("'{}' is not a kind of task.", id),
         .remedy = formatted("Use one of {}.", join(task_kind_ids(), ", "))});
-}
-
-const TaskKind& infer_kind(const Source& reference, const Source& prediction) {
-  // Each kind looks at a table by itself, so spare them all but its first rows.
-  Source sample = reference;
-  if (sample.files.size() == 1 && has_tables(sample)) sample.files[0] = first_rows(sample.files[0]);
-  Fit best = Fit::kPossible;
-  std::vector<std::string> candidates;
-  for (const TaskKind& kind : task_kinds()) {
-    const Fit fit = kind.fits(sample, prediction);
-    if (fit > best) candidates.clear();
-    if (fit >= best) candidates.push_back(kind.id);
-    best = std::max(best, fit);
-  }
-  if (candidates.size() == 1) return task_kind(candidates.front());
-  std::vector<std::string> names;
-  for (const File& file : reference.files) names.push_back(file.path);
-  fail({.code = "unknown-kind",
-        .file = reference.name,
-        .message = names.empty() ? "There are no files here."
-                                 : formatted("The files do not settle the kind of task. Found {}.",
-                                             list_some(names)),
-        .remedy = formatted("Check the path, or give --kind: one of {}.",
-                            join(candidates.empty() ? task_kind_ids() : candidates, ", "))});
 }
 
 TaskSpec default_spec(const TaskKind& kind) {

@@ -15,9 +15,6 @@ std::vector<std::string> task_kind_ids();
 /// Throws an Error that lists the kinds, where there is none of this id.
 const TaskKind& task_kind(std::string_view id);
 
-/// The kind that fits the files best. Throws an Error where they do not settle it.
-const TaskKind& infer_kind(const Source& reference, const Source& prediction);
-
 /// A task of this kind with every option at its default.
 TaskSpec default_spec(const TaskKind& kind);
 

@@ -1,6 +1,6 @@
 // Surgical phases, as Cholec80's text files and as tables.
+#include "dataset/phase/timeline.hpp"
 #include "support/fuzzing.hpp"
-#include "tasks/phase/timeline.hpp"
 
 namespace voxtally::fuzzing {
 namespace {

@@ -4,10 +4,7 @@
 #include <limits>
 
 #include "base/format.hpp"
-#include "io/tables/csv.hpp"
 #include "metrics/estimators.hpp"
-#include "tasks/case_files.hpp"
-#include "tasks/classification/class_reference.hpp"
 #include "tasks/task_kind.hpp"
 
 namespace voxtally {
@@ -160,18 +157,6 @@ Figures classification_figures(const TaskSpec& spec, const CaseTable& table) {
   return figures;
 }
 
-Fit classification_fits(const Source& reference, const Source& /*prediction*/) {
-  return has_tables(reference) && !has_images(reference) ? Fit::kPossible : Fit::kNo;
-}
-
-std::string classification_layout(const TaskSpec& spec, std::span<const std::string> case_ids) {
-  std::string layout = spec.classes.empty() ? "case_id,label" : "case_id";
-  for (const ClassSpec& own : spec.classes) layout += "," + csv_text("prob_" + own.name);
-  const std::string blanks(std::max<std::size_t>(spec.classes.size(), 1), ',');
-  for (const std::string& id : case_ids) layout += formatted("\n{}{}", csv_text(id), blanks);
-  return layout + "\n";
-}
-
 }  // namespace
 
 TaskKind classification_kind() {
@@ -180,10 +165,6 @@ TaskKind classification_kind() {
           .options = classification_options(),
           .metrics = classification_metrics,
           .usual_metrics = usual_classification_metrics,
-          .fits = classification_fits,
-          .open = open_class_reference,
-          .check = check_classes,
-          .layout = classification_layout,
           .figures = classification_figures,
           .positives = classification_positives,
           .scores_negatives = true};

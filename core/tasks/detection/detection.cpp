@@ -5,10 +5,7 @@
 
 #include "base/format.hpp"
 #include "metrics/estimators.hpp"
-#include "tasks/case_files.hpp"
 #include "tasks/detection/outcomes.hpp"
-#include "tasks/detection/scan_tables.hpp"
-#include "tasks/detection/volumes.hpp"
 #include "tasks/task_kind.hpp"
 
 namespace voxtally {
@@ -68,35 +65,6 @@ std::vector<std::string> usual_metrics(const TaskSpec& spec, const CaseTable& ta
   if (has(table, kScanRanks) || spec.of_benchmark) ids.emplace_back("auc");
   if (has(table, kScanCalls)) ids.insert(ids.end(), {"sensitivity", "specificity", "f1"});
   return ids;
-}
-
-// Volumes do not settle it: the same label maps may be meant for segmentation.
-Fit fits(const Source& reference, const Source& /*prediction*/) {
-  return counts_lesions(reference) ? Fit::kLikely : Fit::kNo;
-}
-
-bool is_table(const Source& source) { return has_tables(source) && !has_images(source); }
-
-std::unique_ptr<Reference> open(const Source& source, const TaskContext& context) {
-  return is_table(source) ? open_scan_table(source, context) : open_volumes(source, context);
-}
-
-std::vector<std::string> check(const Source& source, const TaskContext& context) {
-  return is_table(source) ? check_scan_table(source, context) : check_volumes(source, context);
-}
-
-std::string layout(const TaskSpec& spec, std::span<const std::string> case_ids) {
-  const bool by_class = spec.classes.size() > 1 && spec.options.word("prediction") != "labels";
-  std::string volumes;
-  for (const std::string& id : case_ids) {
-    if (!by_class) volumes += id + ".nii.gz\n";
-    for (const ClassSpec& organ : spec.classes) {
-      if (by_class) volumes += formatted("{}/{}.nii.gz\n", id, organ.name);
-    }
-  }
-  if (needs_volumes(spec)) return volumes;
-  return formatted("{}\nor, where the references are volumes:\n{}",
-                   scan_table_example(spec, case_ids), volumes);
 }
 
 Figures figures(const TaskSpec& /*spec*/, const CaseTable& table) {
@@ -169,10 +137,6 @@ TaskKind detection_kind() {
           .options = detection::options(),
           .metrics = detection::metrics,
           .usual_metrics = detection::usual_metrics,
-          .fits = detection::fits,
-          .open = detection::open,
-          .check = detection::check,
-          .layout = detection::layout,
           .figures = detection::figures,
           .strata = detection::strata,
           .positives = detection::positives,

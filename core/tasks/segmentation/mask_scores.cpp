@@ -135,6 +135,12 @@ std::vector<std::string> classes_of(const ClassMasks& reference, const ClassMask
 
 }  // namespace
 
+const Region& ClassMasks::of(const std::string& class_name) const {
+  static const Region empty;
+  const auto found = classes.find(class_name);
+  return found == classes.end() ? empty : found->second;
+}
+
 MaskRules::MaskRules(const TaskSpec& task)
     : spec(task),
       convention(task.options.word("surface") == "surfel"  ? SurfaceConvention::kSurfel

@@ -1,10 +1,32 @@
 // From the masks of one case to its row of the case table, under the rules for empty masks.
 #pragma once
 
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
 #include "measure/surface_distance.hpp"
-#include "tasks/segmentation/mask_set.hpp"
+#include "metrics/case_table.hpp"
+#include "tasks/task_spec.hpp"
 
 namespace voxtally {
+
+struct ClassMasks {
+  Grid grid{};
+  /// A class that the files name has an entry even where it is empty.
+  std::map<std::string, Region> classes{};
+  /// Filled where the task scores instances.
+  std::vector<Region> instances{};
+  Region ignored{};
+  /// The labels or names in the files that belong to no class.
+  std::set<std::string> strays{};
+  /// The classes come from a file each.
+  bool file_a_class = false;
+
+  /// Empty where the class has no entry.
+  [[nodiscard]] const Region& of(const std::string& class_name) const;
+};
 
 /// What a task asks of every case, worked out once.
 struct MaskRules {

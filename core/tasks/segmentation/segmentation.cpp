@@ -5,9 +5,6 @@
 
 #include "base/format.hpp"
 #include "metrics/estimators.hpp"
-#include "tasks/case_files.hpp"
-#include "tasks/segmentation/mask_reference.hpp"
-#include "tasks/segmentation/rle_table.hpp"
 #include "tasks/task_kind.hpp"
 
 namespace voxtally {
@@ -108,34 +105,6 @@ std::vector<std::string> usual_segmentation_metrics(const TaskSpec& spec, const 
   return ids;
 }
 
-Fit segmentation_fits(const Source& reference, const Source& /*prediction*/) {
-  if (has_images(reference)) return Fit::kPossible;
-  bool encoded = false;
-  Diagnostics reported_later;
-  reported_later.attempt([&] {
-    const CsvTable table(only_table(reference));
-    const std::optional<std::size_t> column = find_rle_column(table);
-    // A finding called "mask" is a column of zeros and ones.
-    encoded = column && (table.row_count() == 0 || table.number(0, *column).value_or(-1) < 0 ||
-                         table.number(0, *column) > 1);
-  });
-  return encoded ? Fit::kLikely : Fit::kNo;
-}
-
-std::string segmentation_layout(const TaskSpec& spec, std::span<const std::string> case_ids) {
-  const bool encoded = !spec.options.numbers("shape").empty();
-  std::string layout = encoded ? "image_id,class_id,encoded_pixels\n" : "";
-  const std::vector<std::string> classes =
-      spec.classes.empty() ? std::vector<std::string>{"1"} : spec.class_names();
-  for (const std::string& id : case_ids) {
-    if (!encoded) layout += id + (spec.options.number("dimensions") == 2 ? ".png\n" : ".nii.gz\n");
-    for (std::size_t index = 0; encoded && index < classes.size(); ++index) {
-      layout += formatted("{},{},\n", csv_text(id), csv_text(classes[index]));
-    }
-  }
-  return layout;
-}
-
 }  // namespace
 
 TaskKind segmentation_kind() {
@@ -144,10 +113,6 @@ TaskKind segmentation_kind() {
           .options = segmentation_options(),
           .metrics = segmentation_metrics,
           .usual_metrics = usual_segmentation_metrics,
-          .fits = segmentation_fits,
-          .open = open_mask_reference,
-          .check = check_masks,
-          .layout = segmentation_layout,
           .positives = [](const CaseTable& table, const std::string& name) {
             return table.cases_with(name, "missed");
           }};

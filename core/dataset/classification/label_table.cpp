@@ -1,0 +1,95 @@
+#include "dataset/classification/label_table.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "io/tables/utf8.hpp"
+#include "metrics/case_table.hpp"
+
+namespace voxtally {
+
+std::vector<RowOfId> rows_by_id(const CsvTable& table, Diagnostics& problems) {
+  const std::size_t id_column = table.id_column();
+  std::vector<std::string_view> ids(table.row_count());
+  for (std::size_t row = 0; row < ids.size(); ++row) ids[row] = table.cell(row, id_column);
+  std::vector<RowOfId> rows;
+  rows.reserve(ids.size());
+  for (const std::size_t row : ascending_order(ids)) rows.push_back({ids[row], row});
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    const auto [id, row] = rows[index];
+    if (id.empty()) {
+      problems.add(table.at_row(
+          row, {.code = "blank-cell", .message = "The id is blank.", .remedy = "Fill it in."}));
+    } else if (index > 0 && id == rows[index - 1].id) {
+      const std::string earlier = table.at_row(rows[index - 1].row, {}).place;
+      problems.add(
+          table.at_row(row, {.code = "duplicate-case",
+                             .message = formatted("Case {} is a duplicate of {}.", id, earlier),
+                             .remedy = "Keep one row for each case."}));
+    }
+  }
+  if (rows.empty()) {
+    problems.add({.code = "no-cases",
+                  .file = table.file_name(),
+                  .message = "The table has a header and no rows.",
+                  .remedy = "Add a row for each case."});
+  }
+  return rows;
+}
+
+std::vector<std::string> spellings_of(const TaskSpec& spec, std::size_t class_index) {
+  const ClassSpec& own = spec.classes[class_index];
+  std::vector<std::string> spellings{own.name};
+  spellings.insert(spellings.end(), own.aliases.begin(), own.aliases.end());
+  for (const Label label : own.labels) spellings.push_back(std::to_string(label));
+  const auto is_number = [](const ClassSpec& other) {
+    return parse_integer(other.name).has_value();
+  };
+  if (own.labels.empty() && std::ranges::none_of(spec.classes, is_number)) {
+    spellings.push_back(std::to_string(class_index));
+  }
+  return spellings;
+}
+
+LabelNames::LabelNames(const TaskSpec& spec, std::span<const std::string> known)
+    : declared_(spec.class_names()) {
+  for (const std::string& name : known) by_lower_spelling_.try_emplace(to_lower(name), name);
+  for (std::size_t index = 0; index < declared_.size(); ++index) {
+    for (const std::string& spelling : spellings_of(spec, index)) {
+      by_lower_spelling_.try_emplace(to_lower(spelling), declared_[index]);
+    }
+  }
+}
+
+std::string LabelNames::read(const CsvTable& table, std::size_t row, std::size_t column,
+                             Diagnostics& problems) const {
+  std::string label = table.category(row, column);
+  const auto found = by_lower_spelling_.find(to_lower(label));
+  if (found != by_lower_spelling_.end()) return found->second;
+  const bool usable = !label.empty() && label != kAllClasses && !equal_ignoring_case(label, "nan");
+  if (declared_.empty() && usable) return label;
+  problems.add(table.at_row(
+      row,
+      {.code = "unknown-class",
+       .message = formatted("{} of case {} is {}, which is not a class.", table.header()[column],
+                            table.cell(row, table.id_column()), excerpt(label)),
+       .remedy = declared_.empty() ? "Name one class, other than 'all'."
+                                   : formatted("Use one of {}.", list_some(declared_, 20))}));
+  return "";
+}
+
+std::vector<std::string> distinct_classes(std::span<const std::string> labels) {
+  std::set<std::string> distinct(labels.begin(), labels.end());
+  distinct.erase("");
+  std::vector<std::string> classes(distinct.begin(), distinct.end());
+  std::ranges::sort(classes, numbers_first);
+  return classes;
+}
+
+std::size_t position_of(std::span<const std::string> values, std::string_view value) {
+  return std::ranges::find(values, value) - values.begin();
+}
+
+}  // namespace voxtally

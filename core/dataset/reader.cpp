@@ -1,0 +1,68 @@
+#include "dataset/reader.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "dataset/case_files.hpp"
+#include "io/tables/csv_sample.hpp"
+
+namespace voxtally {
+
+// Each is defined in its kind's folder.
+extern const KindReader kSegmentationReader, kClassificationReader, kDetectionReader, kPhaseReader,
+    kRestorationReader;
+
+namespace {
+
+std::span<const KindReader> readers() {
+  static const std::vector all{kSegmentationReader, kClassificationReader, kDetectionReader,
+                               kPhaseReader, kRestorationReader};
+  return all;
+}
+
+const KindReader& reader_of(const TaskSpec& spec) {
+  return *std::ranges::find(readers(), task_kind(spec.kind).id, &KindReader::kind);
+}
+
+}  // namespace
+
+const TaskKind& infer_kind(const Source& reference, const Source& prediction) {
+  // Each kind looks at a table by itself, so spare them all but its first rows.
+  Source sample = reference;
+  if (sample.files.size() == 1 && has_tables(sample)) sample.files[0] = first_rows(sample.files[0]);
+  Fit best = Fit::kPossible;
+  std::vector<std::string> candidates;
+  for (const KindReader& reader : readers()) {
+    const Fit fit = reader.fits(sample, prediction);
+    if (fit > best) candidates.clear();
+    if (fit >= best) candidates.emplace_back(reader.kind);
+    best = std::max(best, fit);
+  }
+  if (candidates.size() == 1) return task_kind(candidates.front());
+  std::vector<std::string> names;
+  for (const File& file : reference.files) names.push_back(file.path);
+  fail({.code = "unknown-kind",
+        .file = reference.name,
+        .message = names.empty() ? "There are no files here."
+                                 : formatted("The files do not settle the kind of task. Found {}.",
+                                             list_some(names)),
+        .remedy = formatted("Check the path, or give --kind: one of {}.",
+                            join(candidates.empty() ? task_kind_ids() : candidates, ", "))});
+}
+
+std::unique_ptr<Reference> open_reference(const Source& source, const TaskContext& context) {
+  return reader_of(context.spec).open(source, context);
+}
+
+std::vector<std::string> check_prediction(const Source& source, const TaskContext& context) {
+  return reader_of(context.spec).check(source, context);
+}
+
+std::string example_layout(const TaskSpec& spec, std::span<const std::string> case_ids) {
+  return reader_of(spec).layout(spec, case_ids);
+}
+
+bool tables_are_cases(const TaskSpec& spec) { return reader_of(spec).tables_are_cases; }
+
+}  // namespace voxtally

@@ -1,0 +1,189 @@
+#include "dataset/segmentation/mask_layout.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "io/files/paths.hpp"
+#include "io/images/images.hpp"
+
+namespace voxtally {
+namespace {
+
+enum class Layout : std::uint8_t {
+  kFile,    ///< <case>.nii.gz
+  kFolder,  ///< <case>/<class>.nii.gz or <case>/segmentation.nii.gz
+  kFrame,   ///< <video>/<frame>.png, where the frame's name alone is not unique
+};
+
+constexpr std::string_view kAnatomyWords =
+    " aorta bladder bone brain colon cyst esophagus gall gallbladder heart kidney left lesion liver"
+    " lung pancreas postcava prostate right spleen stomach tumor tumour ";
+constexpr std::string_view kLabelMapWords =
+    " gt instances label labels mask pred prediction reference seg segmentation truth ";
+constexpr std::string_view kScanWords = " ct image imaging img mr mri raw scan ";
+// These also end the names of classes, as in vertebrae_T2, so they count only alone.
+constexpr std::string_view kModalityWords =
+    " adc cta dwi flair pet t1 t1c t1ce t1n t2 t2f t2w us vol volume ";
+
+bool has_digit(std::string_view name) { return name.find_first_of("0123456789") != name.npos; }
+
+std::vector<std::string> words_of(std::string_view name) {
+  std::string plain = to_lower(name);
+  std::ranges::replace_if(plain, [](char at) { return at == '-' || at == ' '; }, '_');
+  const std::vector<std::string_view> words = split(plain, '_');
+  return {words.begin(), words.end()};
+}
+
+bool is_among(std::string_view list, const std::string& word) {
+  return list.find(formatted(" {} ", word)) != list.npos;
+}
+
+/// "kidney_left" is an organ, while "liver_12" and "missed_lesion" are cases.
+bool is_organ(const std::string& stem) {
+  return std::ranges::all_of(words_of(stem),
+                             [](const std::string& word) { return is_among(kAnatomyWords, word); });
+}
+
+/// "case7_seg" ends in a word for a label map, while "liver_mask" is still a class.
+bool ends_in(std::string_view list, const std::string& stem, const TaskSpec& spec) {
+  const std::vector<std::string> words = words_of(stem);
+  return !words.empty() && is_among(list, words.back()) && spec.find_class(stem) == nullptr &&
+         (has_digit(stem) || !is_organ(words.front()));
+}
+
+/// "T2", or the case's id and then "_t2".
+bool names_modality(std::string_view stem, const std::string& id) {
+  if (stem.starts_with(id) && stem.size() > id.size()) stem.remove_prefix(id.size() + 1);
+  return is_among(kModalityWords, to_lower(stem)) || is_among(kScanWords, to_lower(stem));
+}
+
+std::optional<std::string> frame_id(std::string_view path) {
+  const std::optional<std::string> stem = image_stem(path);
+  if (!stem) return std::nullopt;
+  return formatted("{}/{}", case_folder({.path = std::string(path)}), *stem);
+}
+
+/// What the names of a source's images have in common.
+struct Survey {
+  std::set<std::string> stems;
+  std::set<std::string> organs;
+  /// Folders with files that are named for them, as c1/c1_t2 and c1/c1_seg.
+  std::set<std::string> with_scans;
+  std::set<std::string> with_label_maps;
+  bool repeats = false;
+  bool all_in_folders = true;
+  bool all_numbered = true;
+  bool all_png = true;
+};
+
+/// Whether this file alone shows that its folder is a case.
+bool is_surely_part(const File& file, const std::string& stem, bool repeated,
+                    const TaskSpec& spec) {
+  if (spec.find_class(stem) != nullptr && !parse_integer(stem)) return true;
+  const std::vector<std::string_view> folders = folders_of(file.path);
+  if (!folders.empty() && is_among(kLabelMapWords, to_lower(stem))) return true;
+  const bool in_container =
+      folders.size() > 1 && (folders.back() == "segmentations" || folders.back() == "predictions");
+  return in_container && !has_extension(file.path, ".png") && (repeated || !has_digit(stem));
+}
+
+Layout guess_layout(const Source& source, const TaskSpec& spec) {
+  if (source.single_file) return Layout::kFile;
+  Survey seen;
+  for (const File& file : source.files) {
+    const std::optional<std::string> stem = image_stem(file.path);
+    if (!stem) continue;
+    const bool repeated = !seen.stems.insert(*stem).second;
+    if (is_surely_part(file, *stem, repeated, spec)) return Layout::kFolder;
+    if (!folders_of(file.path).empty() && stem->starts_with(case_folder(file))) {
+      if (names_modality(*stem, case_folder(file))) seen.with_scans.insert(case_folder(file));
+      if (ends_in(kLabelMapWords, *stem, spec)) seen.with_label_maps.insert(case_folder(file));
+    }
+    if (is_organ(*stem)) seen.organs.insert(*stem);
+    seen.repeats |= repeated;
+    seen.all_in_folders &= !folders_of(file.path).empty();
+    seen.all_numbered &= has_digit(*stem);
+    seen.all_png &= has_extension(file.path, ".png");
+  }
+  if (!seen.with_scans.empty() && seen.with_scans == seen.with_label_maps) return Layout::kFolder;
+  if (seen.organs.size() > 1) return Layout::kFolder;
+  if (!seen.all_in_folders) return Layout::kFile;
+  if (seen.organs == seen.stems || (seen.repeats && !seen.all_numbered)) return Layout::kFolder;
+  return seen.repeats && seen.all_png ? Layout::kFrame : Layout::kFile;
+}
+
+std::optional<Layout> matching_layout(const Source& source, const CaseIndex& reference) {
+  std::map<Layout, std::set<std::string>> matches;
+  const auto note = [&](Layout layout, const std::string& id) {
+    if (std::ranges::binary_search(reference.case_ids, id)) matches[layout].insert(id);
+  };
+  for (const File& file : source.files) {
+    const std::optional<std::string> stem = image_stem(file.path);
+    if (!stem) continue;
+    note(Layout::kFile, *stem);
+    if (!source.single_file) note(Layout::kFolder, case_folder(file));
+    note(Layout::kFrame, frame_id(file.path).value_or(""));
+  }
+  if (matches.empty()) return std::nullopt;
+  return std::ranges::max_element(matches, {}, [](const auto& ids) { return ids.second.size(); })
+      ->first;
+}
+
+Layout choose_layout(const Source& source, const TaskSpec& spec, const CaseIndex* reference) {
+  if (reference != nullptr) {
+    if (const std::optional<Layout> layout = matching_layout(source, *reference)) return *layout;
+  }
+  const std::string& declared = spec.options.word("case");
+  if (declared == "auto") return guess_layout(source, spec);
+  return declared == "file"    ? Layout::kFile
+         : declared == "frame" ? Layout::kFrame
+                               : Layout::kFolder;
+}
+
+/// Drops the scan from a case's folder, and a combined label map where the classes have files.
+void keep_masks(const std::string& id, std::vector<CaseFile>& files, const TaskSpec& spec) {
+  const auto is_label_map = [&](const CaseFile& file) {
+    return file.part == id || ends_in(kLabelMapWords, file.part, spec);
+  };
+  std::erase_if(files, [&](const CaseFile& file) { return ends_in(kScanWords, file.part, spec); });
+  // Where no file beside a label map is named for a class, the label map is the mask.
+  const auto is_class = [&](const CaseFile& file) {
+    return spec.classes.empty() ? !is_label_map(file) && !names_modality(file.part, id)
+                                : spec.find_class(file.part) != nullptr;
+  };
+  if (std::ranges::none_of(files, is_class) && std::ranges::any_of(files, is_label_map)) {
+    std::erase_if(files, std::not_fn(is_label_map));
+  }
+  if (!std::ranges::all_of(files, is_label_map)) {
+    std::erase_if(files, is_label_map);
+  } else if (files.size() == 1) {
+    files.front().part.clear();
+  } else if (files.size() > 1) {
+    fail({.code = "duplicate-case",
+          .file = files[1].file.name,
+          .place = "case " + id,
+          .message = formatted("{} is also a label map of this case.", files[0].file.name),
+          .remedy = "Keep one of the two."});
+  }
+}
+
+}  // namespace
+
+CaseFiles index_mask_files(const Source& source, const TaskContext& context,
+                           const CaseIndex* reference) {
+  const Layout layout = choose_layout(source, context.spec, reference);
+  CaseFiles cases =
+      index_case_files(source, layout == Layout::kFrame ? frame_id : image_stem,
+                       context.diagnostics, [&](const File&) { return layout == Layout::kFolder; });
+  if (reference != nullptr) adopt_only_case(cases, source, *reference);
+  if (layout == Layout::kFolder) {
+    for (auto& [id, files] : cases) keep_masks(id, files, context.spec);
+    std::erase_if(cases, [](const auto& entry) { return entry.second.empty(); });
+  }
+  return cases;
+}
+
+}  // namespace voxtally
