@@ -8,7 +8,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromium, type Locator, type Page } from "@playwright/test";
-import type { SiteIndex } from "../../site/src/formats/leaderboard.ts";
+import type { SiteIndex } from "#formats";
 import { launchOptions } from "../../tests/e2e/browser.ts";
 import { buildSite, crowd, writeBenchmark } from "../../tests/e2e/imported_site.ts";
 import { serve } from "../serve.ts";

@@ -1,5 +1,5 @@
 // The JSON that `voxtally site` puts beside the app.
-import type { Leaderboard, SiteIndex } from "./formats/leaderboard";
+import type { Leaderboard, SiteIndex } from "#formats";
 
 const VERSION = 1;
 const loaded = new Map<string, Promise<unknown>>();

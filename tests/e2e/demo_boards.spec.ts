@@ -1,7 +1,7 @@
 // Journeys through the demo benchmarks. The pages must show the figures of the published JSON.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Leaderboard, SiteIndex } from "../../site/src/formats/leaderboard.ts";
+import type { Leaderboard, SiteIndex } from "#formats";
 import { exhibit, exported, modelsIn, openTab, rowOf, visit } from "./board_page.ts";
 import { expect, SITE, test } from "./fixtures.ts";
 

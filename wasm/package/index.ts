@@ -1,6 +1,6 @@
 // voxtally for browsers and Node. Scoring holds the calling thread, so a page calls from a worker.
 import type { Engine } from "#threaded";
-import type { KindInfo, OptionValue, Problem, Report } from "../../site/src/formats/report.ts";
+import type { KindInfo, OptionValue, Problem, Report } from "./formats.ts";
 import { type Input, type Loaded, load } from "./input.ts";
 
 export type { Input, KindInfo, Problem, Report };

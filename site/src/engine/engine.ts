@@ -1,5 +1,5 @@
 // The page's handle on the engine: one call at a time, and a cancel that stops it at once.
-import type { Problem } from "../formats/report";
+import type { Problem } from "#formats";
 import type { Answer, CallName, Calls, MountedFile, Progress, Reply, Start } from "./protocol";
 
 /** Where the engine's code comes from: the site, or the offline file. */

@@ -1,6 +1,5 @@
 // What the page and the engine's worker say to each other. The calls are those of wasm/bindings.cpp.
-import type { PairedComparison, Placement, PlacementRequest } from "../formats/analysis";
-import type { KindInfo, Problem } from "../formats/report";
+import type { Interval, KindInfo, PairedScore, Problem } from "#formats";
 
 /** A file under the path by which requests name it. */
 export interface MountedFile {
@@ -108,6 +107,31 @@ export interface CaseView {
 export interface Scan {
   grid: Grid;
   values: Float32Array;
+}
+
+export interface PairedComparison {
+  /** The tasks that both submissions have. */
+  tasks: { id: string; scores: PairedScore[] }[];
+}
+
+/** A score, and the published ones to place it among. */
+export interface PlacementRequest {
+  better: "higher" | "lower";
+  score: Interval;
+  entries: { id: string; value: number | null }[];
+}
+
+/** Where a score would stand among published ones. Ranks count from 1. */
+export interface Placement {
+  rank: number | null;
+  /** The ranks that the ends of its interval would take. */
+  rank_low: number | null;
+  rank_high: number | null;
+  /** The entries with a score, and the newcomer. */
+  of: number;
+  /** The ids of its neighbours. */
+  above: string | null;
+  below: string | null;
 }
 
 export interface Calls {

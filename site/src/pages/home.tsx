@@ -1,5 +1,5 @@
+import type { BenchmarkSummary } from "#formats";
 import { loadIndex } from "../data";
-import type { BenchmarkSummary } from "../formats/leaderboard";
 import { href } from "../router";
 import { Await, useAsync } from "../ui/async";
 import { EstimateText } from "../ui/estimate";

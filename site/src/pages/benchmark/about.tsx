@@ -1,6 +1,5 @@
 // A benchmark's tasks, data, rules, licence and releases, and how to submit to it.
-import type { BenchmarkInfo, SplitResults, TaskInfo } from "../../formats/leaderboard";
-import type { Conventions } from "../../formats/report";
+import type { BenchmarkInfo, Conventions, SplitResults, TaskInfo } from "#formats";
 import { href } from "../../router";
 import { formatCount, formatList, plural, withUnit } from "../../ui/format";
 import { SafeLink } from "../../ui/link";

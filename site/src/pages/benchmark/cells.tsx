@@ -1,6 +1,5 @@
 // Columns and cells that several tables share.
-import type { Manifest } from "../../formats/leaderboard";
-import type { Standing } from "../../formats/ranking";
+import type { Manifest, Standing } from "#formats";
 import { EstimateText } from "../../ui/estimate";
 import { type Estimate, formatEstimate, formatP, UNDEFINED } from "../../ui/format";
 import { isWebAddress, SafeLink } from "../../ui/link";

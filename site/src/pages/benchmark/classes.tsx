@@ -1,6 +1,5 @@
 // Each model on each class, and the bad end of its cases.
-import type { BoardStanding, TaskBoard } from "../../formats/leaderboard";
-import type { MetricInfo } from "../../formats/report";
+import type { BoardStanding, MetricInfo, TaskBoard } from "#formats";
 import { Figure } from "../../plots/figure";
 import { intervals } from "../../plots/intervals";
 import { withUnit } from "../../ui/format";

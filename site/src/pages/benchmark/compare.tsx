@@ -1,5 +1,5 @@
 // Two models side by side, with their paired difference.
-import type { TaskBoard } from "../../formats/leaderboard";
+import type { TaskBoard } from "#formats";
 import { Figure } from "../../plots/figure";
 import { intervals } from "../../plots/intervals";
 import { formatEstimate, formatP, withUnit } from "../../ui/format";

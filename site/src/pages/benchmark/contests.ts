@@ -1,6 +1,5 @@
 // A contest is anything that models are ranked on: a task, a category of tasks, or the overall score.
-import type { BenchmarkInfo, Board, Leaderboard, TaskBoard } from "../../formats/leaderboard";
-import type { Ranking } from "../../formats/ranking";
+import type { BenchmarkInfo, Board, Leaderboard, Ranking, TaskBoard } from "#formats";
 
 export interface Contest {
   /** A task's id. The others start with "_", as no task's can. */

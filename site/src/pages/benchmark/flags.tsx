@@ -1,5 +1,5 @@
 // What a reader should know before trusting an entry's score.
-import type { Entry, Overlap } from "../../formats/leaderboard";
+import type { Entry, Overlap } from "#formats";
 import { Badge, type Tone } from "../../ui/page";
 import type { View } from "./view";
 

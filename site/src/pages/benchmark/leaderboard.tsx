@@ -1,5 +1,5 @@
 // The ranking itself, then its intervals and the scores that it does not rank by.
-import type { BoardStanding, TaskBoard } from "../../formats/leaderboard";
+import type { BoardStanding, TaskBoard } from "#formats";
 import { Figure } from "../../plots/figure";
 import { intervals } from "../../plots/intervals";
 import { formatCount, withUnit } from "../../ui/format";

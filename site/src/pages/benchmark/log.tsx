@@ -1,5 +1,5 @@
 // Every published result by date, and every access to the held-out labels.
-import type { Ledger, LedgerEntry, LogItem } from "../../formats/leaderboard";
+import type { Ledger, LedgerEntry, LogItem } from "#formats";
 import { Command } from "../../ui/controls";
 import { plural } from "../../ui/format";
 import { Notice } from "../../ui/page";

@@ -1,5 +1,5 @@
 // One entry: its results, where it fails, and where it comes from.
-import type { BoardStanding, TaskBoard } from "../../formats/leaderboard";
+import type { BoardStanding, TaskBoard } from "#formats";
 import { Figure } from "../../plots/figure";
 import { intervals } from "../../plots/intervals";
 import { formatEstimate, formatNumber, withUnit } from "../../ui/format";

@@ -1,5 +1,4 @@
-import type { Interval } from "../../formats/analysis";
-import type { Ranking } from "../../formats/ranking";
+import type { Interval, Ranking } from "#formats";
 import { isSignificant } from "./scores";
 
 export interface Pair {

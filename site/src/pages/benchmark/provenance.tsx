@@ -1,5 +1,5 @@
 // What a team declared about its model, as labelled values. Null is "not reported".
-import type { Manifest } from "../../formats/leaderboard";
+import type { Manifest } from "#formats";
 import { formatCount } from "../../ui/format";
 
 type Declared = [label: string, value: string | null][];

@@ -1,6 +1,5 @@
 // A heat map of models against classes or subgroups, with its numbers as downloads.
-import type { BoardStanding } from "../../formats/leaderboard";
-import type { MetricInfo } from "../../formats/report";
+import type { BoardStanding, MetricInfo } from "#formats";
 import { Figure } from "../../plots/figure";
 import { type HeatCell, heatMap, opacityOf } from "../../plots/heat_map";
 import { formatEstimate, formatNumber, formatP, plural, UNDEFINED } from "../../ui/format";

@@ -1,7 +1,5 @@
 // Finding one figure among a model's scores, and the colours that figures take.
-import type { BoardStanding, TaskBoard } from "../../formats/leaderboard";
-import type { Standing } from "../../formats/ranking";
-import type { MetricInfo } from "../../formats/report";
+import type { BoardStanding, MetricInfo, Standing, TaskBoard } from "#formats";
 import type { Choice } from "../../ui/controls";
 
 export const ALL = "all";

@@ -1,6 +1,6 @@
 // The controls that choose what a page shows, and the line that names it.
 import type { ComponentChildren } from "preact";
-import type { SplitResults } from "../../formats/leaderboard";
+import type { SplitResults } from "#formats";
 import { setQuery, useRoute } from "../../router";
 import { Checkbox, type Choice, Select } from "../../ui/controls";
 import { formatCount, plural } from "../../ui/format";

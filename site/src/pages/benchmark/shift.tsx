@@ -1,5 +1,5 @@
 // How scores move from one split to another, and from one track to another.
-import type { SplitResults, TaskShift } from "../../formats/leaderboard";
+import type { SplitResults, TaskShift } from "#formats";
 import { Figure } from "../../plots/figure";
 import { heatMap } from "../../plots/heat_map";
 import { intervals } from "../../plots/intervals";

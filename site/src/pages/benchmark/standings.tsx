@@ -1,5 +1,5 @@
 // The columns of the leaderboard.
-import type { RankingMethod, Standing } from "../../formats/ranking";
+import type { RankingMethod, Standing } from "#formats";
 import {
   formatCompact,
   formatCount,

@@ -1,6 +1,5 @@
 // For whom each model fails.
-import type { GroupTest, WorstGroup } from "../../formats/analysis";
-import type { BoardStanding, TaskBoard } from "../../formats/leaderboard";
+import type { BoardStanding, GroupTest, TaskBoard, WorstGroup } from "#formats";
 import { formatCount, formatP, withUnit } from "../../ui/format";
 import { Notice } from "../../ui/page";
 import type { Column } from "../../ui/table";

@@ -1,6 +1,6 @@
 // A benchmark's pages, and what each needs before it can be drawn.
 import type { ComponentChildren, FunctionComponent } from "preact";
-import type { TaskBoard } from "../../formats/leaderboard";
+import type { TaskBoard } from "#formats";
 import { Notice } from "../../ui/page";
 import { AboutTab } from "./about";
 import { ClassesTab } from "./classes";

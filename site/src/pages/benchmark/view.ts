@@ -1,7 +1,15 @@
 // What the address selects from a leaderboard: a split, a track, a contest and some models.
+
+import type {
+  Board,
+  Entry,
+  Leaderboard,
+  Ranking,
+  SplitResults,
+  Standing,
+  TaskBoard,
+} from "#formats";
 import type { Published } from "../../data";
-import type { Board, Entry, Leaderboard, SplitResults, TaskBoard } from "../../formats/leaderboard";
-import type { Ranking, Standing } from "../../formats/ranking";
 import { href, type Query } from "../../router";
 import type { Choice } from "../../ui/controls";
 import { decimalsFor } from "../../ui/format";

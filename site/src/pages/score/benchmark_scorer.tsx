@@ -1,13 +1,8 @@
 // Scoring against the public references of one of the site's benchmarks.
 import { useMemo, useState } from "preact/hooks";
+import type { BenchmarkFiles, BenchmarkSummary, Leaderboard, ServedFile } from "#formats";
 import { loadFormat } from "../../data";
 import { siteHost } from "../../engine/site_host";
-import type {
-  BenchmarkFiles,
-  BenchmarkSummary,
-  Leaderboard,
-  ServedFile,
-} from "../../formats/leaderboard";
 import { href, setQuery } from "../../router";
 import { Await, useAsync } from "../../ui/async";
 import { Select } from "../../ui/controls";

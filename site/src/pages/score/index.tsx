@@ -1,7 +1,8 @@
 // The scoring page: against a benchmark's public references, or against the person's own.
+
+import type { SiteIndex } from "#formats";
 import { loadIndex } from "../../data";
 import { siteHost } from "../../engine/site_host";
-import type { SiteIndex } from "../../formats/leaderboard";
 import { reloadForThreads } from "../../offline/service_worker";
 import { href, type Route } from "../../router";
 import { Await, useAsync } from "../../ui/async";

@@ -1,6 +1,6 @@
 // Errors, warnings and hints, each with its file, its place and its fix.
 import { useState } from "preact/hooks";
-import type { Problem } from "../../formats/report";
+import type { Problem } from "#formats";
 import { formatCount } from "../../ui/format";
 import { Badge, Notice } from "../../ui/page";
 

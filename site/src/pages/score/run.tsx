@@ -1,8 +1,8 @@
 // From chosen files to their results: match the cases, score them, and show what came of it.
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Problem, Report } from "#formats";
 import { type CallOptions, type Engine, errorsAmong } from "../../engine/engine";
 import type { Inspection } from "../../engine/protocol";
-import type { Problem, Report } from "../../formats/report";
 import { Await, useAsync } from "../../ui/async";
 import { Select } from "../../ui/controls";
 import { plural } from "../../ui/format";

@@ -1,6 +1,7 @@
 // A benchmark's public files: downloaded once, checked against their hashes, and kept.
+
+import type { ServedFile } from "#formats";
 import type { MountedFile } from "../../engine/protocol";
-import type { ServedFile } from "../../formats/leaderboard";
 
 const PARALLEL_DOWNLOADS = 6;
 

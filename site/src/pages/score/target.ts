@@ -1,6 +1,7 @@
 // What predictions are scored against, and how the two become a job for the engine.
+
+import type { Leaderboard } from "#formats";
 import type { MountedFile, ScoreRequest } from "../../engine/protocol";
-import type { Leaderboard } from "../../formats/leaderboard";
 import { argument, mounted, type Selection } from "./input/selection";
 
 export interface Submission {

@@ -1,8 +1,8 @@
 // The flags of `voxtally compare` as a form. The library says which kinds and options there are.
 import { useId, useRef } from "preact/hooks";
+import type { KindInfo } from "#formats";
 import type { Engine } from "../../../engine/engine";
 import type { Inspection, ScoreRequest } from "../../../engine/protocol";
-import type { KindInfo } from "../../../formats/report";
 import { Await, useAsync } from "../../../ui/async";
 import { Checkbox, Select } from "../../../ui/controls";
 import { argument, mounted, type Selection } from "./selection";

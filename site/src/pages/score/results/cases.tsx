@@ -1,6 +1,6 @@
 // Each case's values, worst first, and the viewer that a case opens in.
 import { useMemo, useRef, useState } from "preact/hooks";
-import type { MetricInfo, TaskReport } from "../../../formats/report";
+import type { MetricInfo, TaskReport } from "#formats";
 import { useAsync } from "../../../ui/async";
 import { sortRows } from "../../../ui/columns";
 import { Select } from "../../../ui/controls";

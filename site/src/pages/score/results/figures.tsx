@@ -1,6 +1,6 @@
 // The curves and the confusion matrix that a task's kind supplies.
 import { useState } from "preact/hooks";
-import type { Curve, TaskReport } from "../../../formats/report";
+import type { Curve, TaskReport } from "#formats";
 import { type Draw, Figure, SERIES } from "../../../plots/figure";
 import { heatMap } from "../../../plots/heat_map";
 import { Select } from "../../../ui/controls";

@@ -1,9 +1,8 @@
 // The scored submission against a second one, on the same cases.
 import { useEffect, useState } from "preact/hooks";
+import type { PairedScore, TaskReport } from "#formats";
 import type { CallOptions } from "../../../engine/engine";
 import type { Answer } from "../../../engine/protocol";
-import type { PairedScore } from "../../../formats/analysis";
-import type { TaskReport } from "../../../formats/report";
 import { decimalsFor, formatNumber, withUnit } from "../../../ui/format";
 import { Notice } from "../../../ui/page";
 import { type Column, Table } from "../../../ui/table";

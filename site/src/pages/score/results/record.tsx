@@ -1,5 +1,5 @@
 // What lets someone else repeat a result: its files, its command, its conventions and its hashes.
-import type { TaskReport } from "../../../formats/report";
+import type { TaskReport } from "#formats";
 import { Command } from "../../../ui/controls";
 import { download } from "../../../ui/download";
 import { plural } from "../../../ui/format";

@@ -1,6 +1,6 @@
 // All that a report holds, one task at a time.
 import { useState } from "preact/hooks";
-import type { TaskReport } from "../../../formats/report";
+import type { TaskReport } from "#formats";
 import { Select } from "../../../ui/controls";
 import { Subject } from "../../../ui/exhibit";
 import { formatCount } from "../../../ui/format";

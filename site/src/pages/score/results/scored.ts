@@ -1,8 +1,8 @@
 // A submission with its report, and the look-ups that the parts of the results share.
+
+import type { Report, Score, TaskReport } from "#formats";
 import type { Engine } from "../../../engine/engine";
 import type { Outputs } from "../../../engine/protocol";
-import type { Score } from "../../../formats/analysis";
-import type { Report, TaskReport } from "../../../formats/report";
 import type { Selection } from "../input/selection";
 import type { Job, Target } from "../target";
 

@@ -1,7 +1,6 @@
 // Scores with their intervals: across tasks, by metric and by class.
 import { useState } from "preact/hooks";
-import type { Estimate, Score } from "../../../formats/analysis";
-import type { MetricInfo, Report, TaskReport } from "../../../formats/report";
+import type { Estimate, MetricInfo, Report, Score, TaskReport } from "#formats";
 import { Figure } from "../../../plots/figure";
 import { intervals } from "../../../plots/intervals";
 import { Select } from "../../../ui/controls";

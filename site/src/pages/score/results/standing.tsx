@@ -1,8 +1,7 @@
 // Where a score would stand among the published entries of the same split.
 import { useState } from "preact/hooks";
-import type { Placement } from "../../../formats/analysis";
-import type { Leaderboard, TaskBoard } from "../../../formats/leaderboard";
-import type { TaskReport } from "../../../formats/report";
+import type { Leaderboard, TaskBoard, TaskReport } from "#formats";
+import type { Placement } from "../../../engine/protocol";
 import { Figure } from "../../../plots/figure";
 import { type IntervalRow, intervals } from "../../../plots/intervals";
 import { Await, useAsync } from "../../../ui/async";

@@ -1,6 +1,5 @@
 // For whom the model does worse.
-import type { Score, Subgroup } from "../../../formats/analysis";
-import type { TaskReport } from "../../../formats/report";
+import type { Score, Subgroup, TaskReport } from "#formats";
 import { decimalsFor, formatNumber, formatP, formatSigned, withUnit } from "../../../ui/format";
 import { Badge } from "../../../ui/page";
 import { type Column, Table } from "../../../ui/table";

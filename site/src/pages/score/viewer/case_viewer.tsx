@@ -1,7 +1,7 @@
 // One case as the core scored it: masks over their scan, phase ribbons, or two frames.
 import { useState } from "preact/hooks";
+import type { TaskReport } from "#formats";
 import type { CaseView, Scan } from "../../../engine/protocol";
-import type { TaskReport } from "../../../formats/report";
 import { type Async, Await, useAsync } from "../../../ui/async";
 import { Notice } from "../../../ui/page";
 import { DropZone } from "../input/drop_zone";
