@@ -20,7 +20,10 @@ namespace voxtally {
 namespace {
 
 Evidence evidence_for(const Fields& request, Runtime& runtime) {
-  return gather(plan_request(request, runtime), runtime);
+  const Plan plan = plan_request(request, runtime);
+  Evidence evidence;
+  on_threads(runtime.pool, [&] { evidence = gather(plan, runtime); });
+  return evidence;
 }
 
 struct ResultFile {
@@ -56,8 +59,7 @@ emscripten::val score_files(const std::string& request, const emscripten::val& o
   std::vector<ResultFile> files;
   const auto score = [&](const Fields& fields, Runtime& runtime, Json&) {
     const Plan plan = plan_request(fields, runtime);
-    // Started on one of the pool's threads, the loops that follow wait for no owner that serves.
-    runtime.pool.for_each(1, [&](std::size_t) {
+    on_threads(runtime.pool, [&] {
       files = result_files(gather(plan, runtime), fields.has("benchmark"), runtime.pool);
     });
   };

@@ -7,7 +7,6 @@
 #include <new>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
-#include <thread>
 
 #include "base/format.hpp"
 #include "evaluation/describe.hpp"
@@ -19,18 +18,16 @@ namespace {
 constexpr int kMostThreads = 256;
 constexpr std::chrono::milliseconds kProgressInterval{50};
 
-/// JavaScript values live on the pool's owner, and calling one takes longer than a table's row.
-/// An owner that works tells of its own cases alone.
+/// Only the main thread can call JavaScript, and each call takes longer than scoring a table's row.
 Progress throttled(const emscripten::val& on_progress) {
   if (on_progress.isUndefined()) return {};
-  return [&on_progress, owner = std::this_thread::get_id(),
-          due = std::chrono::steady_clock::time_point()](std::size_t done, std::size_t total,
-                                                         const std::string& case_id) mutable {
-    if (!ThreadPool::is_served() && std::this_thread::get_id() != owner) return;
+  return [&on_progress, due = std::chrono::steady_clock::time_point()](
+             std::size_t done, std::size_t total, const std::string& case_id) mutable {
+    if (!is_serving() && emscripten_is_main_runtime_thread() == 0) return;
     const auto now = std::chrono::steady_clock::now();
     if (done < total && now < due) return;
     due = now + kProgressInterval;
-    ThreadPool::on_owner([&] { on_progress(done, total, case_id); });
+    on_main_thread([&] { on_progress(done, total, case_id); });
   };
 }
 
@@ -42,7 +39,7 @@ int thread_count(const Fields& request) {
 /// Threads wait from one call to the next, since starting one is a message to another worker.
 ThreadPool& pool_of(int threads) {
   static std::map<int, ThreadPool> pools;
-  return pools.try_emplace(threads, threads, ThreadPool::Owner::kServes).first->second;
+  return pools.try_emplace(threads, threads).first->second;
 }
 
 Problem out_of_memory() {
@@ -86,10 +83,6 @@ std::string call(const std::string& request, const CallBody& body,
     const Json parsed = with_typed_options(parse_json(request, "request"));
     const Fields fields(parsed, "request", diagnostics);
     ThreadPool& pool = pool_of(thread_count(fields));
-    const bool preloads =
-        pool.threads() > 1 && parsed.contains("preload") && parsed["preload"] == true;
-    const Preloading preloading(preloads);
-    pool.set_owner(preloads ? ThreadPool::Owner::kWorks : ThreadPool::Owner::kServes);
     Runtime runtime{pool, diagnostics, throttled(on_progress)};
     body(fields, runtime, answer);
   } catch (const Error& error) {
@@ -105,6 +98,10 @@ std::string call(const std::string& request, const CallBody& body,
   }
   answer["problems"] = describe_problems(diagnostics.problems());
   return dump_json(answer);
+}
+
+void on_threads(const ThreadPool& pool, const std::function<void()>& work) {
+  pool.threads() > 1 ? serve_during(work) : work();
 }
 
 ScoreOptions score_options(const Fields& request) {

@@ -19,6 +19,10 @@ using CallBody = std::function<void(const Fields& request, Runtime& runtime, Jso
 std::string call(const std::string& request, const CallBody& body,
                  const emscripten::val& on_progress = emscripten::val::undefined());
 
+/// Runs `work` so that all threads of `pool` can read files and report progress. Listing a folder
+/// is slow within it, so plans are made outside.
+void on_threads(const ThreadPool& pool, const std::function<void()>& work);
+
 ScoreOptions score_options(const Fields& request);
 
 /// What `voxtally score` would do if the request names a benchmark, else `voxtally compare`.

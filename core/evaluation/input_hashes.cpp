@@ -16,10 +16,10 @@ void HashQueue::add(const CaseIndex& side, InputHashes& hashes) {
   lists_.push_back(&hashes);
 }
 
-void HashQueue::run(ThreadPool& pool, const ThreadPool::Action& beside) {
+void HashQueue::run(ThreadPool& pool) {
   std::ranges::stable_sort(files_, std::greater(),
                            [](const auto& entry) { return entry.first->size; });
-  pool.run_with_spare_work(beside, files_.size(), [&](std::size_t index) {
+  pool.for_each(files_.size(), [&](std::size_t index) {
     *files_[index].second = hash_file(*files_[index].first);
   });
   for (InputHashes* const hashes : lists_) {

@@ -16,8 +16,7 @@ class HashQueue {
   void add(const File& file, std::string& hash) { files_.emplace_back(&file, &hash); }
   void add(const CaseIndex& side, InputHashes& hashes);
 
-  /// Hashing takes the threads that `beside` leaves idle. If both throw, its exception counts.
-  void run(ThreadPool& pool, const ThreadPool::Action& beside = [] {});
+  void run(ThreadPool& pool);
 
  private:
   std::vector<std::pair<const File*, std::string*>> files_;

@@ -28,20 +28,6 @@ void begin_evidence(const PlannedTask& planned, TaskEvidence& task, HashQueue& q
   }
 }
 
-Evidence outline_beside(const ThreadPool::Action& work, const Plan& plan, Runtime& runtime) {
-  Evidence evidence{.benchmark = plan.benchmark, .split = plan.split, .key = plan.key};
-  evidence.tasks.resize(plan.tasks.size());
-  HashQueue queue;
-  for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
-    begin_evidence(plan.tasks[index], evidence.tasks[index], queue);
-  }
-  queue.run(runtime.pool, [&] {
-    work();
-    runtime.diagnostics.throw_if_errors();
-  });
-  return evidence;
-}
-
 }  // namespace
 
 void share_classes(std::span<CaseTable* const> tables) {
@@ -63,25 +49,28 @@ void share_run_classes(TaskEvidence& task) {
 }
 
 Evidence outline(const Plan& plan, Runtime& runtime) {
-  return outline_beside([] {}, plan, runtime);
+  runtime.diagnostics.throw_if_errors();
+  Evidence evidence{.benchmark = plan.benchmark, .split = plan.split, .key = plan.key};
+  evidence.tasks.resize(plan.tasks.size());
+  HashQueue queue;
+  for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
+    begin_evidence(plan.tasks[index], evidence.tasks[index], queue);
+  }
+  queue.run(runtime.pool);
+  return evidence;
 }
 
 Evidence gather(const Plan& plan, Runtime& runtime) {
   std::size_t total = 0;
   for (const PlannedTask& planned : plan.tasks) total += planned.open->cohort.case_ids.size();
   std::size_t done = 0;
-  std::string last_id;
   const CaseDone case_done = [&](const std::string& case_id) {
-    if (++done == total) last_id = case_id;
-    if (runtime.progress && done < total) runtime.progress(done, total, case_id);
+    if (runtime.progress) runtime.progress(++done, total, case_id);
   };
   std::vector<std::vector<CaseTable>> tables;
-  const auto evaluate_tasks = [&] {
-    for (const PlannedTask& task : plan.tasks) tables.push_back(evaluate_runs(task, case_done));
-    // The end is told by this thread, as another might be unable to reach the listener.
-    if (runtime.progress && done > 0 && done == total) runtime.progress(done, total, last_id);
-  };
-  Evidence evidence = outline_beside(evaluate_tasks, plan, runtime);
+  tables.reserve(plan.tasks.size());
+  for (const PlannedTask& task : plan.tasks) tables.push_back(evaluate_runs(task, case_done));
+  Evidence evidence = outline(plan, runtime);
   for (std::size_t index = 0; index < tables.size(); ++index) {
     TaskEvidence& task = evidence.tasks[index];
     for (std::size_t run = 0; run < task.runs.size(); ++run) {

@@ -1,8 +1,6 @@
 #include "measure/fidelity.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <vector>
 
 #include "base/portable_math.hpp"
 #include "measure/fidelity_kernels.hpp"
@@ -50,29 +48,26 @@ double psnr_db(const Picture& reference, const Picture& prediction) {
 
 std::uint32_t window_size(SsimWindow window) { return 2 * strip_with(window).radius + 1; }
 
-double ssim(const Picture& reference, const Picture& prediction, SsimWindow window,
-            ThreadPool& pool) {
-  SsimStrip common = strip_with(window);
-  common.stride = reference.width;
-  common.rows = static_cast<int>(reference.height);
-  common.c1 = (0.01 * reference.peak) * (0.01 * reference.peak);
-  common.c2 = (0.03 * reference.peak) * (0.03 * reference.peak);
+double ssim(const Picture& reference, const Picture& prediction, SsimWindow window) {
+  SsimStrip strip = strip_with(window);
+  strip.stride = reference.width;
+  strip.rows = static_cast<int>(reference.height);
+  strip.c1 = (0.01 * reference.peak) * (0.01 * reference.peak);
+  strip.c2 = (0.03 * reference.peak) * (0.03 * reference.peak);
 
-  const std::size_t across = reference.width - 2 * common.radius;
-  const std::size_t down = reference.height - 2 * common.radius;
-  const std::size_t strips = (across + kStripWindows - 1) / kStripWindows;
-  std::vector<double> sums(strips * reference.channels);
-  pool.for_each(sums.size(), [&](std::size_t index) {
-    const std::size_t column = index % strips * kStripWindows;
-    const std::size_t start = index / strips * reference.width * reference.height + column;
-    SsimStrip strip = common;
-    strip.reference = reference.samples.data() + start;
-    strip.prediction = prediction.samples.data() + start;
-    strip.windows = static_cast<int>(std::min<std::size_t>(kStripWindows, across - column));
-    sums[index] = fastest_kernels().ssim(strip);
-  });
-  return std::accumulate(sums.begin(), sums.end(), 0.0) /
-         static_cast<double>(across * down * reference.channels);
+  const std::size_t across = reference.width - 2 * strip.radius;
+  const std::size_t down = reference.height - 2 * strip.radius;
+  double sum = 0;
+  for (int channel = 0; channel < reference.channels; ++channel) {
+    for (std::size_t column = 0; column < across; column += kStripWindows) {
+      const std::size_t start = std::size_t{reference.width} * reference.height * channel + column;
+      strip.reference = reference.samples.data() + start;
+      strip.prediction = prediction.samples.data() + start;
+      strip.windows = static_cast<int>(std::min<std::size_t>(kStripWindows, across - column));
+      sum += fastest_kernels().ssim(strip);
+    }
+  }
+  return sum / static_cast<double>(across * down * reference.channels);
 }
 
 }  // namespace voxtally

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 
-#include "base/thread_pool.hpp"
 #include "image/picture.hpp"
 
 namespace voxtally {
@@ -23,7 +22,6 @@ enum class SsimWindow : std::uint8_t {
 std::uint32_t window_size(SsimWindow window);
 
 /// The mean structural similarity over all complete windows and channels.
-double ssim(const Picture& reference, const Picture& prediction, SsimWindow window,
-            ThreadPool& pool);
+double ssim(const Picture& reference, const Picture& prediction, SsimWindow window);
 
 }  // namespace voxtally

@@ -9,7 +9,7 @@
 
 namespace voxtally {
 
-/// So many columns make one partial sum, on every target and with any number of threads.
+/// The columns in one partial sum. It is fixed, so that every target adds in the same order.
 inline constexpr int kStripWindows = 64;
 inline constexpr int kLargestSsimRadius = 5;
 
@@ -39,8 +39,8 @@ namespace {
 //   4 μx μy = μs² - μd²,   2 (μx² + μy²) = μs² + μd²,   and the same for the variances.
 enum SsimMap : std::uint8_t { kSum, kDifference, kSumSquared, kDifferenceSquared, kSsimMaps };
 
-// So many windows side by side keep the rows under them in the first-level cache, which tends to be
-// larger where there is AVX-512.
+// Windows are taken in groups whose rows fit the first-level cache, which tends to be larger where
+// there is AVX-512.
 #ifdef __AVX512F__
 constexpr int kBandWindows = 64;
 #else

@@ -22,63 +22,56 @@ struct Totals {
   double weight_within = 0;
   double weighted_mm = 0;
   double largest_mm = 0;
-  std::size_t farthest_plane = 0;
 };
 
-// On one thread, as the last digits depend on the order.
 Totals add_up(const Distances& distances, double tolerance_mm) {
   const double limit_mm = tolerance_mm * (1 + kRounding);
   double weight = 0;
   double weight_within = 0;
   double weighted_mm = 0;
   double largest_squared_mm = 0;
-  std::size_t farthest_plane = 0;
-  const auto add = [&](const surface::Sample& sample) {
+  distances.for_each([&](const surface::Sample& sample) {
     const double distance_mm = std::sqrt(sample.squared_mm);
     weight += sample.weight;
     weight_within += distance_mm <= limit_mm ? sample.weight : 0;
     weighted_mm += sample.weight * distance_mm;
     largest_squared_mm = std::max(largest_squared_mm, sample.squared_mm);
-  };
-  if (distances.planes.empty()) distances.for_each(0, 0, add);
-  for (std::size_t plane = 0; plane < distances.planes.size(); ++plane) {
-    const double before = largest_squared_mm;
-    distances.for_each(plane, plane + 1, add);
-    if (largest_squared_mm > before) farthest_plane = plane;
-  }
-  return {weight, weight_within, weighted_mm, std::sqrt(largest_squared_mm), farthest_plane};
+  });
+  return {weight, weight_within, weighted_mm, std::sqrt(largest_squared_mm)};
 }
 
 // NumPy's default percentile, for `count` elements that each weigh 1.
-double interpolated_percentile(std::span<const Distances> parts, double count, ThreadPool& pool) {
+double interpolated_percentile(std::span<const Distances> parts, double count) {
   const double position = kPercentile * (count - 1);
   const double whole = std::floor(position);
-  const double lower = distance_at_weight(parts, whole + 1, pool);
-  return lower + (distance_at_weight(parts, whole + 2, pool) - lower) * (position - whole);
+  const double lower = distance_at_weight(parts, whole + 1);
+  return lower + (distance_at_weight(parts, whole + 2) - lower) * (position - whole);
 }
 
 double hd95(std::span<const Distances, 2> distances, const std::array<Totals, 2>& totals,
-            SurfaceConvention convention, ThreadPool& pool) {
+            SurfaceConvention convention) {
   if (convention == SurfaceConvention::kPooled) {
-    return interpolated_percentile(distances, totals[0].weight + totals[1].weight, pool);
+    return interpolated_percentile(distances, totals[0].weight + totals[1].weight);
   }
   const auto directed = [&](std::size_t side) {
     const auto one = distances.subspan(side, 1);
     return convention == SurfaceConvention::kVoxel
-               ? interpolated_percentile(one, totals[side].weight, pool)
-               : distance_at_weight(one, kPercentile * totals[side].weight * (1 - kRounding), pool);
+               ? interpolated_percentile(one, totals[side].weight)
+               : distance_at_weight(one, kPercentile * totals[side].weight * (1 - kRounding));
   };
   return std::max(directed(0), directed(1));
 }
 
 // The first of the elements at the largest distance.
-surface::Point farthest_element(const surface::NearResult& near, const Distances& distances,
-                                const Totals& totals) {
-  if (distances.planes.empty()) return near.farthest;
-  const surface::FarElements& plane = distances.planes[totals.farthest_plane];
-  auto index = std::ranges::max_element(plane.squared_mm) - plane.squared_mm.begin();
-  surface::Point farthest{};
-  for (const surface::Tile& tile : plane.tiles) {
+surface::Point farthest_element(const surface::NearResult& near, const surface::FarElements& far) {
+  auto index = std::ranges::max_element(far.squared_mm) - far.squared_mm.begin();
+  surface::Point farthest = near.farthest;
+  for (const surface::Tile& tile : far.tiles) {
+    if (index < 0) break;
+    if (index >= tile.size()) {
+      index -= tile.size();
+      continue;
+    }
     tile.for_each_point([&](const surface::Point& point) {
       if (index-- == 0) farthest = point;
     });
@@ -107,8 +100,7 @@ std::array<std::uint32_t, 3> voxel_at(const Grid& grid, const Region& region,
 }  // namespace
 
 SurfaceScores measure_surfaces(const Grid& grid, const Region& reference, const Region& prediction,
-                               SurfaceConvention convention, double tolerance_mm,
-                               ThreadPool& pool) {
+                               SurfaceConvention convention, double tolerance_mm) {
   const bool surfels = convention == SurfaceConvention::kSurfel;
   surface::Areas areas{};
   areas.fill(1);
@@ -118,14 +110,14 @@ SurfaceScores measure_surfaces(const Grid& grid, const Region& reference, const 
   const std::array regions{&reference, &prediction};
   auto near =
       search_near(grid, regions, surfels ? surface::Elements::kCorners : surface::Elements::kVoxels,
-                  areas, kernels, pool);
+                  areas, kernels);
   std::array<Distances, 2> distances;
   std::array<Totals, 2> totals;
-  pool.for_each(2, [&](std::size_t side) {
-    search_far(near[side].left, near[1 - side].surface, grid.spacing_mm, kernels, pool);
+  for (std::size_t side = 0; side < 2; ++side) {
+    search_far(near[side].left, near[1 - side].surface, grid.spacing_mm, kernels);
     distances[side] = {std::move(near[side].samples), std::move(near[side].left), &areas};
     totals[side] = add_up(distances[side], tolerance_mm);
-  });
+  }
 
   const auto& [forward, backward] = totals;
   const double weight = forward.weight + backward.weight;
@@ -133,12 +125,12 @@ SurfaceScores measure_surfaces(const Grid& grid, const Region& reference, const 
   return {
       .nsd = (forward.weight_within + backward.weight_within) / weight,
       .hd_mm = totals[worse].largest_mm,
-      .hd95_mm = hd95(distances, totals, convention, pool),
+      .hd95_mm = hd95(distances, totals, convention),
       .assd_mm = (forward.weighted_mm + backward.weighted_mm) / weight,
       .masd_mm =
           (forward.weighted_mm / forward.weight + backward.weighted_mm / backward.weight) / 2,
-      .worst_voxel = voxel_at(grid, *regions[worse],
-                              farthest_element(near[worse], distances[worse], totals[worse])),
+      .worst_voxel =
+          voxel_at(grid, *regions[worse], farthest_element(near[worse], distances[worse].far)),
   };
 }
 

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 
-#include "base/thread_pool.hpp"
 #include "image/grid.hpp"
 #include "image/region.hpp"
 
@@ -28,12 +27,12 @@ struct SurfaceScores {
   bool operator==(const SurfaceScores&) const = default;
 };
 
-/// Neither region may be empty. The result has the same bits on any target and number of threads.
+/// Neither region may be empty. The result has the same bits on any target.
 ///
 /// A distance equal to `tolerance_mm` counts as within it, and so does one that exceeds it by less
 /// than 1 part in 10¹², which only rounding can cause. The spacing is taken as given: three steps
 /// of 0.8 mm are within 2.4 mm, but three steps of NIfTI's 32-bit 0.800000012 mm are not.
 SurfaceScores measure_surfaces(const Grid& grid, const Region& reference, const Region& prediction,
-                               SurfaceConvention convention, double tolerance_mm, ThreadPool& pool);
+                               SurfaceConvention convention, double tolerance_mm);
 
 }  // namespace voxtally

@@ -67,7 +67,7 @@ struct Volumes {
     for (std::size_t index = 0; index < class_count(); ++index) {
       const File& file = file_of(id, index);
       if (index == 0 || !one_file_for_all(id)) {
-        mask = read_mask(source, file, context.diagnostics, false, &context.pool);
+        mask = read_mask(source, file, context.diagnostics);
         if (!grid) grid = mask.grid;
         mask = align(std::move(mask), *grid, file.name);
       }

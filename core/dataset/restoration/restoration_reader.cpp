@@ -98,7 +98,7 @@ class Video : public ReferenceCase {
                                  reference.width, reference.height, window_size(window)),
             .remedy = "Use larger pictures, or ask for psnr alone."});
     }
-    fidelity.ssim = ssim(reference, prediction, window, context_.pool);
+    fidelity.ssim = ssim(reference, prediction, window);
     return fidelity;
   }
 

@@ -104,7 +104,7 @@ class ImageMasks : public MaskSet {
   }
 
   [[nodiscard]] Mask read_file(const File& file, const Grid* onto, bool as_colours) const {
-    Mask mask = read_mask(source_, file, context_.diagnostics, as_colours, &context_.pool);
+    Mask mask = read_mask(source_, file, context_.diagnostics, as_colours);
     if (onto == nullptr) return with_dimensions(std::move(mask), file);
     if (onto->dimensions == 2) mask = with_dimensions(std::move(mask), file);
     return align(std::move(mask), *onto, file.name);

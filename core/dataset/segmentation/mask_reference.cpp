@@ -132,8 +132,8 @@ class MaskCase : public ReferenceCase {
     ClassOverlay drawn{name, intersect(reference, predicted), subtract(predicted, reference),
                        subtract(reference, predicted)};
     if (reference.empty() || predicted.empty()) return drawn;
-    const SurfaceScores surfaces = measure_surfaces(grid_, reference, predicted, rules_.convention,
-                                                    rules_.tolerance_mm(name), pool());
+    const SurfaceScores surfaces =
+        measure_surfaces(grid_, reference, predicted, rules_.convention, rules_.tolerance_mm(name));
     drawn.worst_voxel = surfaces.worst_voxel;
     drawn.worst_distance_mm = surfaces.hd_mm;
     return drawn;

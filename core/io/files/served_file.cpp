@@ -1,19 +1,47 @@
 #include "io/files/served_file.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <future>
+#include <mutex>
+#include <thread>
 #include <utility>
-
-#include "base/thread_pool.hpp"
 
 namespace voxtally {
 namespace {
 
-// A file is opened for its magic bytes, its header and its data in turn, and each trip to the owner
-// stalls a thread. So a thread fetches a small file whole, or a block of a large one, and keeps it.
+using Request = std::packaged_task<void()>;
+
+class RequestQueue {
+ public:
+  void push(Request request) {
+    const std::scoped_lock lock(mutex_);
+    requests_.push_back(std::move(request));
+    filled_.notify_one();
+  }
+
+  Request pop() {
+    std::unique_lock lock(mutex_);
+    filled_.wait(lock, [&] { return !requests_.empty(); });
+    Request request = std::move(requests_.front());
+    requests_.pop_front();
+    return request;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable filled_;
+  std::deque<Request> requests_;
+};
+
+std::atomic<RequestQueue*> served_queue = nullptr;
+
+// A file is opened for its magic bytes, its header and its data in turn, and each request stalls a
+// thread. So a thread fetches a small file whole, or a block of a large one, and keeps it.
 constexpr std::uint64_t kMostWholeBytes = 4 << 20;
 constexpr std::uint64_t kFetchedBlockBytes = 1 << 19;
-
-thread_local bool is_preloading = false;
 
 struct Kept {
   std::shared_ptr<const File> file;
@@ -47,7 +75,7 @@ class ServedReader final : public Reader {
  private:
   [[nodiscard]] std::size_t fetch(std::uint64_t offset, std::span<std::uint8_t> bytes) const {
     std::size_t count = 0;
-    ThreadPool::on_owner([&] { count = file_->open()->read(offset, bytes); });
+    on_main_thread([&] { count = file_->open()->read(offset, bytes); });
     return count;
   }
 
@@ -56,17 +84,35 @@ class ServedReader final : public Reader {
 
 }  // namespace
 
-Preloading::Preloading(bool is_on) : was_on_(std::exchange(is_preloading, is_on)) {}
+void serve_during(const std::function<void()>& work) {
+  RequestQueue queue;
+  Request whole(work);
+  std::future<void> outcome = whole.get_future();
+  std::thread worker([&] {
+    served_queue = &queue;
+    whole();
+    served_queue = nullptr;
+    queue.push({});
+  });
+  for (Request request = queue.pop(); request.valid(); request = queue.pop()) request();
+  worker.join();
+  outcome.get();
+}
 
-Preloading::~Preloading() { is_preloading = was_on_; }
+bool is_serving() { return served_queue != nullptr; }
+
+void on_main_thread(const std::function<void()>& action) {
+  if (!is_serving()) return action();
+  Request request(action);
+  std::future<void> outcome = request.get_future();
+  served_queue.load()->push(std::move(request));
+  outcome.get();
+}
 
 File served_file(File file) {
-  if (is_preloading) {
-    return memory_file(file.path, file.name, read_whole(file, file.size));
-  }
   const auto direct = std::make_shared<const File>(File{.size = file.size, .open = file.open});
   file.open = [direct]() -> std::unique_ptr<Reader> {
-    return ThreadPool::is_served() ? std::make_unique<ServedReader>(direct) : direct->open();
+    return is_serving() ? std::make_unique<ServedReader>(direct) : direct->open();
   };
   return file;
 }

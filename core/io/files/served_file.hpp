@@ -1,25 +1,23 @@
-// Files that only a pool's owner can reach, as in a browser.
+// In a browser, only the module's main thread can read files or call the page. Emscripten passes it
+// the system calls of other threads, but it looks for them just once a millisecond, and only while
+// it waits. So it serves the other threads' reads itself.
 #pragma once
+
+#include <functional>
 
 #include "io/files/source.hpp"
 
 namespace voxtally {
 
-/// The same file, which threads that are served (see `ThreadPool`) read through their owner.
-/// Emscripten would pass the owner each call of theirs, but without waking it.
+/// Runs `work` on a new thread, and answers `on_main_thread` until that ends. Calls do not nest.
+void serve_during(const std::function<void()>& work);
+
+bool is_serving();
+
+/// Has the thread in `serve_during` call `action`, and waits. With no such thread, calls it here.
+void on_main_thread(const std::function<void()>& action);
+
+/// The same file, which is read by `on_main_thread` if it is opened within `serve_during`.
 File served_file(File file);
-
-/// While one of these is on, `served_file` on its thread copies the file into memory at once. Any
-/// thread can read that copy, so the owner need not serve.
-class Preloading {
- public:
-  explicit Preloading(bool is_on);
-  ~Preloading();
-  Preloading(const Preloading&) = delete;
-  Preloading& operator=(const Preloading&) = delete;
-
- private:
-  bool was_on_;
-};
 
 }  // namespace voxtally

@@ -124,12 +124,11 @@ Grid read_grid(const Source& source, const File& file, Diagnostics& diagnostics)
   return read_header(source, file, diagnostics).grid;
 }
 
-Mask read_mask(const Source& source, const File& file, Diagnostics& diagnostics, bool as_colours,
-               ThreadPool* pool) {
+Mask read_mask(const Source& source, const File& file, Diagnostics& diagnostics, bool as_colours) {
   if (format_of(file) == Format::kPng) return read_png_mask(file, as_colours);
   const Volume volume = read_header(source, file, diagnostics);
   MaskBuilder builder(volume.grid, volume.type, file.name);
-  read_stretches(volume, diagnostics, [&](auto stretches) { builder.add(stretches); }, pool);
+  read_stretches(volume, diagnostics, [&](auto stretches) { builder.add(stretches); });
   return std::move(builder).finish();
 }
 

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "base/thread_pool.hpp"
 #include "image/mask.hpp"
 #include "image/picture.hpp"
 #include "io/files/source.hpp"
@@ -28,9 +27,8 @@ Grid read_grid(const Source& source, const File& file, Diagnostics& diagnostics)
 
 /// Grey and palette PNGs give their values or indices as labels. Colour PNGs give 0xRRGGBB, unless
 /// every pixel is grey. With `as_colours`, all PNGs give 0xRRGGBB, palettes through their colours.
-/// An idle thread of `pool` shares the reading of a volume.
 Mask read_mask(const Source& source, const File& file, Diagnostics& diagnostics,
-               bool as_colours = false, ThreadPool* pool = nullptr);
+               bool as_colours = false);
 
 /// The voxels above `threshold`, in the axis order of `onto` (see `align`).
 ConfidenceMap read_confidence_map(const Source& source, const File& file, const Grid& onto,

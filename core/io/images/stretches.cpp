@@ -6,7 +6,6 @@
 #include "base/text.hpp"
 #include "io/files/byte_stream.hpp"
 #include "io/files/limits.hpp"
-#include "io/files/read_ahead.hpp"
 #include "io/tables/utf8.hpp"
 
 namespace voxtally {
@@ -133,19 +132,14 @@ void find_stretches(Bytes bytes, std::size_t width, std::uint32_t first_voxel,
   if (width == 8) find_stretches_of<std::uint64_t>(bytes, first_voxel, visit);
 }
 
-void read_stretches(const Volume& volume, Diagnostics& diagnostics, const StretchVisitor& visit,
-                    ThreadPool* pool) {
+void read_stretches(const Volume& volume, Diagnostics& diagnostics, const StretchVisitor& visit) {
   const auto stream = open_voxels(volume);
   const std::size_t width = volume.type.width;
   const auto total = static_cast<std::uint32_t>(volume.grid.voxel_count());
-  std::uint64_t taken = 0;
-  const auto take = [&] {
-    const Piece piece = taken < total ? stream->take(width, total - taken) : Piece{};
-    taken += piece.size() / width;
-    return piece;
-  };
   std::uint32_t done = 0;
-  const auto scan = [&](const Piece& piece) {
+  while (done < total) {
+    const Piece piece = stream->take(width, total - done);
+    if (piece.size() == 0) break;
     const auto end = static_cast<std::uint32_t>(done + piece.size() / width);
     if (piece.zeros > 0) {
       visit(std::array{Stretch{end, 0}});
@@ -153,9 +147,7 @@ void read_stretches(const Volume& volume, Diagnostics& diagnostics, const Stretc
       find_stretches(piece.bytes, width, done, visit);
     }
     done = end;
-  };
-  static ThreadPool this_thread(1);
-  visit_pieces(take, scan, pool != nullptr ? *pool : this_thread);
+  }
   if (done < total) {
     fail_truncated(volume.data->name, formatted("The file ends after {} of its {} voxels.", done,
                                                 describe_shape(volume.grid)));

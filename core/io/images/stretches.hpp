@@ -5,7 +5,6 @@
 #include <functional>
 #include <span>
 
-#include "base/thread_pool.hpp"
 #include "image/region.hpp"
 #include "io/files/bytes.hpp"
 #include "io/images/volume.hpp"
@@ -27,10 +26,8 @@ void find_stretches(Bytes bytes, std::size_t width, std::uint32_t first_voxel,
                     const StretchVisitor& visit);
 
 /// Passes on all stretches of a volume in order, then reads its file to the end. Throws an Error
-/// where voxels are missing or a checksum is wrong. With a `pool`, `visit` may be called from any
-/// of its threads, but one at a time.
-void read_stretches(const Volume& volume, Diagnostics& diagnostics, const StretchVisitor& visit,
-                    ThreadPool* pool = nullptr);
+/// where voxels are missing or a checksum is wrong.
+void read_stretches(const Volume& volume, Diagnostics& diagnostics, const StretchVisitor& visit);
 
 /// Cuts ascending ranges of voxels into the runs of rows.
 class RowCutter {

@@ -5,7 +5,6 @@
 #include <span>
 #include <vector>
 
-#include "base/thread_pool.hpp"
 #include "measure/surface/areas.hpp"
 #include "measure/surface/tile.hpp"
 
@@ -16,8 +15,7 @@ struct Sample {
   double weight;
 };
 
-/// The elements of one plane that are measured singly. Planes are never joined into one list, so
-/// that the threads which found them also pay for their memory.
+/// The elements that the near search left, which are measured singly.
 struct FarElements {
   std::vector<Tile> tiles{};
   /// For each point of the tiles, in order. It weighs `areas[code]`.
@@ -28,25 +26,19 @@ struct FarElements {
 struct Distances {
   /// Elements that share a distance, as one sample.
   std::vector<Sample> grouped{};
-  std::vector<FarElements> planes{};
+  FarElements far{};
   const Areas* areas = nullptr;
 
-  /// Visits the planes from `first` up to `end`. The grouped elements precede plane 0.
   template <class Visit>
-  [[gnu::always_inline]] void for_each(std::size_t first, std::size_t end,
-                                       const Visit& visit) const {
-    if (first == 0) {
-      for (const Sample& sample : grouped) visit(sample);
-    }
-    for (const FarElements& plane : std::span(planes).subspan(first, end - first)) {
-      const double* squared_mm = plane.squared_mm.data();
-      for (const std::uint8_t code : plane.codes) visit(Sample{*squared_mm++, (*areas)[code]});
-    }
+  [[gnu::always_inline]] void for_each(const Visit& visit) const {
+    for (const Sample& sample : grouped) visit(sample);
+    const double* squared_mm = far.squared_mm.data();
+    for (const std::uint8_t code : far.codes) visit(Sample{*squared_mm++, (*areas)[code]});
   }
 };
 
 /// The least distance such that the elements no farther away weigh at least `weight`, or the
 /// largest distance where all of them weigh less.
-double distance_at_weight(std::span<const Distances> parts, double weight, ThreadPool& pool);
+double distance_at_weight(std::span<const Distances> parts, double weight);
 
 }  // namespace voxtally::surface

@@ -12,10 +12,7 @@ namespace voxtally::surface {
 namespace {
 
 // These only steer the speed.
-constexpr std::size_t kLeastTilesToShare = 64;
-constexpr std::size_t kTargetsInShare = 2048;
 constexpr std::size_t kMostTargetsForEachQuery = 8;
-constexpr std::size_t kPlanesInShare = 16;
 constexpr std::size_t kMostPairsToMeasure = 512;
 
 struct Query {
@@ -111,8 +108,8 @@ TileBits leading(int axis, int count) {
 
 class FarSearch {
  public:
-  FarSearch(const std::array<double, 3>& spacing_mm, const Kernels& kernels, ThreadPool& pool)
-      : spacing_mm_(spacing_mm), kernels_(kernels), pool_(pool) {
+  FarSearch(const std::array<double, 3>& spacing_mm, const Kernels& kernels)
+      : spacing_mm_(spacing_mm), kernels_(kernels) {
     for (int axis = 0; axis < 3; ++axis) {
       const double share = spacing_mm[axis] / std::ranges::max(spacing_mm);
       scale_[axis] = share * share;
@@ -145,15 +142,8 @@ class FarSearch {
   template <class Candidates>
   void search_halves(std::span<Query> queries, const Candidates& candidates) const {
     const std::size_t cut = halve(queries);
-    const auto search_half = [&](std::size_t half) {
-      search(half == 0 ? queries.first(cut) : queries.subspan(cut), candidates);
-    };
-    if (queries.size() >= kLeastTilesToShare || candidates.size() >= kTargetsInShare) {
-      pool_.for_each(2, search_half);
-    } else {
-      search_half(0);
-      search_half(1);
-    }
+    search(queries.first(cut), candidates);
+    search(queries.subspan(cut), candidates);
   }
 
   void search_tile(const Tile& tile, const PointList& points, double* by_bit) const {
@@ -205,29 +195,10 @@ class FarSearch {
     return kept;
   }
 
-  [[nodiscard]] std::vector<const Target*> contenders(const Box& box, Targets targets) const {
-    if (targets.size() < 2 * kTargetsInShare) {
-      return rivals(box, targets, nearest_to_centre(box, targets)->sample);
-    }
-    const std::size_t shares = targets.size() / kTargetsInShare;
-    const auto share = [&](std::size_t index) {
-      const Targets rest = targets.subspan(index * kTargetsInShare);
-      return index + 1 < shares ? rest.first(kTargetsInShare) : rest;
-    };
-    const auto nearest_in = [&](std::size_t index) { return nearest_to_centre(box, share(index)); };
-    const Point champion = nearest_to_centre(box, pool_.map(shares, nearest_in))->sample;
-    const auto rivals_in = [&](std::size_t index) { return rivals(box, share(index), champion); };
-    std::vector<const Target*> kept;
-    for (const auto& more : pool_.map(shares, rivals_in)) {
-      kept.insert(kept.end(), more.begin(), more.end());
-    }
-    return kept;
-  }
-
   // A tile's squared distance minus the champion's is a sum over the axes, and concave along each.
   // So its least value in the box is found at the box's ends, an axis at a time.
-  [[nodiscard]] std::vector<const Target*> rivals(const Box& box, Targets targets,
-                                                  const Point& champion) const {
+  [[nodiscard]] std::vector<const Target*> contenders(const Box& box, Targets targets) const {
+    const Point champion = nearest_to_centre(box, targets)->sample;
     std::vector<const Target*> kept;
     for (const Target* target : targets) {
       double least_excess = 0;
@@ -267,61 +238,28 @@ class FarSearch {
   std::array<double, 3> scale_{};
   std::array<float, 3> float_scale_{};
   const Kernels& kernels_;
-  ThreadPool& pool_;
 };
-
-std::vector<Query> as_queries(std::span<FarElements> planes) {
-  std::size_t count = 0;
-  for (const FarElements& plane : planes) count += plane.tiles.size();
-  std::vector<Query> queries;
-  queries.reserve(count);
-  for (FarElements& plane : planes) {
-    double* squared_mm = plane.squared_mm.data();
-    for (const Tile& tile : plane.tiles) {
-      queries.push_back({box_around(tile), &tile, squared_mm});
-      squared_mm += tile.size();
-    }
-  }
-  return queries;
-}
-
-std::vector<Target> as_targets(std::span<const Tile> tiles) {
-  std::vector<Target> targets;
-  targets.reserve(tiles.size());
-  for (const Tile& tile : tiles) targets.push_back({box_around(tile), &tile, tile.first_point()});
-  return targets;
-}
-
-std::vector<const Target*> listed(std::span<const std::vector<Target>> planes) {
-  std::size_t count = 0;
-  for (const std::vector<Target>& plane : planes) count += plane.size();
-  std::vector<const Target*> all;
-  all.reserve(count);
-  for (const std::vector<Target>& plane : planes) {
-    for (const Target& target : plane) all.push_back(&target);
-  }
-  return all;
-}
 
 }  // namespace
 
-void search_far(std::span<FarElements> queries, std::span<const std::vector<Tile>> targets,
-                const std::array<double, 3>& spacing_mm, const Kernels& kernels, ThreadPool& pool) {
-  if (queries.empty()) return;
+void search_far(FarElements& queries, std::span<const Tile> targets,
+                const std::array<double, 3>& spacing_mm, const Kernels& kernels) {
+  if (queries.tiles.empty()) return;
   std::vector<Query> boxed_queries;
-  std::vector<std::vector<Target>> boxed_targets(targets.size());
-  const std::size_t shares = (targets.size() + kPlanesInShare - 1) / kPlanesInShare;
-  pool.for_each(1 + shares, [&](std::size_t job) {
-    if (job == 0) {
-      boxed_queries = as_queries(queries);
-      return;
-    }
-    const std::size_t end = std::min(job * kPlanesInShare, targets.size());
-    for (std::size_t plane = (job - 1) * kPlanesInShare; plane < end; ++plane) {
-      boxed_targets[plane] = as_targets(targets[plane]);
-    }
-  });
-  FarSearch(spacing_mm, kernels, pool).search(boxed_queries, listed(boxed_targets));
+  boxed_queries.reserve(queries.tiles.size());
+  double* squared_mm = queries.squared_mm.data();
+  for (const Tile& tile : queries.tiles) {
+    boxed_queries.push_back({box_around(tile), &tile, squared_mm});
+    squared_mm += tile.size();
+  }
+  std::vector<Target> boxed_targets(targets.size());
+  std::vector<const Target*> listed(targets.size());
+  for (std::size_t index = 0; index < targets.size(); ++index) {
+    const Tile& tile = targets[index];
+    boxed_targets[index] = {box_around(tile), &tile, tile.first_point()};
+    listed[index] = &boxed_targets[index];
+  }
+  FarSearch(spacing_mm, kernels).search(boxed_queries, listed);
 }
 
 }  // namespace voxtally::surface

@@ -3,9 +3,7 @@
 
 #include <array>
 #include <span>
-#include <vector>
 
-#include "base/thread_pool.hpp"
 #include "measure/surface/distances.hpp"
 #include "measure/surface/kernels.hpp"
 
@@ -13,7 +11,7 @@ namespace voxtally::surface {
 
 /// Gives each point of `queries` its squared distance in mm² to the nearest of `targets`.
 /// No tile may be empty or repeat another's origin, and there must be a target.
-void search_far(std::span<FarElements> queries, std::span<const std::vector<Tile>> targets,
-                const std::array<double, 3>& spacing_mm, const Kernels& kernels, ThreadPool& pool);
+void search_far(FarElements& queries, std::span<const Tile> targets,
+                const std::array<double, 3>& spacing_mm, const Kernels& kernels);
 
 }  // namespace voxtally::surface

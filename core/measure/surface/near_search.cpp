@@ -1,35 +1,14 @@
 #include "measure/surface/near_search.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <tuple>
 #include <utility>
 
 namespace voxtally::surface {
 namespace {
 
-// Each slab outlines the planes within reach of its ends again, so it must be worth that.
-constexpr std::ptrdiff_t kLeastRunsInSlab = 2000;
-constexpr int kLeastPlanesInSlab = 16;
-
-struct ShellWeight {
-  int shell;
-  double weight;
-};
-
-// One surface within some planes. Weights are kept by plane, so that their sum is the same
-// wherever the slabs are cut.
-struct Part {
-  std::vector<ShellWeight> weights{};
-  int last_shell = -1;
-  NearResult result{};
-};
-
-using Parts = std::array<Part, 2>;
-
 struct Search {
   Frame frame;
-  std::array<const Region*, 2> regions;
   Elements elements;
   std::vector<Shell> shells;
   int reach;
@@ -37,127 +16,73 @@ struct Search {
   const Kernels& kernels;
 };
 
-FarElements far_elements(const Search& search, const Sweep& sweep, std::vector<Tile> tiles) {
-  std::size_t count = 0;
-  for (const Tile& tile : tiles) count += tile.size();
-  FarElements far{std::move(tiles), std::vector<std::uint8_t>(count), std::vector<double>(count)};
-  std::uint8_t* codes = far.codes.data();
-  for (const Tile& tile : far.tiles) {
-    search.kernels.codes(sweep.voxels, search.frame.offset(tile), tile.bits, codes);
-    codes += tile.size();
-  }
-  return far;
-}
-
-// `weights` is all zeros before and after.
-void sweep_plane(const Search& search, const SurfacePlanes& own, const SurfacePlanes& other,
-                 std::vector<double>& weights, Part& part) {
-  std::array<const std::uint32_t*, 2 * kReach + 1> targets{};
-  for (int step = -search.reach; step <= search.reach; ++step) {
-    targets[kReach + step] = other.surface(step);
-  }
-  const Sweep sweep{.shells = search.shells.data(),
-                    .shell_count = static_cast<int>(search.shells.size()),
-                    .targets = &targets[kReach],
-                    .surface = own.surface(0),
-                    .voxels = own.voxels(),
-                    .areas = search.elements == Elements::kCorners ? search.areas.data() : nullptr,
-                    .weights = weights.data()};
-  int last_shell = -1;
-  std::vector<Tile> left_tiles;
-  for (const Tile& tile : own.tiles()) {
-    const SweptTile swept = search.kernels.sweep(sweep, search.frame.offset(tile));
-    last_shell = std::max(last_shell, swept.last_shell);
-    if (swept.last_shell > part.last_shell) {
-      part.last_shell = swept.last_shell;
-      part.result.farthest = Tile{tile.origin, swept.last_found}.first_point();
-    }
-    const Tile left{tile.origin, swept.left};
-    if (!left.empty()) left_tiles.push_back(left);
-  }
-  for (int shell = 0; shell <= last_shell; ++shell) {
-    if (weights[shell] > 0) part.weights.push_back({shell, std::exchange(weights[shell], 0)});
-  }
-  if (!left_tiles.empty()) part.result.left.push_back(far_elements(search, sweep, left_tiles));
-  part.result.surface.push_back(own.tiles());
-}
-
-// Sweeps consecutive planes of both surfaces.
-class Slab {
+// The search from one surface, a plane at a time.
+class Side {
  public:
-  Slab(const Search& search, int begin)
+  Side(const Search& search, const Region& region)
       : search_(search),
-        next_plane_(begin),
-        planes_{planes_of(0, begin), planes_of(1, begin)},
+        planes_(search.frame, region, search.elements, search.reach, search.kernels),
+        plane_weights_(search.shells.size()),
         weights_(search.shells.size()) {}
 
-  // Whenever a thread falls idle, it is given the later half of what is left, as a new slab.
-  std::vector<Parts> sweep_to(int end, ThreadPool& pool) {
-    for (; next_plane_ < end; ++next_plane_) {
-      if (const int cut = pool.has_idle_thread() ? halving_plane(end) : end; cut < end) {
-        auto halves = pool.map(2, [&](std::size_t half) {
-          return half == 0 ? sweep_to(cut, pool) : Slab(search_, cut).sweep_to(end, pool);
-        });
-        std::ranges::move(halves[1], std::back_inserter(halves[0]));
-        return std::move(halves[0]);
-      }
-      for (SurfacePlanes& side : planes_) side.advance();
-      for (int side = 0; side < 2; ++side) {
-        if (planes_[side].tiles().empty()) continue;
-        sweep_plane(search_, planes_[side], planes_[1 - side], weights_, parts_[side]);
-      }
+  void advance() { planes_.advance(); }
+
+  void sweep_plane(const Side& other) {
+    const std::vector<Tile>& tiles = planes_.tiles();
+    if (tiles.empty()) return;
+    std::array<const std::uint32_t*, 2 * kReach + 1> targets{};
+    for (int step = -search_.reach; step <= search_.reach; ++step) {
+      targets[kReach + step] = other.planes_.surface(step);
     }
-    std::vector<Parts> slabs;
-    slabs.push_back(std::move(parts_));
-    return slabs;
+    const bool has_areas = search_.elements == Elements::kCorners;
+    const Sweep sweep{.shells = search_.shells.data(),
+                      .shell_count = static_cast<int>(search_.shells.size()),
+                      .targets = &targets[kReach],
+                      .surface = planes_.surface(0),
+                      .voxels = planes_.voxels(),
+                      .areas = has_areas ? search_.areas.data() : nullptr,
+                      .weights = plane_weights_.data()};
+    for (const Tile& tile : tiles) {
+      const SweptTile swept = search_.kernels.sweep(sweep, search_.frame.offset(tile));
+      if (swept.last_shell > last_shell_) {
+        last_shell_ = swept.last_shell;
+        result_.farthest = Tile{tile.origin, swept.last_found}.first_point();
+      }
+      if (const Tile left{tile.origin, swept.left}; !left.empty()) leave(left, sweep.voxels);
+    }
+    // Summing by plane keeps the rounding small.
+    for (int shell = 0; shell <= last_shell_; ++shell) {
+      weights_[shell] += std::exchange(plane_weights_[shell], 0);
+    }
+    result_.surface.insert(result_.surface.end(), tiles.begin(), tiles.end());
+  }
+
+  NearResult finish() && {
+    for (int shell = 0; shell <= last_shell_; ++shell) {
+      if (weights_[shell] == 0) continue;
+      result_.samples.push_back({search_.shells[shell].squared_mm, weights_[shell]});
+    }
+    result_.left.squared_mm.resize(result_.left.codes.size());
+    return std::move(result_);
   }
 
  private:
-  [[nodiscard]] SurfacePlanes planes_of(int side, int begin) const {
-    return {search_.frame, *search_.regions[side], search_.elements,
-            begin,         search_.reach,          search_.kernels};
-  }
-
-  // The plane that halves the runs which are left before `end`, or `end` if they are too few.
-  [[nodiscard]] int halving_plane(int end) const {
-    const Region& larger = *std::ranges::max(search_.regions, {}, &Region::size);
-    const auto plane_of = [&](const Run& run) {
-      return static_cast<int>(run.row / search_.frame.rows_in_plane());
-    };
-    const auto first = std::ranges::lower_bound(larger, next_plane_, {}, plane_of);
-    const auto half = (std::ranges::lower_bound(larger, end, {}, plane_of) - first) / 2;
-    if (half < kLeastRunsInSlab) return end;
-    const int cut = plane_of(first[half]);
-    return std::min(cut - next_plane_, end - cut) >= kLeastPlanesInSlab ? cut : end;
+  void leave(const Tile& tile, const VoxelRows& voxels) {
+    FarElements& left = result_.left;
+    left.tiles.push_back(tile);
+    const std::size_t first = left.codes.size();
+    left.codes.resize(first + tile.size());
+    search_.kernels.codes(voxels, search_.frame.offset(tile), tile.bits, &left.codes[first]);
   }
 
   const Search& search_;
-  int next_plane_;
-  std::array<SurfacePlanes, 2> planes_;
+  SurfacePlanes planes_;
+  // Both by shell.
+  std::vector<double> plane_weights_;
   std::vector<double> weights_;
-  Parts parts_;
+  int last_shell_ = -1;
+  NearResult result_;
 };
-
-NearResult joined(const Search& search, std::vector<Parts>& slabs, std::size_t side) {
-  NearResult all;
-  std::vector<double> weights(search.shells.size());
-  int last_shell = -1;
-  for (Parts& slab : slabs) {
-    Part& part = slab[side];
-    std::ranges::move(part.result.left, std::back_inserter(all.left));
-    std::ranges::move(part.result.surface, std::back_inserter(all.surface));
-    for (const auto& [shell, weight] : part.weights) weights[shell] += weight;
-    if (part.last_shell > last_shell) {
-      last_shell = part.last_shell;
-      all.farthest = part.result.farthest;
-    }
-  }
-  for (int shell = 0; shell <= last_shell; ++shell) {
-    if (weights[shell] > 0)
-      all.samples.push_back({search.shells[shell].squared_mm, weights[shell]});
-  }
-  return all;
-}
 
 }  // namespace
 
@@ -186,16 +111,22 @@ std::vector<Shell> shells_within_reach(const Grid& grid) {
 }
 
 std::array<NearResult, 2> search_near(const Grid& grid, std::array<const Region*, 2> regions,
-                                      Elements elements, const Areas& areas, const Kernels& kernels,
-                                      ThreadPool& pool) {
+                                      Elements elements, const Areas& areas,
+                                      const Kernels& kernels) {
   const Frame frame(grid, *regions[0], *regions[1]);
   std::vector<Shell> shells = shells_within_reach(grid);
   std::erase_if(shells, [&](const Shell& shell) { return shell.z >= frame.planes(); });
   const int reach = std::ranges::max(shells, {}, &Shell::z).z;
-  const Search search{frame, regions, elements, std::move(shells), reach, areas, kernels};
-  const int first = frame.origin()[2];
-  std::vector<Parts> slabs = Slab(search, first).sweep_to(first + frame.planes(), pool);
-  return {joined(search, slabs, 0), joined(search, slabs, 1)};
+  const Search search{frame, elements, std::move(shells), reach, areas, kernels};
+  Side first(search, *regions[0]);
+  Side second(search, *regions[1]);
+  for (int plane = 0; plane < frame.planes(); ++plane) {
+    first.advance();
+    second.advance();
+    first.sweep_plane(second);
+    second.sweep_plane(first);
+  }
+  return {std::move(first).finish(), std::move(second).finish()};
 }
 
 }  // namespace voxtally::surface

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/thread_pool.hpp"
 #include "measure/surface/areas.hpp"
 #include "measure/surface/distances.hpp"
 #include "measure/surface/planes.hpp"
@@ -20,9 +19,9 @@ struct NearResult {
   /// One of those at the last distance.
   Point farthest{};
   /// The other elements, with room for their distances.
-  std::vector<FarElements> left{};
-  /// All elements, by plane.
-  std::vector<std::vector<Tile>> surface{};
+  FarElements left{};
+  /// All elements.
+  std::vector<Tile> surface{};
 };
 
 /// The shells, shortest first, that are shorter than any offset beyond `kReach`.
@@ -30,7 +29,7 @@ std::vector<Shell> shells_within_reach(const Grid& grid);
 
 /// Searches from each region's surface to the other's. `areas` is only read for corners.
 std::array<NearResult, 2> search_near(const Grid& grid, std::array<const Region*, 2> regions,
-                                      Elements elements, const Areas& areas, const Kernels& kernels,
-                                      ThreadPool& pool);
+                                      Elements elements, const Areas& areas,
+                                      const Kernels& kernels);
 
 }  // namespace voxtally::surface

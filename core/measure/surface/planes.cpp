@@ -26,14 +26,15 @@ Frame::Frame(const Grid& grid, const Region& first, const Region& second)
   if (!flat_) planes_ = static_cast<int>(high[2] - low[2]) + 1;
 }
 
-SurfacePlanes::SurfacePlanes(const Frame& frame, const Region& region, Elements elements, int first,
-                             int reach, const Kernels& kernels)
+SurfacePlanes::SurfacePlanes(const Frame& frame, const Region& region, Elements elements, int reach,
+                             const Kernels& kernels)
     : frame_(frame),
       region_(region),
       elements_(elements),
-      current_(first - 1),
+      current_(frame.origin()[2] - 1),
       reach_(reach),
       kernels_(kernels),
+      next_run_(region.begin()),
       voxels_(frame.flat() ? 1 : reach + 3),
       surfaces_(2 * reach + 1),
       strip_bits_(frame.tiles_in_strip()) {
@@ -45,13 +46,9 @@ SurfacePlanes::SurfacePlanes(const Frame& frame, const Region& region, Elements 
       plane.used.resize(frame.strips());
     }
   }
-  const int lowest = first - reach;
-  next_run_ = std::ranges::partition_point(region, [&](const Run& run) {
-    return run.row < std::int64_t{lowest - 1} * frame.rows_in_plane();
-  });
-  draw(lowest - 1);
-  draw(lowest);
-  for (int z = lowest; z < first + reach; ++z) outline(z);
+  const int first = frame.origin()[2];
+  draw(first);
+  for (int z = first; z < first + reach; ++z) outline(z);
 }
 
 void SurfacePlanes::advance() { outline(++current_ + reach_); }

@@ -49,8 +49,8 @@ class Frame {
 
 class SurfacePlanes {
  public:
-  /// Keeps the planes within `reach` of the current one, which is `first - 1` until `advance`.
-  SurfacePlanes(const Frame& frame, const Region& region, Elements elements, int first, int reach,
+  /// Keeps the planes within `reach` of the current one. It starts one plane before the frame.
+  SurfacePlanes(const Frame& frame, const Region& region, Elements elements, int reach,
                 const Kernels& kernels);
 
   void advance();

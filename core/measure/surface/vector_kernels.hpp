@@ -143,7 +143,7 @@ class VectorKernels {
       std::uint32_t rows[kTileHeight];
       int shell;
     };
-    // Each kept find takes at least one element, and the spare one is written but not kept.
+    // A tile has at most one find an element. The last slot takes a write that is then dropped.
     Find finds[kTileWidth * kTileHeight + 1];
     int count = 0;
     Rows pending[kParts];

@@ -37,17 +37,11 @@ std::array<double, 3> confusion_of(const Region& reference, const Region& predic
 }
 
 ClassScores measure_class(const Grid& grid, const Region& reference, const Region& prediction,
-                          const std::string& name, const MaskRules& rules, ThreadPool& pool) {
-  ClassScores scores{.surfaces = worst_surfaces(grid)};
-  const auto count_voxels = [&] { scores.confusion = confusion_of(reference, prediction); };
+                          const std::string& name, const MaskRules& rules) {
+  ClassScores scores{confusion_of(reference, prediction), worst_surfaces(grid)};
   if (rules.surfaces && !reference.empty() && !prediction.empty()) {
-    pool.for_each(2, [&](std::size_t job) {
-      if (job == 1) return count_voxels();
-      scores.surfaces = measure_surfaces(grid, reference, prediction, rules.convention,
-                                         rules.tolerance_mm(name), pool);
-    });
-  } else {
-    count_voxels();
+    scores.surfaces =
+        measure_surfaces(grid, reference, prediction, rules.convention, rules.tolerance_mm(name));
   }
   scores.volume_error_voxels = std::abs(scores.prediction() - scores.reference());
   return scores;
@@ -100,8 +94,7 @@ void add_instances(CaseRow& row, const std::string& name, std::size_t references
 
 /// The sums of Dice and of NSD over the pairs that give the largest sum of Dice.
 std::array<double, 2> matched_sums(const ClassMasks& reference, const ClassMasks& prediction,
-                                   const std::string& name, const MaskRules& rules,
-                                   ThreadPool& pool) {
+                                   const std::string& name, const MaskRules& rules) {
   std::vector<Candidate> candidates;
   for (std::size_t left = 0; left < reference.instances.size(); ++left) {
     for (std::size_t right = 0; right < prediction.instances.size(); ++right) {
@@ -117,9 +110,9 @@ std::array<double, 2> matched_sums(const ClassMasks& reference, const ClassMasks
     const Region& first = reference.instances[left];
     const Region& second = prediction.instances[right];
     sums[0] += dice_of(first, second);
-    sums[1] += measure_surfaces(reference.grid, first, second, rules.convention,
-                                rules.tolerance_mm(name), pool)
-                   .nsd;
+    sums[1] +=
+        measure_surfaces(reference.grid, first, second, rules.convention, rules.tolerance_mm(name))
+            .nsd;
   }
   return sums;
 }
@@ -182,7 +175,7 @@ CaseRow score_masks(const ClassMasks& reference, const ClassMasks& prediction,
     const std::size_t index = runs_and_index[turn].second;
     const std::string& name = names[index];
     scores[index] =
-        measure_class(reference.grid, reference.of(name), prediction.of(name), name, rules, pool);
+        measure_class(reference.grid, reference.of(name), prediction.of(name), name, rules);
   });
   CaseRow row;
   for (std::size_t index = 0; index < names.size(); ++index) {
@@ -190,7 +183,7 @@ CaseRow score_masks(const ClassMasks& reference, const ClassMasks& prediction,
   }
   if (rules.instances && !names.empty()) {
     add_instances(row, names.front(), reference.instances.size(), prediction.instances.size(),
-                  matched_sums(reference, prediction, names.front(), rules, pool), rules);
+                  matched_sums(reference, prediction, names.front(), rules), rules);
   }
   return row;
 }

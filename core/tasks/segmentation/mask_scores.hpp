@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/thread_pool.hpp"
 #include "measure/surface_distance.hpp"
 #include "metrics/case_table.hpp"
 #include "tasks/task_spec.hpp"

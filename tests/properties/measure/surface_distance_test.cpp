@@ -135,9 +135,8 @@ void expect_brute_force(const Grid& grid, const Region& reference, const Region&
   const Summary b = summarise(backward, convention == kSurfel, tolerance_mm);
   const Summary all = summarise(both, convention == kSurfel, tolerance_mm);
 
-  ThreadPool pool;
   const SurfaceScores scores =
-      measure_surfaces(grid, reference, prediction, convention, tolerance_mm, pool);
+      measure_surfaces(grid, reference, prediction, convention, tolerance_mm);
   EXPECT_NEAR(scores.nsd, all.share_within, 1e-9);
   EXPECT_NEAR(scores.hd_mm, all.largest_mm, 1e-9);
   EXPECT_NEAR(
@@ -232,22 +231,6 @@ TEST(SurfaceProperties, RowsThatCrossA64VoxelWord) { check_random_pairs({66, 9, 
 TEST(SurfaceProperties, LongColumns) { check_random_pairs({4, 65, 9}, 30); }
 TEST(SurfaceProperties, ManyPlanes) { check_random_pairs({5, 5, 70}, 30); }
 TEST(SurfaceProperties, Images) { check_random_pairs({130, 97, 1}, 60); }
-
-TEST(SurfaceProperties, ThreadsDoNotChangeABit) {
-  Maker maker(1);
-  const Grid grid{.shape = {90, 80, 120}, .spacing_mm = {0.7, 0.9, 1.1}};
-  const Region reference = maker.ellipsoid(grid, 0.5, 0.4);
-  const Region prediction = maker.noise(grid, 20000);
-  ThreadPool alone;
-  for (const SurfaceConvention convention : {kSurfel, kVoxel}) {
-    const SurfaceScores expected =
-        measure_surfaces(grid, reference, prediction, convention, 2, alone);
-    for (const int threads : {2, 3}) {
-      ThreadPool pool(threads);
-      EXPECT_EQ(measure_surfaces(grid, reference, prediction, convention, 2, pool), expected);
-    }
-  }
-}
 
 }  // namespace
 }  // namespace voxtally

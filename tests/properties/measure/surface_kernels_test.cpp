@@ -168,7 +168,6 @@ TEST_P(SurfaceKernels, SweepWeighsEachElementAtItsDistanceOrLeavesIt) {
 }
 
 TEST_P(SurfaceKernels, FarSearchFindsTheBitsOfBruteForce) {
-  ThreadPool pool;
   for (const int thinning : {1, 10, 200}) {
     for (const int span : {2, 5, 3000}) {
       const std::vector<Tile> queries = random_tiles(1 + random_() % 12, thinning, span);
@@ -178,48 +177,10 @@ TEST_P(SurfaceKernels, FarSearchFindsTheBitsOfBruteForce) {
       for (const Point& query : points_of(queries)) {
         expected.push_back(least_squared_mm(query, target_points));
       }
-      std::vector<FarElements> query_planes;
-      for (const Tile& tile : queries) {
-        if (query_planes.empty() || random_() % 3 == 0) query_planes.emplace_back();
-        query_planes.back().tiles.push_back(tile);
-        query_planes.back().squared_mm.resize(points_of(query_planes.back().tiles).size());
-      }
-      const auto cut = targets.begin() + static_cast<std::ptrdiff_t>(random_() % targets.size());
-      const std::vector<std::vector<Tile>> target_planes{{targets.begin(), cut},
-                                                         {cut, targets.end()}};
-      search_far(query_planes, target_planes, kSpacingMm, kernels_, pool);
-      std::vector<double> found;
-      for (const FarElements& plane : query_planes) {
-        found.insert(found.end(), plane.squared_mm.begin(), plane.squared_mm.end());
-      }
-      EXPECT_EQ(found, expected);
+      FarElements far{.tiles = queries, .squared_mm = std::vector<double>(expected.size())};
+      search_far(far, targets, kSpacingMm, kernels_);
+      EXPECT_EQ(far.squared_mm, expected);
     }
-  }
-}
-
-TEST_P(SurfaceKernels, FarSearchSharesManyTargetsBetweenThreads) {
-  std::vector<std::vector<Tile>> targets;
-  std::vector<Point> target_points;
-  for (int z = 0; z < 70; ++z) {
-    std::vector<Tile>& plane = targets.emplace_back();
-    for (int index = 0; index < 101; ++index) {
-      plane.push_back({{index % 10 * kTileWidth, index / 10 * kTileHeight, z},
-                       {{std::uint64_t{1} << random_() % 64, 0}}});
-      target_points.push_back(plane.back().first_point());
-    }
-  }
-  // One query lies beyond the last planes, whose targets make up the longer last share.
-  std::vector<FarElements> queries(1, {.tiles = random_tiles(12, 200, 80)});
-  queries[0].tiles.push_back({{0, 200 * kTileHeight, 500}, {{1, 0}}});
-  std::vector<double> expected;
-  for (const Point& query : points_of(queries[0].tiles)) {
-    expected.push_back(least_squared_mm(query, target_points));
-  }
-  for (const int threads : {1, 3}) {
-    ThreadPool pool(threads);
-    queries[0].squared_mm.assign(expected.size(), -1);
-    search_far(queries, targets, kSpacingMm, kernels_, pool);
-    EXPECT_EQ(queries[0].squared_mm, expected);
   }
 }
 
@@ -228,7 +189,6 @@ INSTANTIATE_TEST_SUITE_P(InstructionSets, SurfaceKernels,
                          [](const auto& set) { return set.index == 0 ? "Baseline" : "Best"; });
 
 TEST(SurfaceSelection, MatchesSorting) {
-  ThreadPool pool;
   std::mt19937 random(2);
   std::array<Distances, 1> distances;
   std::vector<Sample>& samples = distances[0].grouped;
@@ -240,14 +200,14 @@ TEST(SurfaceSelection, MatchesSorting) {
   std::ranges::sort(sorted, {}, &Sample::squared_mm);
   double before = 0;
   for (const Sample& sample : sorted) {
-    EXPECT_EQ(distance_at_weight(distances, before + 0.5, pool), std::sqrt(sample.squared_mm));
+    EXPECT_EQ(distance_at_weight(distances, before + 0.5), std::sqrt(sample.squared_mm));
     before += sample.weight;
-    EXPECT_EQ(distance_at_weight(distances, before, pool), std::sqrt(sample.squared_mm));
+    EXPECT_EQ(distance_at_weight(distances, before), std::sqrt(sample.squared_mm));
   }
-  EXPECT_EQ(distance_at_weight(distances, before + 1, pool), std::sqrt(sorted.back().squared_mm));
+  EXPECT_EQ(distance_at_weight(distances, before + 1), std::sqrt(sorted.back().squared_mm));
 }
 
-TEST(SurfaceSelection, CountsEachElementOnceWhereThreadsShareThem) {
+TEST(SurfaceSelection, WeighsTheGroupedAndFarElementsOfAllParts) {
   std::mt19937 random(3);
   Areas areas{};
   std::iota(areas.begin(), areas.end(), 1);
@@ -257,21 +217,18 @@ TEST(SurfaceSelection, CountsEachElementOnceWhereThreadsShareThem) {
     Distances& part = parts.emplace_back(Distances{.grouped = {{0.5, 7}}, .areas = &areas});
     sorted.push_back(part.grouped.front());
     for (int index = 0; index < count; ++index) {
-      if (index % 4096 == 0) part.planes.emplace_back();
-      FarElements& plane = part.planes.back();
-      plane.squared_mm.push_back(static_cast<double>(random()));
-      plane.codes.push_back(static_cast<std::uint8_t>(random()));
-      sorted.push_back({plane.squared_mm.back(), areas[plane.codes.back()]});
+      part.far.squared_mm.push_back(static_cast<double>(random()));
+      part.far.codes.push_back(static_cast<std::uint8_t>(random()));
+      sorted.push_back({part.far.squared_mm.back(), areas[part.far.codes.back()]});
     }
   }
   std::ranges::sort(sorted, {}, &Sample::squared_mm);
-  ThreadPool pool(3);
   double before = 0;
   for (std::size_t index = 0; index < sorted.size(); ++index) {
     const double after = before + sorted[index].weight;
     if (index % 15'000 == 0 || index + 1 == sorted.size()) {
-      EXPECT_EQ(distance_at_weight(parts, before + 0.5, pool), std::sqrt(sorted[index].squared_mm));
-      EXPECT_EQ(distance_at_weight(parts, after, pool), std::sqrt(sorted[index].squared_mm));
+      EXPECT_EQ(distance_at_weight(parts, before + 0.5), std::sqrt(sorted[index].squared_mm));
+      EXPECT_EQ(distance_at_weight(parts, after), std::sqrt(sorted[index].squared_mm));
     }
     before = after;
   }

@@ -77,22 +77,17 @@ TEST(Psnr, FollowsFromTheErrorAndThePeak) {
 }
 
 TEST(Ssim, OfFlatPicturesIsTheLuminanceTerm) {
-  ThreadPool pool;
-  EXPECT_NEAR(ssim(flat(100), flat(50), SsimWindow::kGaussian, pool), 10006.5025 / 12506.5025,
-              1e-12);
+  EXPECT_NEAR(ssim(flat(100), flat(50), SsimWindow::kGaussian), 10006.5025 / 12506.5025, 1e-12);
 }
 
 TEST(Ssim, EqualsThePlainFormulaAcrossStripsChannelsAndDepths) {
-  ThreadPool one;
-  ThreadPool three(3);
   for (const std::uint32_t width : {11, 38, 39, 42, 43, 70, 71, 74, 75, 141}) {
     const auto [a, b] =
         noisy_pair(width, 11 + width % 13, width % 2 == 0 ? 1 : 3, width % 5 == 0 ? 65535 : 255);
     for (const SsimWindow window : {SsimWindow::kGaussian, SsimWindow::kUniform}) {
-      const double value = ssim(a, b, window, one);
+      const double value = ssim(a, b, window);
       EXPECT_NEAR(value, plain_ssim(a, b, window == SsimWindow::kGaussian), 1e-13) << width;
-      EXPECT_EQ(ssim(a, b, window, three), value);
-      EXPECT_EQ(ssim(a, a, window, one), 1);
+      EXPECT_EQ(ssim(a, a, window), 1);
     }
   }
 }

@@ -14,8 +14,7 @@ using shapes::block;
 
 SurfaceScores measure(const Grid& grid, const Region& reference, const Region& prediction,
                       SurfaceConvention convention, double tolerance_mm = 1) {
-  ThreadPool pool;
-  return measure_surfaces(grid, reference, prediction, convention, tolerance_mm, pool);
+  return measure_surfaces(grid, reference, prediction, convention, tolerance_mm);
 }
 
 SurfaceScores cube_with_island(SurfaceConvention convention) {
