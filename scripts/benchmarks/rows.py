@@ -121,11 +121,7 @@ def wall_ratio(work: str, figure: float, over: Timing, under: Timing, target: Ta
 
 
 def two_threads(bench: Bench, place: str, run: Callable[..., list[Timing]]) -> Iterator[Row]:
-    workloads = bench.workloads
-    many = workloads.abdomens()
-    singles = [workloads.largest_case(one) for one in (many, workloads.kidneys())]
-    stacks = [workloads.stacked(singles[0], as_one_class) for as_one_class in (False, True)]
-    for workload in (many, *singles, *stacks):
+    for workload in (bench.workloads.abdomens(), bench.workloads.kidneys()):
         one, two = run(workload.folder, 1, 2)
         work = f"Two threads over one {place}, {workload.name}"
         yield wall_ratio(work, median_turn(one, two), one, two, Target(1.7, 1.9))

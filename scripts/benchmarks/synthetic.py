@@ -53,18 +53,6 @@ def organs(
     return reference, prediction
 
 
-def stack_case(folder: Path, case: Path, copies: int, as_one_class: bool) -> None:
-    """The only case in `case`, repeated along its slices."""
-    files = (next((case / side).iterdir()) for side in ("reference", "prediction"))
-    images = [nibabel.Nifti1Image.from_filename(file) for file in files]
-    reference, prediction = (
-        np.concatenate([labels > 0 if as_one_class else labels] * copies)
-        for labels in (np.asanyarray(image.dataobj).T for image in images)
-    )
-    spacing = nibabel.affines.voxel_sizes(images[0].affine)
-    save_case(folder, "stacked", (reference, prediction), list(spacing))
-
-
 def abdomens(folder: Path) -> None:
     random = np.random.default_rng(1)
     for case in range(8):

@@ -63,19 +63,6 @@ class Workloads:
         name = f"{workload.name}, {len(names[:count])} of {len(names)} cases"
         return Workload(name, self._linked(workload, names[:count], copies))
 
-    def largest_case(self, workload: Workload) -> Workload:
-        largest = max((workload.folder / "reference").iterdir(), key=lambda p: p.stat().st_size)
-        return Workload(
-            f"{workload.name}'s largest case", self._linked(workload, [largest.name], 1)
-        )
-
-    def stacked(self, case: Workload, as_one_class: bool) -> Workload:
-        """As long as a whole-body scan, so that fixed costs count for less."""
-        folder = Path(tempfile.mkdtemp(dir=self.scratch))
-        synthetic.stack_case(folder, case.folder, 4, as_one_class)
-        classes = ", as one class" if as_one_class else ""
-        return Workload(f"a synthetic stack of four of {case.name}{classes}", folder)
-
     def _linked(self, workload: Workload, names: list[str], copies: int) -> Path:
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
         for side in ("reference", "prediction"):

@@ -21,13 +21,15 @@ def test_scoring_each_kind(demo):
     assert_no_race("score", demo, min((demo / "submissions").iterdir()), "--bootstrap", "100")
 
 
-def test_one_case_of_noise(tmp_path):
-    """It is large enough to be divided, and poor enough to be searched for a mistake."""
-    organ = np.zeros((96, 96, 96), np.uint8)
-    organ[8:40, 8:40, 8:40] = 1
-    noise = np.random.default_rng(1).random(organ.shape) < 0.2
-    write_nifti(tmp_path / "reference/case.nii.gz", organ)
-    write_nifti(tmp_path / "prediction/case.nii.gz", noise.astype(np.uint8))
+def test_one_case_whose_files_and_classes_are_shared(tmp_path):
+    """Threads share a case from 2²¹ voxels. This one is also searched for a mistake."""
+    organs = np.zeros((160, 128, 128), np.uint8)
+    for label in range(1, 5):
+        organs[32 * label - 24 : 32 * label, 8:40, 8:40] = label
+    random = np.random.default_rng(1)
+    noise = random.integers(1, 5, organs.shape, np.uint8) * (random.random(organs.shape) < 0.02)
+    write_nifti(tmp_path / "reference/case.nii.gz", organs)
+    write_nifti(tmp_path / "prediction/case.nii.gz", noise)
     assert_no_race("compare", tmp_path / "reference", tmp_path / "prediction")
 
 
