@@ -10,14 +10,22 @@ from pathlib import Path
 
 import nibabel
 import numpy as np
+from schemas import check_bytes, files_in
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("VOXTALLY_BINARY", ROOT / "build/native/bin/voxtally"))
 
 
 def voxtally(*arguments, status=0, **options):
-    done = subprocess.run([BINARY, *map(str, arguments)], capture_output=True, text=True, **options)
+    """Runs a command, and checks each file that it writes or prints against its schema."""
+    words = list(map(str, arguments))
+    places = [path for path in [*words, str(options.get("cwd"))] if os.path.isabs(path)]
+    before = set(files_in(places))
+    done = subprocess.run([BINARY, *words], capture_output=True, text=True, **options)
     assert done.returncode == status, done.stdout + done.stderr
+    for file, *_ in set(files_in(places)) - before:
+        check_bytes(Path(file).read_bytes())
+    check_bytes(done.stdout.encode())
     return done
 
 
