@@ -16,13 +16,15 @@ function decode(segment: string): string {
   }
 }
 
-function currentRoute(): Route {
-  const [path = "", query = ""] = location.hash.slice(1).split("?", 2);
+export function parseRoute(hash: string): Route {
+  const [path = "", ...query] = hash.slice(1).split("?");
   return {
     path: path.split("/").filter(Boolean).map(decode),
-    query: Object.fromEntries(new URLSearchParams(query)),
+    query: Object.fromEntries(new URLSearchParams(query.join("?"))),
   };
 }
+
+const currentRoute = () => parseRoute(location.hash);
 
 /** The address of a view. Query values that are empty or undefined are left out. */
 export function href(path: string[], query: Query = {}): string {

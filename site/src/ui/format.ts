@@ -39,8 +39,10 @@ export function formatEstimate({ value, low, high }: Estimate, decimals = 3): st
   return formatNumber(value, decimals) + (interval && ` (${interval})`);
 }
 
+/** A significant p-value is never rounded up to 0.050. */
 export function formatP(p: Maybe): string {
-  return p != null && p < 0.001 ? "< 0.001" : formatNumber(p, 3);
+  if (p == null) return UNDEFINED;
+  return p < 0.001 ? "< 0.001" : formatNumber(p < 0.05 ? Math.min(p, 0.049) : p, 3);
 }
 
 /** A share as a whole percentage. Only an exact 0 or 1 reads 0% or 100%. */

@@ -19,9 +19,13 @@ export function taskContests({ tasks }: BenchmarkInfo): Contest[] {
 /** The overall score is among them only where the benchmark defines one. */
 export function allContests({ benchmark, splits }: Leaderboard): Contest[] {
   const overall = splits.some(({ boards }) => boards.some((board) => board.overall));
-  const everyTask = benchmark.tasks.map((task) => task.id);
+  // It is the mean of the categories or, with none, of all tasks.
+  const categorised = benchmark.categories.flatMap((category) => category.tasks);
+  const tasks = benchmark.tasks
+    .map((task) => task.id)
+    .filter((id) => categorised.length === 0 || categorised.includes(id));
   return [
-    ...(overall ? [{ id: OVERALL, title: "Overall", tasks: everyTask, combined: true }] : []),
+    ...(overall ? [{ id: OVERALL, title: "Overall", tasks, combined: true }] : []),
     ...benchmark.categories.map((each) => ({ ...each, id: categoryId(each.id), combined: true })),
     ...taskContests(benchmark),
   ];

@@ -1,7 +1,7 @@
 // What a reader should know before trusting an entry's score.
-import type { Entry, Overlap } from "#formats";
+import type { Entry } from "#formats";
 import { Badge, type Tone } from "../../ui/page";
-import type { View } from "./view";
+import { overlapOf, type View } from "./view";
 
 const FLAGS = {
   contaminated: ["error", "Its pretraining data overlaps this task."],
@@ -14,13 +14,6 @@ const FLAGS = {
 } satisfies Record<string, [Tone, string]>;
 
 export type Flag = keyof typeof FLAGS;
-
-/** The worst of an entry's overlaps with these tasks. */
-export function overlapOf(entry: Entry, tasks: readonly string[]): Overlap {
-  const overlaps = tasks.map((task) => entry.flags.pretraining[task]);
-  if (overlaps.includes("overlap")) return "overlap";
-  return overlaps.every((overlap) => overlap === "none") ? "none" : "undisclosed";
-}
 
 export function flagsOf({ split, contest }: View, entry: Entry): Flag[] {
   const overlap = overlapOf(entry, contest.tasks);

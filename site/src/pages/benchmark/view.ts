@@ -4,6 +4,7 @@ import type {
   Board,
   Entry,
   Leaderboard,
+  Overlap,
   Ranking,
   SplitResults,
   Standing,
@@ -14,7 +15,6 @@ import { href, type Query } from "../../router";
 import type { Choice } from "../../ui/controls";
 import { decimalsFor } from "../../ui/format";
 import { type Contest, type Measure, measureOf, rankingOf, taskBoard } from "./contests";
-import { overlapOf } from "./flags";
 
 /** An entry, with a name that no other entry of its track has. */
 export interface Model extends Entry {
@@ -48,7 +48,7 @@ export interface RankedView extends View {
 
 export const PLOTTED_BY_DEFAULT = 25;
 
-/** The one with this id, or else the first. */
+/** The choice with this id, or else the first. */
 export function pick<T extends { id: string }>(choices: readonly T[], id: string | undefined) {
   return choices.find((choice) => choice.id === id) ?? choices[0];
 }
@@ -73,10 +73,10 @@ export function decimalsOn(split: SplitResults, { unit }: Pick<Measure, "unit">)
   return Math.min(decimalsFor(unit), split.privacy?.decimals ?? Infinity);
 }
 
-/** A test split with results is what a visitor comes for. */
-function splitsByInterest(splits: SplitResults[]): SplitResults[] {
-  const interest = ({ boards, role }: SplitResults) => (boards.length ? 1 + +(role === "test") : 0);
-  return splits.toSorted((a, b) => interest(b) - interest(a));
+/** The first is the default: a test split with results, or else any split with results. */
+function splitsByPriority(splits: SplitResults[]): SplitResults[] {
+  const priority = ({ boards, role }: SplitResults) => (boards.length ? 1 + +(role === "test") : 0);
+  return splits.toSorted((a, b) => priority(b) - priority(a));
 }
 
 /** Undefined where the address names a split, track or task that the benchmark lacks. */
@@ -84,7 +84,7 @@ export function selectView(leaderboard: Published, contests: Contest[], query: Q
   const named = <T extends { id: string }>(choices: readonly T[], id: string | undefined) =>
     id ? choices.find((choice) => choice.id === id) : choices[0];
   const { tracks } = leaderboard.benchmark;
-  const split = named(splitsByInterest(leaderboard.splits), query.split);
+  const split = named(splitsByPriority(leaderboard.splits), query.split);
   const track = named(tracks, query.track || split?.boards[0]?.track);
   const board = split?.boards.find((each) => each.track === (track?.id ?? ""));
   const entered = contests.filter((contest) => rankingOf(board, contest));
@@ -111,6 +111,13 @@ export function labelOf(view: View, id: string): string {
   return view.models.get(id)?.label ?? id;
 }
 
+/** Whether an entry's pretraining data overlaps any of these tasks. */
+export function overlapOf(entry: Entry, tasks: readonly string[]): Overlap {
+  const overlaps = tasks.map((task) => entry.flags.pretraining[task]);
+  if (overlaps.includes("overlap")) return "overlap";
+  return overlaps.every((overlap) => overlap === "none") ? "none" : "undisclosed";
+}
+
 export function passesFilters({ query, contest }: View, model: Model): boolean {
   if (query.clean && overlapOf(model, contest.tasks) !== "none") return false;
   const sought = query.find?.trim().toLowerCase() ?? "";
@@ -125,9 +132,10 @@ export function visibleRows<S extends Standing>(view: View, standings: readonly 
   });
 }
 
-/** As many of the best as a plot with a row a model should hold. */
+/** The first rows, as many as the address asks a plot to show. */
 export function plotted<T>(view: View, rows: readonly T[]): T[] {
-  return rows.slice(0, Math.min(Number(view.query.top) || PLOTTED_BY_DEFAULT, 100));
+  const top = Number(view.query.top);
+  return rows.slice(0, top >= 1 ? Math.min(top, 100) : PLOTTED_BY_DEFAULT);
 }
 
 /** Another page of this benchmark, with the same selection. */

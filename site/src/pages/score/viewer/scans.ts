@@ -9,11 +9,12 @@ export function namesCase(path: string, caseId: string): boolean {
   return IMAGE.test(path) && names.some((name) => name === caseId || name === `${caseId}_0000`);
 }
 
-/** A single image that is named for no case is taken for the one that was open when it came. */
+/** A single image that does not name this case is its scan only if it was dropped on it. */
 export function scanAmong(files: MountedFile[], caseId: string, droppedOn: string) {
   const images = files.filter(({ path }) => IMAGE.test(path));
   const named = images.filter(({ path }) => namesCase(path, caseId));
   // Beside a folder of per-organ masks, the scan is the file nearest the top.
-  const [nearest] = named.sort((first, second) => first.path.length - second.path.length);
+  const depth = ({ path }: MountedFile) => path.split("/").length;
+  const [nearest] = named.sort((a, b) => depth(a) - depth(b) || a.path.length - b.path.length);
   return nearest ?? (images.length === 1 && caseId === droppedOn ? images[0] : undefined);
 }
