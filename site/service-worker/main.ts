@@ -16,10 +16,10 @@ const DATA_CACHE = `${ROOT} data`;
 const FILES = RELEASE.files.map((file) => ROOT + file);
 const PAGE = `${ROOT}index.html`;
 const INDEX = `${ROOT}data/index.json`;
-const ALONE_ATTEMPTS = 5;
-const ALONE_PAUSE_MS = 400;
+const TAB_CHECKS = 5;
+const TAB_CHECK_INTERVAL_MS = 400;
 
-/** A new response also forgets a redirect, which a navigation would refuse. */
+/** Adds the headers. The copy also loses its `redirected` flag, which would fail a navigation. */
 function isolated(response: Response): Response {
   if (response.type === "opaqueredirect") return response;
   const headers = new Headers(response.headers);
@@ -29,7 +29,7 @@ function isolated(response: Response): Response {
   return new Response(response.body, { status, statusText, headers });
 }
 
-/** Stores all that is missing of this release, or nothing. */
+/** Caches this release, unless it is cached already. If one file fails, none is stored. */
 async function storeRelease(): Promise<void> {
   const cache = await caches.open(RELEASE_CACHE);
   if (await cache.match(PAGE)) return;
@@ -37,7 +37,7 @@ async function storeRelease(): Promise<void> {
   await cache.addAll([new Request(PAGE, { cache: "no-cache" }), ...FILES]);
 }
 
-/** From the oldest release that has it. This worker may outlive its own: see `dropEarlierIfAlone`. */
+/** Searches all caches, oldest first, since a later worker may have deleted this release's. */
 async function stored(url: string): Promise<Response | undefined> {
   return caches.match(url, { ignoreVary: true });
 }
@@ -52,7 +52,7 @@ async function data(url: string): Promise<Response> {
   const fresh = await fetch(url, { cache: "no-cache" }).catch(() => undefined);
   if (!fresh) return (await stored(url)) ?? Response.error();
   const cache = await caches.open(DATA_CACHE);
-  // A full disk costs the offline copy, not the page.
+  // If the disk is full, the page still loads, without an offline copy.
   await (fresh.ok ? cache.put(url, fresh.clone()) : cache.delete(url)).catch(() => {});
   return fresh;
 }
@@ -61,7 +61,7 @@ async function asset(request: Request): Promise<Response> {
   return (await stored(request.url)) ?? fetch(request);
 }
 
-function answer(request: Request): Promise<Response> | undefined {
+function respond(request: Request): Promise<Response> | undefined {
   if (request.method !== "GET" || !request.url.startsWith(ROOT)) return;
   const path = request.url.slice(ROOT.length).replace(/[?#].*/, "");
   if (path === "" || path === "index.html") return page(request);
@@ -73,14 +73,14 @@ function answer(request: Request): Promise<Response> | undefined {
  * An open page of an earlier release still needs that release's files. The earlier worker serves
  * the new files until all tabs close: `skipWaiting` during a reload can stall it in Chromium.
  */
-async function dropEarlierIfAlone(): Promise<void> {
+async function dropEarlierIfOnlyTab(): Promise<void> {
   // A page that was just closed or reloaded stays in the list for a moment.
-  for (let attempt = 0; attempt < ALONE_ATTEMPTS; attempt++) {
+  for (let attempt = 0; attempt < TAB_CHECKS; attempt++) {
     const pages = await self.clients.matchAll({ includeUncontrolled: true });
     if (pages.filter(({ url }) => url.startsWith(ROOT)).length === 1) {
       return dropEarlierReleases();
     }
-    await new Promise((resolve) => setTimeout(resolve, ALONE_PAUSE_MS));
+    await new Promise((resolve) => setTimeout(resolve, TAB_CHECK_INTERVAL_MS));
   }
 }
 
@@ -92,7 +92,7 @@ async function dropEarlierReleases(): Promise<void> {
   }
 }
 
-// The first worker starts at once, since threads wait for it. A later one must be whole first.
+// The first worker starts at once, since threads wait for it. A later one first caches its release.
 self.addEventListener("install", (event) => {
   if (self.registration.active) event.waitUntil(storeRelease());
 });
@@ -105,11 +105,11 @@ self.addEventListener("activate", (event) => {
 // before any worker could keep it.
 self.addEventListener("message", (event) => {
   if (!FILES.includes(event.data)) return;
-  event.waitUntil(Promise.all([storeRelease().then(dropEarlierIfAlone), data(INDEX)]));
+  event.waitUntil(Promise.all([storeRelease().then(dropEarlierIfOnlyTab), data(INDEX)]));
 });
 
 self.addEventListener("fetch", (event) => {
-  const response = answer(event.request);
+  const response = respond(event.request);
   if (response)
     event.respondWith(response.then((found) => (found.type === "error" ? found : isolated(found))));
 });

@@ -29,7 +29,7 @@ function Page({ route }: { route: Route }) {
   }
 }
 
-/** After a link to another page, start at its top, for the eye and for the keyboard. */
+/** After a link to another page, scroll to its top and move the focus there. */
 function useFocusOnNavigation(page: string) {
   const previous = useRef(page);
   useLayoutEffect(() => {

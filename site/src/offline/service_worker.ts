@@ -1,25 +1,27 @@
 // The page's side of site/service-worker/main.ts.
 
 const RELOAD_INTERVAL_MS = 10_000;
-const PATIENCE_MS = 4_000;
+const ACTIVATION_TIMEOUT_MS = 4_000;
 
 let registering: Promise<ServiceWorkerRegistration | undefined> | undefined;
 
-function greetWhenInstalled(worker: ServiceWorker | null): void {
-  const greet = () => {
+function sendScriptUrlWhenInstalled(worker: ServiceWorker | null): void {
+  const send = () => {
     if (worker?.state === "installed" || worker?.state === "activated") {
       worker.postMessage(document.querySelector<HTMLScriptElement>("script[src]")?.src);
     }
   };
-  greet();
-  worker?.addEventListener("statechange", greet);
+  send();
+  worker?.addEventListener("statechange", send);
 }
 
 async function register(): Promise<ServiceWorkerRegistration> {
   const registration = await navigator.serviceWorker.register("sw.js");
   const { installing, waiting, active } = registration;
-  for (const worker of [installing, waiting, active]) greetWhenInstalled(worker);
-  registration.addEventListener("updatefound", () => greetWhenInstalled(registration.installing));
+  for (const worker of [installing, waiting, active]) sendScriptUrlWhenInstalled(worker);
+  registration.addEventListener("updatefound", () =>
+    sendScriptUrlWhenInstalled(registration.installing),
+  );
   return registration;
 }
 
@@ -32,14 +34,15 @@ export function registerServiceWorker(): Promise<ServiceWorkerRegistration | und
 /** Whether a service worker has come to answer this site's requests, without waiting for long. */
 async function serviceWorkerIsActive(): Promise<boolean> {
   const active = registerServiceWorker().then((found) => found && navigator.serviceWorker.ready);
-  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
-  return Boolean(await Promise.race([active, late]));
+  const timeout = new Promise((resolve) => setTimeout(resolve, ACTIVATION_TIMEOUT_MS));
+  return Boolean(await Promise.race([active, timeout]));
 }
 
 /**
  * A page gets its headers only as it loads, so the first visit needs one reload to have threads.
- * Resolves where the page stays. The time of the last reload guards against a loop. It is kept in
- * the history entry, because Chromium shows a stale `sessionStorage` after a change of isolation.
+ * Resolves only if it does not reload. The time of the last reload guards against a loop. It is
+ * kept in the history entry, because Chromium shows a stale `sessionStorage` after a change of
+ * isolation.
  */
 export async function reloadForThreads(): Promise<void> {
   if (crossOriginIsolated) return history.replaceState(null, "");

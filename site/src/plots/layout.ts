@@ -1,4 +1,4 @@
-// What the plots with a row a model, class or group have in common.
+// Labels and axes for the plots that have one row for each model, class or group.
 import type { Markish } from "@observablehq/plot";
 import type { Plot } from "./figure";
 

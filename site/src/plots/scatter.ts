@@ -1,4 +1,4 @@
-// One figure of each model against another.
+// A scatter plot with a labelled point for each model.
 import type { Estimate } from "../ui/format";
 import type { Draw } from "./figure";
 import { CHARACTER_WIDTH, shorten } from "./layout";
@@ -36,7 +36,7 @@ function overlap(a: Box, b: Box): boolean {
   return a.left < b.right && b.left < a.right && Math.abs(a.middle - b.middle) < LABEL_HEIGHT;
 }
 
-/** Puts each label at the first free corner of its point. A point with none goes without. */
+/** Puts each label at the first free corner of its point. A point with none gets no label. */
 function placeLabels(points: readonly ScatterPoint[], x: Scale, y: Scale, width: number) {
   const dots = points.slice(0, MOST_LABELS).map((point) => {
     const centre = x.apply(point.x.value);

@@ -37,7 +37,7 @@ function annotate(svg: Element, caption: string, legend: LegendItem[]): number {
   return y + LINE_HEIGHT / 2;
 }
 
-/** Drawing programs know neither the page's tokens nor its theme. */
+/** Replaces CSS variables with their light colours, since drawing programs cannot read them. */
 function writeOutColours(svg: Element): void {
   const probe = document.body.appendChild(document.createElement("div"));
   probe.className = "light";

@@ -7,7 +7,7 @@ interface EstimateTextProps {
   signed?: boolean;
 }
 
-/** A value, with its interval in a quieter voice. */
+/** A value in bold, followed by its interval. */
 export function EstimateText({ estimate, decimals, signed }: EstimateTextProps) {
   const interval = formatInterval(estimate.low, estimate.high, decimals);
   return (

@@ -3,7 +3,7 @@ import { type ComponentChildren, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { download, fileStem } from "./download";
 
-/** The data that the exhibits inside are about. Exports carry it, since they leave the page. */
+/** Names the data that the tables and plots inside show. Downloads put it in their captions. */
 export const Subject = createContext("");
 
 export interface Export {

@@ -1,4 +1,4 @@
-// What surrounds every page: the masthead, and the statement of what the scores are not.
+// What surrounds every page: the header, and the footer with its disclaimer.
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import icon from "../icon.svg";

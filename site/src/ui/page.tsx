@@ -50,7 +50,7 @@ export function Badge({ tone = "neutral", title, children }: TonedProps & { titl
   );
 }
 
-/** A figure that nobody gave. It must never look like a zero. */
+/** A number that was not reported. It must never look like a zero. */
 export function NotReported() {
   return <span class="absent">not reported</span>;
 }

@@ -13,7 +13,7 @@ export interface TableProps<Row> {
   note?: ComponentChildren;
   columns: readonly Column<Row>[];
   rows: readonly Row[];
-  /** A column's id, after a "-" for high to low. Without `onSort`, only the first order. */
+  /** A column's id, after a "-" for high to low. Without `onSort`, it is the initial order. */
   sort?: string;
   onSort?: (sort: string) => void;
   /** The rows on a page. Laying out hundreds at once would make each sort slow. */

@@ -42,7 +42,7 @@ export function pColumn<R>(value: (row: R) => number | null | undefined): Column
   return numberColumn("p_holm", "Corrected p", value, formatP);
 }
 
-/** A figure that the team declared, or did not. */
+/** A number from the manifest, or "not reported". */
 export function declaredColumn<R>(
   id: string,
   title: string,

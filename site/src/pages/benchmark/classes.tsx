@@ -1,4 +1,4 @@
-// Each model on each class, and the bad end of its cases.
+// Each model on each class, and its worst cases.
 import type { BoardStanding, MetricInfo, TaskBoard } from "#formats";
 import { Figure } from "../../plots/figure";
 import { intervals } from "../../plots/intervals";

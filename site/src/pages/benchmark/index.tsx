@@ -48,16 +48,16 @@ function Heading({ view, tab, title }: { view: View; tab?: Tab; title: string })
 }
 
 function TabPage({ view, tab }: { view: View; tab: Tab }) {
-  const whole = tab.scope === "whole";
+  const wholeBenchmark = tab.scope === "whole";
   return (
-    <Subject value={describeSubject(view, whole)}>
+    <Subject value={describeSubject(view, wholeBenchmark)}>
       <Heading view={view} tab={tab} title={tab.title} />
-      {!whole && (
+      {!wholeBenchmark && (
         <Selection view={view}>
           <Filters view={view} />
         </Selection>
       )}
-      <DataLine view={view} whole={whole} />
+      <DataLine view={view} wholeBenchmark={wholeBenchmark} />
       {tab.draw(view)}
     </Subject>
   );
@@ -71,13 +71,13 @@ function ModelPage({ view, model }: { view: View; model: Model }) {
         {model.label} {view.track && <Badge>{view.track.title}</Badge>}
       </h2>
       <Selection view={view} fixedTrack />
-      <DataLine view={view} whole={false} />
+      <DataLine view={view} wholeBenchmark={false} />
       <ModelTab view={view} model={model} />
     </Subject>
   );
 }
 
-/** A page about one task, when the address names a mean of tasks, shows the first of them. */
+/** Where the address names a category, a page that shows one task takes its first task. */
 function viewFor(leaderboard: Published, scope: Scope, query: Query): View | undefined {
   const contests = allContests(leaderboard);
   if (scope !== "task") return selectView(leaderboard, contests, query);

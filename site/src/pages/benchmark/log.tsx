@@ -96,12 +96,12 @@ function Accesses({ view, ledger }: { view: View; ledger: Ledger }) {
   );
 }
 
-const FATES = { failed: "Could not be scored", waiting: "Waiting for an access" };
+const STATUS_TITLES = { failed: "Could not be scored", waiting: "Waiting for an access" };
 
 function Unscored({ view }: { view: View }) {
   const rows = view.leaderboard.splits.flatMap(({ title, results }) =>
     results.flatMap(({ entry, date, status }) =>
-      status === "scored" ? [] : [{ entry, date, split: title, fate: FATES[status] }],
+      status === "scored" ? [] : [{ entry, date, split: title, status: STATUS_TITLES[status] }],
     ),
   );
   if (rows.length === 0) return null;
@@ -114,7 +114,7 @@ function Unscored({ view }: { view: View }) {
         dateColumn(),
         textColumn("model", "Model", (row) => labelOf(view, row.entry)),
         textColumn("split", "Split", (row) => row.split),
-        textColumn("status", "Status", (row) => row.fate),
+        textColumn("status", "Status", (row) => row.status),
       ]}
     />
   );

@@ -36,7 +36,7 @@ function shadeByValue(scores: Shown[], { better, descriptive }: MetricInfo): Sha
   const [least, most] = [Math.min(...values), Math.max(...values)];
   return ({ value }) => {
     const position = ((value ?? least) - least) / (most - least || 1);
-    // Scores crowd at the good end, so squaring spends more of the shades there.
+    // Scores crowd at the good end, and squaring spreads their shades apart.
     return { strength: (better === "higher" || descriptive ? position : 1 - position) ** 2 };
   };
 }

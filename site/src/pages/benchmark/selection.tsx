@@ -62,7 +62,7 @@ export function Filters({ view }: { view: View }) {
 
 interface SelectionProps {
   view: View;
-  /** A model's page has its own track. */
+  /** Offer no choice of track, as on a model's page. */
   fixedTrack?: boolean;
   children?: ComponentChildren;
 }
@@ -90,42 +90,47 @@ export function describeLabels(split: SplitResults): string {
   return split.visibility === "private" ? "labels held out" : "labels public";
 }
 
-/** The data that a page is about. A `whole` page is about all of the benchmark's. */
-export function describeData(view: View, whole: boolean): [label: string, value: string][] {
+/** The datasets and the split that a page shows. */
+export function describeData(
+  view: View,
+  wholeBenchmark: boolean,
+): [label: string, value: string][] {
   const { benchmark, splits } = view.leaderboard;
-  const tasks = benchmark.tasks.filter(({ id }) => whole || view.contest.tasks.includes(id));
+  const tasks = benchmark.tasks.filter(
+    ({ id }) => wholeBenchmark || view.contest.tasks.includes(id),
+  );
   const datasets = [...new Set(tasks.map((task) => task.dataset))];
   const dataset: [string, string] = [
     datasets.length > 1 ? "Datasets" : "Dataset",
     datasets.join(", "),
   ];
-  if (whole) return [dataset, ["Splits", splits.map((split) => split.title).join(", ")]];
+  if (wholeBenchmark) return [dataset, ["Splits", splits.map((split) => split.title).join(", ")]];
   return [dataset, ["Split", `${view.split.title} (${describeLabels(view.split)})`]];
 }
 
-/** The same for a file that leaves the page. */
-export function describeSubject(view: View, whole: boolean): string {
+/** The benchmark, task and data in one line, for the captions of downloads. */
+export function describeSubject(view: View, wholeBenchmark: boolean): string {
   const { title, synthetic, release } = view.leaderboard.benchmark;
   return [
     `${title}${synthetic ? " (synthetic data)" : ""}, release ${release}`,
-    ...(whole ? [] : [view.contest.title, view.track?.title]),
-    ...describeData(view, whole).map(([label, value]) => `${label}: ${value}`),
+    ...(wholeBenchmark ? [] : [view.contest.title, view.track?.title]),
+    ...describeData(view, wholeBenchmark).map(([label, value]) => `${label}: ${value}`),
   ]
     .filter(Boolean)
     .join(". ");
 }
 
-export function DataLine({ view, whole }: { view: View; whole: boolean }) {
+export function DataLine({ view, wholeBenchmark }: { view: View; wholeBenchmark: boolean }) {
   const { ledger } = view.leaderboard;
-  const task = whole ? undefined : view.task;
+  const task = wholeBenchmark ? undefined : view.task;
   return (
     <p class="data-line">
-      {!whole && view.contests.length === 1 && (
+      {!wholeBenchmark && view.contests.length === 1 && (
         <span>
           Task <b>{view.contest.title}</b>
         </span>
       )}
-      {describeData(view, whole).map(([label, value]) => (
+      {describeData(view, wholeBenchmark).map(([label, value]) => (
         <span key={label}>
           {label} <b>{value}</b>
         </span>

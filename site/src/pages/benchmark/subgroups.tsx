@@ -1,4 +1,4 @@
-// For whom each model fails.
+// Each model's scores by subgroup, and its worst subgroups.
 import type { BoardStanding, GroupTest, TaskBoard, WorstGroup } from "#formats";
 import { formatCount, formatP, withUnit } from "../../ui/format";
 import { Notice } from "../../ui/page";

@@ -6,7 +6,7 @@ import { METHODS } from "./standings";
 import { labelOf, pageHref, type RankedView, visibleRows } from "./view";
 
 const NAMED_AT_MOST = 5;
-const GRAVE: Flag[] = ["contaminated", "over budget", "too few runs"];
+const SERIOUS_FLAGS: Flag[] = ["contaminated", "over budget", "too few runs"];
 
 export function nameAll(view: RankedView, ids: readonly string[]): string {
   const named = ids.length > NAMED_AT_MOST ? ids.slice(0, NAMED_AT_MOST - 1) : ids;
@@ -30,7 +30,7 @@ function Lead({ view }: { view: RankedView }) {
   }
   const tied = others.filter((other) => other.tied_with_leader).map((other) => other.id);
   const entry = view.models.get(leader.id);
-  const doubts = entry ? flagsOf(view, entry).filter((flag) => GRAVE.includes(flag)) : [];
+  const doubts = entry ? flagsOf(view, entry).filter((flag) => SERIOUS_FLAGS.includes(flag)) : [];
   const [best] = visibleRows(view, ranking.models);
   return (
     <p class="verdict">

@@ -12,17 +12,17 @@ export function listSome(names: string[], most = SHOWN_AT_FIRST): string {
   return names.slice(0, most).join(", ") + rest;
 }
 
-/** One fault in a thousand rows reads as one problem with a thousand places. */
+/** Groups the problems that differ only in their place, so that each is shown once. */
 function grouped(problems: Problem[]): Problem[][] {
   const key = ({ severity, file, message, remedy }: Problem) =>
     JSON.stringify([severity, file, message, remedy]);
   return [...Map.groupBy(problems, key).values()];
 }
 
-function Item({ alike, whole }: { alike: Problem[]; whole: boolean }) {
+function Item({ alike, showAll }: { alike: Problem[]; showAll: boolean }) {
   const [{ severity, file, message, remedy }] = alike as [Problem];
   const places = alike.map(({ place }) => place).filter(Boolean);
-  const where = [file, listSome(places, whole ? places.length : undefined)].filter(Boolean);
+  const where = [file, listSome(places, showAll ? places.length : undefined)].filter(Boolean);
   return (
     <li>
       <Badge tone={TONES[severity]}>{severity}</Badge>{" "}
@@ -35,7 +35,7 @@ function Item({ alike, whole }: { alike: Problem[]; whole: boolean }) {
 }
 
 export function Problems({ problems }: { problems: Problem[] }) {
-  const [whole, setWhole] = useState(false);
+  const [showAll, setShowAll] = useState(false);
   const [gravest] = problems;
   if (!gravest) return null;
   const groups = grouped(problems);
@@ -44,13 +44,13 @@ export function Problems({ problems }: { problems: Problem[] }) {
     <Notice tone={TONES[gravest.severity]}>
       {gravest.severity === "error" && <strong>These files cannot be scored yet.</strong>}
       <ul class="problems">
-        {(whole ? groups : groups.slice(0, SHOWN_AT_FIRST)).map((alike, index) => (
-          <Item key={index} alike={alike} whole={whole} />
+        {(showAll ? groups : groups.slice(0, SHOWN_AT_FIRST)).map((alike, index) => (
+          <Item key={index} alike={alike} showAll={showAll} />
         ))}
       </ul>
       {shortened && (
-        <button type="button" onClick={() => setWhole(!whole)}>
-          {whole ? "Show fewer" : `Show all ${formatCount(problems.length)}`}
+        <button type="button" onClick={() => setShowAll(!showAll)}>
+          {showAll ? "Show fewer" : `Show all ${formatCount(problems.length)}`}
         </button>
       )}
     </Notice>

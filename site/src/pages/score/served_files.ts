@@ -7,7 +7,7 @@ const PARALLEL_DOWNLOADS = 6;
 
 const downloads = new Map<string, Promise<Blob>>();
 
-/** Nothing over plain HTTP, or where the browser's settings forbid storage. */
+/** Undefined over plain HTTP, or where the browser's settings forbid storage. */
 function openCache(benchmark: string): Promise<Cache | undefined> {
   const name = `${new URL(".", location.href)} files ${benchmark}`;
   return Promise.resolve(globalThis.caches?.open(name)).catch(() => undefined);
@@ -17,7 +17,7 @@ async function download({ path, url, sha256 }: ServedFile): Promise<Response> {
   const digest = sha256.replace(/../g, (byte) => String.fromCharCode(Number.parseInt(byte, 16)));
   const response = await fetch(url, { integrity: `sha256-${btoa(digest)}` }).catch(() => undefined);
   if (response?.ok) return response;
-  // The browser does not say which of the two it was.
+  // A wrong hash and a network error fail alike, so a second request tells them apart.
   const served = await fetch(url, { method: "HEAD" }).catch(() => undefined);
   throw new Error(
     served?.ok
@@ -30,7 +30,7 @@ async function load(file: ServedFile, cache: Cache | undefined): Promise<Blob> {
   const kept = await cache?.match(file.url);
   if (kept) return kept.blob();
   const response = await download(file);
-  // A full disk costs the kept copy, not this run.
+  // If the disk is full, the file is used without being cached.
   await cache?.put(file.url, response.clone()).catch(() => {});
   return response.blob();
 }

@@ -26,7 +26,7 @@ export interface Job {
   files: MountedFile[];
 }
 
-/** `folder` keeps two submissions of one call apart, and is what messages call this one. */
+/** The selection is mounted under `folder`, which keeps two submissions of one call apart. */
 export async function jobFor(
   target: Target,
   selection: Selection,

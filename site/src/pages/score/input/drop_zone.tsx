@@ -57,7 +57,7 @@ function Chosen({ selection }: { selection: Selection }) {
 
 interface DropZoneProps {
   title: string;
-  /** What belongs here. */
+  /** Says what to drop here. */
   children: ComponentChildren;
   selection: Selection | undefined;
   onChange: (selection: Selection | undefined) => void;

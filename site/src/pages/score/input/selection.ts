@@ -66,10 +66,13 @@ export async function dropped(transfer: DataTransfer): Promise<Selection> {
   return selectionOf((await Promise.all([...transfer.items].map(filesOfItem))).flat());
 }
 
-/** A path that two files have. Mounted together, one would hide the other. */
+/** The first path that occurs twice. Once mounted, one of its files would hide the other. */
 export function repeatedPath({ files }: Selection): string | undefined {
   const seen = new Set<string>();
-  return files.find(({ path }) => seen.size === seen.add(path).size)?.path;
+  for (const { path } of files) {
+    if (seen.has(path)) return path;
+    seen.add(path);
+  }
 }
 
 export function mounted(folder: string, { files }: Selection): MountedFile[] {

@@ -16,7 +16,7 @@ interface SlicePanelProps {
 
 const percent = (share: number) => `${100 * share}%`;
 
-function Sides({ plane }: { plane: Plane }) {
+function OrientationLabels({ plane }: { plane: Plane }) {
   if (!plane.across.ends || !plane.down.ends) return null;
   const [left, right] = plane.across.ends;
   const [top, bottom] = plane.down.ends;
@@ -39,20 +39,24 @@ export function SlicePanel(props: SlicePanelProps) {
 
   function point({ offsetX, offsetY }: PointerEvent) {
     const { clientWidth = 1, clientHeight = 1 } = canvas.current ?? {};
-    const indexAt = (way: ScreenAxis, share: number) => {
-      const count = grid.shape[way.axis];
-      return onScreen(grid, way, Math.max(0, Math.min(count - 1, Math.floor(share * count))));
+    const indexAt = (screenAxis: ScreenAxis, share: number) => {
+      const count = grid.shape[screenAxis.axis];
+      return onScreen(
+        grid,
+        screenAxis,
+        Math.max(0, Math.min(count - 1, Math.floor(share * count))),
+      );
     };
     const moved = withIndex(cursor, across.axis, indexAt(across, offsetX / clientWidth));
     onCursor(withIndex(moved, down.axis, indexAt(down, offsetY / clientHeight)));
   }
 
   const longest = Math.max(lengthMm(grid, across), lengthMm(grid, down));
-  const size = (way: ScreenAxis) => percent((zoom * lengthMm(grid, way)) / longest);
-  const at = (way: ScreenAxis) =>
-    (onScreen(grid, way, cursor[way.axis]) + 0.5) / grid.shape[way.axis];
+  const size = (screenAxis: ScreenAxis) => percent((zoom * lengthMm(grid, screenAxis)) / longest);
+  const at = (screenAxis: ScreenAxis) =>
+    (onScreen(grid, screenAxis, cursor[screenAxis.axis]) + 0.5) / grid.shape[screenAxis.axis];
   // Zoomed in, the cursor is in the middle; otherwise the image is.
-  const shift = (way: ScreenAxis) => percent(zoom > 1 ? -at(way) : -0.5);
+  const shift = (screenAxis: ScreenAxis) => percent(zoom > 1 ? -at(screenAxis) : -0.5);
   return (
     <div class="slice-panel">
       <div class="stage">
@@ -74,7 +78,7 @@ export function SlicePanel(props: SlicePanelProps) {
           />
           <span class="cursor" style={{ left: percent(at(across)), top: percent(at(down)) }} />
         </div>
-        <Sides plane={plane} />
+        <OrientationLabels plane={plane} />
       </div>
       {grid.dimensions === 3 && (
         <label>
