@@ -10,7 +10,7 @@ file(GLOB binding_sources CONFIGURE_DEPENDS *.cpp)
 add_library(voxtally_bindings OBJECT ${binding_sources})
 voxtally_expose(voxtally_bindings PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(voxtally_bindings PRIVATE ${VOXTALLY_WARNINGS})
-target_link_libraries(voxtally_bindings PUBLIC voxtally_hosting PRIVATE voxtally_json)
+target_link_libraries(voxtally_bindings PUBLIC voxtally_report PRIVATE voxtally_json)
 voxtally_optimise(voxtally_bindings -O1)
 
 function(voxtally_output target file)
@@ -29,7 +29,7 @@ endfunction()
 function(voxtally_module target file)
   add_executable(${target} $<TARGET_OBJECTS:voxtally_bindings>)
   voxtally_output(${target} ${file})
-  target_link_libraries(${target} PRIVATE voxtally_hosting embind workerfs.js)
+  target_link_libraries(${target} PRIVATE voxtally_report embind workerfs.js)
   target_link_options(
     ${target} PRIVATE --no-entry -sMODULARIZE -sEXPORT_NAME=createVoxtally -sDYNAMIC_EXECUTION=0
     -sFORCE_FILESYSTEM -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,WORKERFS ${ARGN})

@@ -7,10 +7,9 @@
 
 #include "evaluation/describe.hpp"
 #include "evaluation/scoring.hpp"
-#include "hosting/publish/receipt.hpp"
-#include "report/analysis/analysis.hpp"
-#include "report/html_report.hpp"
-#include "report/report.hpp"
+#include "report/files.hpp"
+#include "report/json.hpp"
+#include "report/receipt.hpp"
 #include "wasm/call.hpp"
 #include "wasm/preview.hpp"
 #include "wasm/values.hpp"
@@ -19,11 +18,11 @@
 namespace voxtally {
 namespace {
 
-Evidence evidence_for(const Fields& request, Runtime& runtime) {
+SplitEvaluation evaluation_for(const Fields& request, Runtime& runtime) {
   const Plan plan = plan_request(request, runtime);
-  Evidence evidence;
-  on_threads(runtime.pool, [&] { evidence = gather(plan, runtime); });
-  return evidence;
+  SplitEvaluation evaluation;
+  on_threads(runtime.pool, [&] { evaluation = evaluate_plan(plan, runtime); });
+  return evaluation;
 }
 
 struct ResultFile {
@@ -31,26 +30,24 @@ struct ResultFile {
   std::string content;
 };
 
-std::vector<ResultFile> result_files(const Evidence& evidence, bool with_receipt,
-                                     ThreadPool& pool) {
-  const Json analysis = analyse(evidence, pool);
-  const Json report = report_json(evidence, analysis);
-  std::vector<std::function<ResultFile()>> writers{
-      [&] { return ResultFile{"json", dump_json(report)}; },
-      [&] { return ResultFile{"html", html_report(report)}; },
-      [&] { return ResultFile{"cases", cases_csv(evidence)}; },
-      [&] { return ResultFile{"summary", summary_csv(evidence, analysis)}; }};
-  if (with_receipt) {
-    writers.emplace_back(
-        [&] { return ResultFile{"receipt", dump_json(receipt_json(evidence, analysis))}; });
-  }
-  return pool.map(writers.size(), [&](std::size_t index) { return writers[index](); });
+std::vector<ResultFile> result_files(const SplitEvaluation& evaluation, ThreadPool& pool) {
+  const Report report = make_report(evaluation, pool);
+  std::vector<TaskView> views;
+  for (const TaskReport& task : report.tasks) views.push_back(view_of(task));
+  std::vector<ResultFile> files{{"json", report_json(report)},
+                                {"views", dump_json(json_of(views))},
+                                {"html", html_report(report)},
+                                {"cases", cases_csv(report)},
+                                {"summary", summary_csv(report)}};
+  if (report.benchmark)
+    files.push_back({"receipt", receipt_json(make_receipt(evaluation, report))});
+  return files;
 }
 
 void fill_pair(const Fields& request, Runtime& runtime, Json& answer) {
-  const Evidence first = evidence_for(request, runtime);
-  const Evidence second = evidence_for(request.object("second"), runtime);
-  answer["paired"] = compare_submissions(first, second, runtime.pool);
+  const SplitEvaluation first = evaluation_for(request, runtime);
+  const SplitEvaluation second = evaluation_for(request.object("second"), runtime);
+  answer["paired"]["tasks"] = json_of(compare_submissions(first, second, runtime.pool));
 }
 
 std::string describe_library() { return dump_json({{"kinds", describe_kinds()}}); }
@@ -59,9 +56,8 @@ emscripten::val score_files(const std::string& request, const emscripten::val& o
   std::vector<ResultFile> files;
   const auto score = [&](const Fields& fields, Runtime& runtime, Json&) {
     const Plan plan = plan_request(fields, runtime);
-    on_threads(runtime.pool, [&] {
-      files = result_files(gather(plan, runtime), fields.has("benchmark"), runtime.pool);
-    });
+    on_threads(runtime.pool,
+               [&] { files = result_files(evaluate_plan(plan, runtime), runtime.pool); });
   };
   emscripten::val answer = parsed(call(request, score, on_progress));
   if (files.empty()) return answer;
@@ -77,7 +73,9 @@ std::string pair(const std::string& request, const emscripten::val& on_progress)
 
 std::string place(const std::string& request) {
   return call(request, [&](const Fields&, Runtime&, Json& answer) {
-    answer["placement"] = place_among(parse_json(request, "request"));
+    PlacementRequest asked;
+    read_into(parse_json(request, "request"), asked);
+    answer["placement"] = json_of(place_among(asked));
   });
 }
 

@@ -1,5 +1,4 @@
 #include <memory>
-#include <nlohmann/json.hpp>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
@@ -7,7 +6,6 @@
 #include "cli/results.hpp"
 #include "cli/terminal.hpp"
 #include "evaluation/scoring.hpp"
-#include "report/analysis/analysis.hpp"
 #include "tasks/registry.hpp"
 
 namespace voxtally {
@@ -50,9 +48,9 @@ void run_compare(const CompareFlags& flags, Diagnostics& diagnostics) {
   protect_files(flags.results.all(), {flags.reference, flags.prediction, options.metadata});
   ThreadPool pool(options.threads);
   Runtime runtime{pool, diagnostics, progress_bar()};
-  const Evidence evidence =
-      gather(plan_comparison(flags.reference, flags.prediction, options, runtime), runtime);
-  write_results(flags.results, evidence, analyse(evidence, pool));
+  const SplitEvaluation evaluation =
+      evaluate_plan(plan_comparison(flags.reference, flags.prediction, options, runtime), runtime);
+  write_results(flags.results, evaluation, pool);
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "evaluation/describe.hpp"
 
 #include <cstdio>
-#include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
 

@@ -1,6 +1,6 @@
 #include <algorithm>
+#include <cmath>
 #include <memory>
-#include <nlohmann/json.hpp>
 
 #include "base/format.hpp"
 #include "cli/commands.hpp"
@@ -20,32 +20,28 @@ struct LeaderboardFlags {
   int threads = 0;
 };
 
-std::string show(const Json& score, const Json& privacy) {
-  if (score.is_null()) return show_score(kUndefined);
-  if (privacy.is_null()) return show_score(score.get<double>());
-  return formatted("{:.{}f}", score.get<double>(), privacy.value("decimals", 0));
-}
-
-void print_task(const Json& split, const Json& board, const Json& ranking) {
-  const std::string track = board.at("track");
-  print_line(formatted("Split {}, task {}{}", split.value("id", ""), ranking.value("id", ""),
+void print_board(const SplitResults& shown, const std::string& track, const TaskRanking& ranking) {
+  const auto show = [&](double score) {
+    if (!shown.privacy || std::isnan(score)) return show_score(score);
+    return formatted("{:.{}f}", score, shown.privacy->decimals);
+  };
+  print_line(formatted("Split {}, task {}{}", shown.split.id, ranking.id,
                        track.empty() ? "" : ", track " + track));
-  std::vector<std::vector<std::string>> rows{
-      {"rank", "submission", ranking.at("metric"), "low", "high"}};
-  for (const Json& model : ranking.at("models")) {
-    rows.push_back({model.at("rank").is_null() ? "" : model.at("rank").dump(), model.at("id")});
-    for (const char* key : {"value", "low", "high"}) {
-      rows.back().push_back(show(model.at("score").at(key), split.at("privacy")));
-    }
+  std::vector<std::vector<std::string>> rows{{"rank", "submission", ranking.metric, "low", "high"}};
+  for (const Standing& model : ranking.standings.models) {
+    rows.push_back({model.rank == 0 ? "" : std::to_string(model.rank), model.id,
+                    show(model.score.value), show(model.score.interval.low),
+                    show(model.score.interval.high)});
   }
   print_table(rows, 2);
   print_line();
 }
 
-void print_boards(const Json& leaderboard) {
-  for (const Json& split : leaderboard.at("splits")) {
-    for (const Json& board : split.at("boards")) {
-      for (const Json& ranking : board.at("tasks")) print_task(split, board, ranking);
+void print_boards(const Leaderboard& leaderboard) {
+  for (const SplitResults& shown : leaderboard.splits) {
+    for (const Board& board : shown.boards) {
+      for (const TaskRanking& ranking : board.ranking->tasks)
+        print_board(shown, board.track, ranking);
     }
   }
 }
@@ -67,7 +63,7 @@ void run_leaderboard(const LeaderboardFlags& flags, Diagnostics& diagnostics) {
           .message = "This folder has the references of no private split.",
           .remedy = "Put them at SPLIT/TASK/reference within it."});
   }
-  const Json leaderboard = write_leaderboard(folder, cache, runtime);
+  const Leaderboard leaderboard = write_leaderboard(folder, cache, runtime);
   if (!cache.shard) {
     print_boards(leaderboard);
     for (const Split& split : splits) {

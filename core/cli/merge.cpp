@@ -1,11 +1,9 @@
 #include <memory>
-#include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/hosting_arguments.hpp"
 #include "cli/score.hpp"
-#include "evaluation/shards.hpp"
-#include "report/analysis/analysis.hpp"
+#include "evaluation/scoring.hpp"
 
 namespace voxtally {
 namespace {
@@ -23,8 +21,8 @@ void run_merge(const MergeFlags& flags, Diagnostics& diagnostics) {
   std::vector<File> files;
   for (const std::string& path : flags.tables) files.push_back(open_file(path));
   const Plan plan = plan_scoring(flags.benchmark, flags.submission, flags.options, runtime);
-  const Evidence evidence = merge_shards(plan, files, runtime);
-  write_results(flags.results, evidence, analyse(evidence, pool));
+  const SplitEvaluation evaluation = merge_shards(plan, files, runtime);
+  write_results(flags.results, evaluation, pool);
 }
 
 }  // namespace

@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <memory>
-#include <nlohmann/json.hpp>
 
-#include "base/version.hpp"
 #include "cli/commands.hpp"
 #include "cli/rank_table.hpp"
 #include "cli/result_files.hpp"
 #include "evaluation/plan.hpp"
-#include "report/analysis/imported.hpp"
+#include "report/files.hpp"
+#include "report/imported_ranking.hpp"
 
 namespace voxtally {
 namespace {
@@ -18,7 +17,8 @@ struct RankFlags {
   std::vector<std::string> by;
   std::optional<int> bootstrap;
   int threads = 0;
-  ImportOptions options{.task = {.id = "scores"}};
+  Task task{.id = "scores"};
+  ImportOptions options;
   StatisticsSpec settings;
   std::string json;
   std::string summary;
@@ -27,21 +27,11 @@ struct RankFlags {
 
 ImportOptions options_of(const RankFlags& flags) {
   ImportOptions options = flags.options;
-  for (const std::string& typed : flags.by) options.task.subgroups.push_back(parse_subgroup(typed));
   if (flags.metadata.empty()) return options;
   const Source source = open_source(flags.metadata);
   if (source.files.size() != 1) throw UsageError("--metadata takes one table, not a folder.");
   options.metadata = source.files[0];
   return options;
-}
-
-std::string ranking_file(Json ranking, const StatisticsSpec& settings) {
-  Json file{{"format", "voxtally-ranking"},
-            {"version", 1},
-            {"evaluator", version()},
-            {"bootstrap", {{"draws", settings.draws}, {"seed", settings.seed}}}};
-  for (const auto& item : ranking.items()) file[item.key()] = std::move(item.value());
-  return dump_json(file);
 }
 
 void run_rank(const RankFlags& flags, Diagnostics& diagnostics) {
@@ -55,14 +45,18 @@ void run_rank(const RankFlags& flags, Diagnostics& diagnostics) {
   const std::vector<std::string> results{flags.json, flags.summary, flags.pairs};
   protect_files(results, std::move(inputs));
 
-  const ImportedScores scores = import_scores(models, options_of(flags), diagnostics);
+  Task task = flags.task;
+  for (const std::string& typed : flags.by) task.subgroups.push_back(parse_subgroup(typed));
+  const ImportedScores scores = import_scores(task, models, options_of(flags), diagnostics);
   ThreadPool pool(flags.threads);
   const bool every_class = !flags.summary.empty() || !flags.json.empty();
-  Json ranking = rank_imported(scores, settings, pool, every_class);
+  const TaskRanking ranking =
+      rank_imported(scores, settings, pool, every_class ? SIZE_MAX : kMostBoardClasses);
   require_own_results(results);
-  if (!flags.summary.empty()) write_result(flags.summary, ranking_summary_csv(ranking));
+  if (!flags.summary.empty()) write_result(flags.summary, summary_csv(ranking));
   if (!flags.pairs.empty()) write_result(flags.pairs, pairs_csv(scores, pool));
-  if (!flags.json.empty()) write_result(flags.json, ranking_file(ranking, settings));
+  if (!flags.json.empty())
+    write_result(flags.json, ranking_json(ranking, {settings.draws, settings.seed}));
   if (std::ranges::count(results, kStandardOutput) == 0) print_ranking(ranking);
 }
 
@@ -90,9 +84,8 @@ Command rank_command() {
            {"--lower-is-better", "NAME", "For a metric that voxtally does not know; may repeat",
             &options.lower_is_better},
            {"--metadata", "CSV", "A table whose first column is the case id", &flags->metadata},
-           {"--patient", "COLUMN", "Intervals and tests take whole patients",
-            &options.task.patient},
-           {"--site", "COLUMN", "Rank again with each site left out", &options.task.site},
+           {"--patient", "COLUMN", "Intervals and tests take whole patients", &flags->task.patient},
+           {"--site", "COLUMN", "Rank again with each site left out", &flags->task.site},
            by_argument(flags->by),
            {"--subgroup-test",
             "NAME",

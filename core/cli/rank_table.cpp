@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "cli/terminal.hpp"
-#include "report/report.hpp"
 
 namespace voxtally {
 namespace {
@@ -16,42 +14,39 @@ using Names = std::vector<std::string>;
 
 constexpr std::size_t kMostSuspectsShown = 10;
 
-std::string score(const Json& value) { return show_score(number_or_undefined(value)); }
-std::string whole(const Json& value) { return value.is_null() ? "-" : value.dump(); }
-std::string word(const Json& value) { return value.get<std::string>(); }
-std::string listed(const Json& names) { return list_some(names.get<Names>()); }
+std::string show_rank(std::size_t rank) { return rank == 0 ? "-" : std::to_string(rank); }
 
-std::string percent(const Json& share) {
-  return share.is_null() ? "-" : formatted("{:.1f}%", 100 * share.get<double>());
+std::string show_share(double share) {
+  return std::isnan(share) ? "-" : formatted("{:.1f}%", 100 * share);
 }
 
-std::string chance(const Json& p) {
-  if (p.is_null()) return "-";
-  return p < 1e-300 ? "<1e-300" : formatted("{:.2g}", p.get<double>());
+std::string show_p(double p) {
+  if (std::isnan(p)) return "-";
+  return p < 1e-300 ? "<1e-300" : formatted("{:.2g}", p);
 }
 
-std::string method_name(const Json& method) {
+std::string method_name(const std::string& method) {
   if (method == "wins") return "significant wins";
-  return method == "mean_rank" ? "mean rank" : word(method);
+  return method == "mean_rank" ? "mean rank" : method;
 }
 
-Names models_where(const Json& models, const char* pointer, const Json& value) {
+Names ranked_first(const auto& models) {
   Names ids;
-  for (const Json& model : models) {
-    if (model.at(Json::json_pointer(pointer)) == value) ids.push_back(word(model.at("id")));
+  for (const auto& model : models) {
+    if (model.rank == 1) ids.push_back(model.id);
   }
   return ids;
 }
 
-bool coverage_differs(const Json& ranking) {
-  return ranking.at("cases") != ranking.at("models")[0].at("coverage").at("of");
+bool coverage_differs(const TaskRanking& ranking) {
+  return ranking.cases != ranking.standings.models.front().coverage->of;
 }
 
-void print_standings(const Json& ranking) {
-  const Json& method = ranking.at("method");
+void print_standings(const TaskRanking& ranking) {
+  const std::string& method = ranking.standings.method;
   const bool own_statistic = method != "mean" && method != "wins";
-  const bool intervals = !ranking.at("models")[0].at("rank_low").is_null();
-  std::vector<Names> rows{{"rank", "model", word(ranking.at("metric"))}};
+  const bool intervals = ranking.standings.models.front().rank_low > 0;
+  std::vector<Names> rows{{"rank", "model", ranking.metric}};
   const auto add = [&](const Names& cells) {
     rows.back().insert(rows.back().end(), cells.begin(), cells.end());
   };
@@ -60,143 +55,130 @@ void print_standings(const Json& ranking) {
   add({"wins"});
   if (coverage_differs(ranking)) add({"cases", "on those"});
 
-  for (const Json& model : ranking.at("models")) {
-    const Json& estimate = model.at("score");
-    const Json& coverage = model.at("coverage");
-    rows.push_back({whole(model.at("rank")) + (model.at("tied_with_leader") == true ? "*" : ""),
-                    word(model.at("id")), score(estimate.at("value"))});
+  for (const Standing& model : ranking.standings.models) {
+    rows.push_back({show_rank(model.rank) + (model.tied_with_leader ? "*" : ""), model.id,
+                    show_score(model.score.value)});
     if (intervals) {
-      add({score(estimate.at("low")) + " to " + score(estimate.at("high")),
-           whole(model.at("rank_low")) + "-" + whole(model.at("rank_high")),
-           percent(model.at("chance_first"))});
+      add({show_score(model.score.interval.low) + " to " + show_score(model.score.interval.high),
+           show_rank(model.rank_low) + "-" + show_rank(model.rank_high),
+           show_share(model.chance_first)});
     }
-    if (own_statistic) add({score(model.at("statistic"))});
-    add({whole(model.at("wins"))});
-    if (coverage_differs(ranking))
-      add({whole(coverage.at("cases")), score(coverage.at("own_score"))});
+    if (own_statistic) add({show_score(model.statistic)});
+    add({std::to_string(model.wins)});
+    if (!coverage_differs(ranking)) continue;
+    add({std::to_string(model.coverage->cases), show_score(model.coverage->own_score)});
   }
   print_table(rows, 2);
   print_line("* Case by case, not significantly worse than the leader (Wilcoxon, Holm, 0.05).");
 }
 
-void print_coverage(const Json& ranking) {
+void print_coverage(const TaskRanking& ranking) {
   if (!coverage_differs(ranking)) return;
-  const Json& models = ranking.at("models");
-  const Names own_winners = models_where(models, "/coverage/own_rank", 1);
-  const Names winners = ranking.at("winners")[0].at("models").get<Names>();
+  const std::vector<Standing>& models = ranking.standings.models;
+  const auto wins_own = [](const Standing& model) { return model.coverage->own_rank == 1; };
+  const auto wins_common = [&](const Standing& model) {
+    return std::ranges::count(ranking.standings.winners.front().models, model.id) > 0;
+  };
   print_line();
-  if (own_winners.empty() || std::ranges::count(winners, own_winners[0]) > 0) {
+  if (const auto own = std::ranges::find_if(models, wins_own);
+      own == models.end() || wins_common(*own)) {
     print_line("The models cover different cases, but the same one has the best mean on its own.");
     return;
   }
   print_line("The winner changes with the cases, because the models cover different ones:");
-  for (const Json& model : models) {
-    const Json& coverage = model.at("coverage");
-    const bool wins_common = std::ranges::count(winners, word(model.at("id"))) > 0;
-    if (!wins_common && coverage.at("own_rank") != 1) continue;
+  for (const Standing& model : models) {
+    if (!wins_common(model) && !wins_own(model)) continue;
     print_line(formatted("  {} {} with {} on the {} common cases, and {} with {} on its own {}.",
-                         word(model.at("id")), wins_common ? "wins" : "loses",
-                         score(model.at("score").at("value")), whole(ranking.at("cases")),
-                         coverage.at("own_rank") == 1 ? "wins" : "loses",
-                         score(coverage.at("own_score")), whole(coverage.at("cases"))));
+                         model.id, wins_common(model) ? "wins" : "loses",
+                         show_score(model.score.value), ranking.cases,
+                         wins_own(model) ? "wins" : "loses", show_score(model.coverage->own_score),
+                         model.coverage->cases));
   }
 }
 
-void print_sensitivity(const Json& ranking) {
+void print_sensitivity(const TaskRanking& ranking) {
   print_line();
-  if (ranking.at("winner_depends_on_method") == true) {
+  if (ranking.standings.winner_depends_on_method) {
     print_line("The winner changes with the ranking method:");
-    for (const Json& winner : ranking.at("winners")) {
-      print_line(
-          formatted("  by {}: {}", method_name(winner.at("method")), listed(winner.at("models"))));
+    for (const auto& [method, models] : ranking.standings.winners) {
+      print_line(formatted("  by {}: {}", method_name(method), list_some(models)));
     }
   } else {
     print_line("The winner is the same by mean, median, mean rank and significant wins.");
   }
-  if (ranking.at("without_site").empty()) return;
+  if (ranking.without_site.empty()) return;
   print_line();
-  if (ranking.at("winner_depends_on_site") == false) {
+  if (!ranking.winner_depends_on_site) {
     print_line("The winner is the same with any one site left out.");
     return;
   }
   print_line("The winner changes when a site is left out:");
-  const Json winners = models_where(ranking.at("models"), "/rank", 1);
-  for (const Json& site : ranking.at("without_site")) {
-    if (site.at("winners") == winners) continue;
-    print_line(formatted("  without {} ({}): {}", word(site.at("site")),
-                         counted(site.at("patients").get<std::size_t>(), "patient"),
-                         listed(site.at("winners"))));
+  for (const auto& [site, patients, winners] : ranking.without_site) {
+    if (winners == ranked_first(ranking.standings.models)) continue;
+    print_line(
+        formatted("  without {} ({}): {}", site, counted(patients, "patient"), list_some(winners)));
   }
 }
 
-void print_weaknesses(const Json& ranking) {
-  const bool grouped = !ranking.at("subgroups").empty();
-  const bool higher = ranking.at("better") == "higher";
+void print_weaknesses(const TaskRanking& ranking) {
+  const bool higher = ranking.standings.better == Direction::kHigher;
   std::vector<Names> rows{{"model", higher ? "5th percentile" : "95th percentile", "missed"}};
-  if (grouped) rows[0].insert(rows[0].end(), {"worst group", "score", "gap", "corrected p"});
-  for (const Json& model : ranking.at("models")) {
-    const Json& failure = model.at("failures").back();
-    Names& row = rows.emplace_back(
-        Names{word(model.at("id")), score(failure.at("worst_5_percent").at("value")),
-              failure.contains("missed") ? percent(failure.at("missed").at("value")) : "-"});
-    if (model.at("worst_groups").empty()) continue;
-    const Json& worst = model.at("worst_groups")[0];
-    row.insert(row.end(), {word(worst.at("subgroup")), score(worst.at("value")),
-                           score(worst.at("gap")), chance(worst.at("p_holm"))});
+  if (!ranking.subgroups.empty()) {
+    rows[0].insert(rows[0].end(), {"worst group", "score", "gap", "corrected p"});
+  }
+  for (const Standing& standing : ranking.standings.models) {
+    const Failure& failure = standing.model.failures.back();
+    Names& row = rows.emplace_back(Names{standing.id, show_score(failure.worst_5_percent.value),
+                                         failure.missed ? show_share(failure.missed->value) : "-"});
+    if (standing.model.worst_groups.empty()) continue;
+    const WorstGroup& worst = standing.model.worst_groups.front();
+    row.insert(row.end(), {worst.subgroup, show_score(worst.value), show_score(worst.gap),
+                           show_p(worst.p_holm)});
   }
   print_line();
   print_table(rows);
 }
 
-void print_group_tests(const Json& ranking) {
-  for (const Json& test : ranking.at("group_tests")) {
-    if (test.at("class") != kAllClasses || test.at("kruskal_wallis_p").is_null()) continue;
+void print_group_tests(const TaskRanking& ranking) {
+  for (const GroupTest& test : ranking.group_tests) {
+    if (test.class_name != kAllClasses || std::isnan(test.kruskal_wallis_p)) continue;
     print_line(formatted("{}: Kruskal-Wallis p {}; {} of {} Mann-Whitney tests are significant.",
-                         word(test.at("attribute")), chance(test.at("kruskal_wallis_p")),
-                         test.at("significant").size(), whole(test.at("tests"))));
+                         test.attribute, show_p(test.kruskal_wallis_p), test.significant.size(),
+                         test.tests));
   }
 }
 
-void print_suspects(const Json& ranking) {
-  const Json& suspects = ranking.at("suspects");
-  const Json& cases = suspects.at("cases");
+void print_suspects(const TaskRanking& ranking) {
+  std::vector<SuspectCase> cases = ranking.suspects->cases;
   if (cases.empty()) return;
+  std::ranges::stable_sort(cases, {},
+                           [](const auto& own) { return -std::abs(own.usual - own.value); });
   std::vector<Names> rows{{"case", "class", "models", "median", "usual"}};
-  std::vector<const Json*> gravest;
-  for (const Json& suspect : cases) gravest.push_back(&suspect);
-  std::ranges::stable_sort(gravest, {}, [](const Json* suspect) {
-    return -std::abs(number_or_undefined(suspect->at("usual")) -
-                     number_or_undefined(suspect->at("value")));
-  });
-  gravest.resize(std::min(gravest.size(), kMostSuspectsShown));
-  for (const Json* const shown : gravest) {
-    const Json& suspect = *shown;
-    rows.push_back({word(suspect.at("case")), word(suspect.at("class")),
-                    whole(suspect.at("models")) + " of " + whole(suspect.at("of")),
-                    score(suspect.at("value")), score(suspect.at("usual"))});
+  for (const SuspectCase& own :
+       std::span(cases).first(std::min(cases.size(), kMostSuspectsShown))) {
+    rows.push_back({own.id, own.class_name, formatted("{} of {}", own.models, own.of),
+                    show_score(own.value), show_score(own.usual)});
   }
   print_line();
   print_line(formatted("{}, on which nearly all models are far from their usual score:",
                        counted(cases.size(), "suspect reference")));
   print_table(rows, 2);
   if (cases.size() > kMostSuspectsShown) print_line("--json lists them all.");
-  const Names winners = models_where(suspects.at("ranking_without"), "/rank", 1);
+  const Names winners = ranked_first(ranking.suspects->ranking_without);
   if (winners.empty()) return;
-  const bool same = winners == models_where(ranking.at("models"), "/rank", 1);
+  const bool same = winners == ranked_first(ranking.standings.models);
   print_line(formatted("They count in the ranking. Without those cases, the winner {} {}.",
                        same ? "is still" : "becomes", list_some(winners)));
 }
 
 }  // namespace
 
-void print_ranking(const Json& ranking) {
-  const auto cases = ranking.at("cases").get<std::size_t>();
-  const auto patients = ranking.at("patients").get<std::size_t>();
-  print_line(formatted("{} ranked by {} in {}, on the {}{} that all have.",
-                       counted(ranking.at("models").size(), "model"),
-                       method_name(ranking.at("method")), word(ranking.at("metric")),
-                       counted(cases, "case"),
-                       patients == cases ? "" : " of " + counted(patients, "patient")));
+void print_ranking(const TaskRanking& ranking) {
+  print_line(formatted(
+      "{} ranked by {} in {}, on the {}{} that all have.",
+      counted(ranking.standings.models.size(), "model"), method_name(ranking.standings.method),
+      ranking.metric, counted(ranking.cases, "case"),
+      ranking.patients == ranking.cases ? "" : " of " + counted(ranking.patients, "patient")));
   print_line();
   print_standings(ranking);
   print_coverage(ranking);

@@ -1,11 +1,10 @@
-// A ranking for a person at a terminal: the table, then what would change its winner.
+// A ranking of imported scores in the terminal.
 #pragma once
 
-#include "io/tables/json.hpp"
+#include "report/ranking.hpp"
 
 namespace voxtally {
 
-/// `ranking` is what `rank_imported` gave.
-void print_ranking(const Json& ranking);
+void print_ranking(const TaskRanking& ranking);
 
 }  // namespace voxtally

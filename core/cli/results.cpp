@@ -1,12 +1,10 @@
 #include "cli/results.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "cli/score_table.hpp"
-#include "hosting/publish/receipt.hpp"
-#include "report/html_report.hpp"
-#include "report/report.hpp"
+#include "report/files.hpp"
+#include "report/receipt.hpp"
 
 namespace voxtally {
 
@@ -19,15 +17,17 @@ void add_result_arguments(Command& command, ResultPaths& paths) {
        {"--html", "FILE", "Write a report that opens in any browser", &paths.html}});
 }
 
-void write_results(const ResultPaths& paths, const Evidence& evidence, const Json& analysis) {
+void write_results(const ResultPaths& paths, const SplitEvaluation& evaluation, ThreadPool& pool) {
+  const bool by_case = !paths.json.empty() || !paths.cases.empty() || !paths.html.empty();
+  const Report report = make_report(evaluation, pool, by_case ? Detail::kCases : Detail::kScores);
   require_own_results(paths.all());
-  if (!paths.json.empty()) write_result(paths.json, dump_json(report_json(evidence, analysis)));
-  if (!paths.cases.empty()) write_result(paths.cases, cases_csv(evidence));
-  if (!paths.summary.empty()) write_result(paths.summary, summary_csv(evidence, analysis));
+  if (!paths.json.empty()) write_result(paths.json, report_json(report));
+  if (!paths.cases.empty()) write_result(paths.cases, cases_csv(report));
+  if (!paths.summary.empty()) write_result(paths.summary, summary_csv(report));
   if (!paths.receipt.empty())
-    write_result(paths.receipt, dump_json(receipt_json(evidence, analysis)));
-  if (!paths.html.empty()) write_result(paths.html, html_report(report_json(evidence, analysis)));
-  if (std::ranges::count(paths.all(), kStandardOutput) == 0) print_scores(evidence, analysis);
+    write_result(paths.receipt, receipt_json(make_receipt(evaluation, report)));
+  if (!paths.html.empty()) write_result(paths.html, html_report(report));
+  if (std::ranges::count(paths.all(), kStandardOutput) == 0) print_scores(report);
 }
 
 }  // namespace voxtally

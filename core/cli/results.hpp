@@ -1,13 +1,13 @@
-// What `compare` and `score` do with their evidence: the table, and the files that flags ask for.
+// What `compare` and `score` do with their evaluation: the table, and the files that flags ask for.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "base/thread_pool.hpp"
 #include "cli/command.hpp"
 #include "cli/result_files.hpp"
-#include "evaluation/evidence.hpp"
-#include "io/tables/json.hpp"
+#include "evaluation/evaluation.hpp"
 
 namespace voxtally {
 
@@ -27,6 +27,6 @@ struct ResultPaths {
 
 void add_result_arguments(Command& command, ResultPaths& paths);
 
-void write_results(const ResultPaths& paths, const Evidence& evidence, const Json& analysis);
+void write_results(const ResultPaths& paths, const SplitEvaluation& evaluation, ThreadPool& pool);
 
 }  // namespace voxtally

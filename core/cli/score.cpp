@@ -1,16 +1,13 @@
 #include "cli/score.hpp"
 
 #include <memory>
-#include <nlohmann/json.hpp>
 
 #include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
 #include "evaluation/scoring.hpp"
-#include "evaluation/shards.hpp"
 #include "io/files/output.hpp"
-#include "report/analysis/analysis.hpp"
 
 namespace voxtally {
 namespace {
@@ -41,9 +38,10 @@ void run_score(const ShardedScoreFlags& flags, Diagnostics& diagnostics) {
     print_line(formatted("Wrote shard {} to {}.", flags.shard, flags.tables));
     return;
   }
-  const Evidence evidence =
-      flags.cache.empty() ? gather(plan, runtime) : gather_cached(plan, flags.cache, runtime);
-  write_results(flags.results, evidence, analyse(evidence, pool));
+  const SplitEvaluation evaluation = flags.cache.empty()
+                                         ? evaluate_plan(plan, runtime)
+                                         : evaluate_cached(plan, flags.cache, runtime);
+  write_results(flags.results, evaluation, pool);
 }
 
 }  // namespace

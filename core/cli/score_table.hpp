@@ -1,11 +1,10 @@
-// One submission's scores, for a person at a terminal.
+// A report in the terminal.
 #pragma once
 
-#include "evaluation/evidence.hpp"
-#include "io/tables/json.hpp"
+#include "report/report.hpp"
 
 namespace voxtally {
 
-void print_scores(const Evidence& evidence, const Json& analysis);
+void print_scores(const Report& report);
 
 }  // namespace voxtally

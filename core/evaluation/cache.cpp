@@ -5,7 +5,7 @@
 #include "base/format.hpp"
 #include "base/sha256.hpp"
 #include "base/version.hpp"
-#include "evaluation/describe.hpp"
+#include "evaluation/conventions.hpp"
 #include "evaluation/stored_tables.hpp"
 #include "io/files/output.hpp"
 
@@ -18,6 +18,7 @@ constexpr std::size_t kMostPieces = 256;
 /// A job, and the pieces of its table so far.
 struct Work {
   RunJob* job;
+  std::string key;
   std::vector<CaseTable> pieces{};
 };
 
@@ -29,15 +30,15 @@ std::size_t piece_count(const Reference& reference) {
 
 class PieceScorer {
  public:
-  PieceScorer(const OpenTask& task, Shard piece, Cache& cache, const CaseDone& case_done)
-      : task_(task), piece_(piece), cache_(cache), case_done_(case_done) {}
+  PieceScorer(const OpenTask& task, Shard piece, Cache& cache)
+      : task_(task), piece_(piece), cache_(cache) {}
 
   /// A file that is absent or damaged is scored again.
   bool reuse(Work& work) {
     if (cache_.folder.empty()) return false;
     KeyedTables stored;
     Diagnostics().attempt([&] { stored = read_tables(open_source(path_of(work)).files.at(0)); });
-    const auto found = stored.find(work.job->key);
+    const auto found = stored.find(work.key);
     if (found == stored.end()) return false;
     cache_.reused += found->second.case_ids.size();
     keep(work, std::move(found->second));
@@ -50,8 +51,7 @@ class PieceScorer {
     for (const Work* work : works) predictions.push_back(work->job->prediction);
     Diagnostics found;
     const TaskContext context{task_.task.spec, task_.context.pool, found};
-    std::vector<CaseTable> tables =
-        evaluate(*task_.reference, predictions, context, piece_, case_done_);
+    std::vector<CaseTable> tables = evaluate(*task_.reference, predictions, context, piece_);
     if (!found.has_errors()) {
       for (Problem& warning : found.problems()) task_.context.diagnostics.add(std::move(warning));
       for (std::size_t at = 0; at < works.size(); ++at) store(*works[at], std::move(tables[at]));
@@ -67,7 +67,7 @@ class PieceScorer {
 
  private:
   [[nodiscard]] std::string path_of(const Work& work) const {
-    return formatted("{}/{}-{}-of-{}.tables", cache_.folder, work.job->key, piece_.index + 1,
+    return formatted("{}/{}-{}-of-{}.tables", cache_.folder, work.key, piece_.index + 1,
                      piece_.count);
   }
 
@@ -82,7 +82,7 @@ class PieceScorer {
   void store(Work& work, CaseTable table) {
     cache_.scored += table.case_ids.size();
     KeyedTables stored;
-    CaseTable& kept = stored[work.job->key] = std::move(table);
+    CaseTable& kept = stored[work.key] = std::move(table);
     if (!cache_.folder.empty()) write_atomically(path_of(work), encode_tables(stored));
     keep(work, std::move(kept));
   }
@@ -94,7 +94,6 @@ class PieceScorer {
   const OpenTask& task_;
   Shard piece_;
   Cache& cache_;
-  const CaseDone& case_done_;
 };
 
 /// Before any decoding, and also for a run that is wholly in the cache.
@@ -111,23 +110,23 @@ void check_cases(const OpenTask& task, RunJob& job) {
 
 }  // namespace
 
-std::string run_key(const TaskEvidence& task, const InputHashes& prediction) {
-  return sha256(formatted("{} {} {} {}", version(), task_sha256(task.task->spec),
-                          task.reference.sha256, prediction.sha256));
+std::string run_key(const Evaluation& evaluation, const ModelRun& run) {
+  return sha256(formatted("{} {} {} {}", version(), task_sha256(evaluation.task->spec),
+                          evaluation.reference.sha256, run.inputs.sha256));
 }
 
-void score_runs(const OpenTask& task, std::span<RunJob> jobs, Cache& cache,
-                const CaseDone& case_done) {
+void score_runs(const OpenTask& task, const Evaluation& evaluation, std::span<RunJob> jobs,
+                Cache& cache) {
   std::vector<Work> works;
   for (RunJob& job : jobs) {
     check_cases(task, job);
-    works.push_back({&job});
+    works.push_back({&job, run_key(evaluation, *job.run)});
   }
   const std::size_t pieces = cache.folder.empty() ? 1 : piece_count(*task.reference);
   for (std::size_t piece = 0; piece < pieces; ++piece) {
     const std::size_t turn = cache.pieces_seen++;
     if (cache.shard && turn % cache.shard->count != cache.shard->index) continue;
-    PieceScorer scorer(task, {piece, pieces}, cache, case_done);
+    PieceScorer scorer(task, {piece, pieces}, cache);
     std::vector<Work*> pending;
     for (Work& work : works) {
       if (work.job->problems.empty() && !scorer.reuse(work)) pending.push_back(&work);
@@ -136,8 +135,8 @@ void score_runs(const OpenTask& task, std::span<RunJob> jobs, Cache& cache,
   }
   for (Work& work : works) {
     if (cache.shard || !work.job->problems.empty()) continue;
-    work.job->table = pieces == 1 ? std::move(work.pieces.front())
-                                  : merge_tables(work.pieces, task.reference->classes);
+    work.job->run->table = pieces == 1 ? std::move(work.pieces.front())
+                                       : merge_tables(work.pieces, task.reference->classes);
     work.pieces.clear();
   }
 }

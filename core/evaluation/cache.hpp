@@ -8,18 +8,17 @@
 #include <vector>
 
 #include "dataset/evaluate.hpp"
-#include "evaluation/evidence.hpp"
 #include "evaluation/open_task.hpp"
 
 namespace voxtally {
 
 /// Stands for a run's case table: the evaluator, the task's rules and both sides' contents.
-std::string run_key(const TaskEvidence& task, const InputHashes& prediction);
+std::string run_key(const Evaluation& evaluation, const ModelRun& run);
 
 struct RunJob {
   const CaseIndex* prediction = nullptr;
-  std::string key{};
-  CaseTable table{};
+  /// Has its hashes, and receives its table.
+  ModelRun* run = nullptr;
   /// Not empty where the run could not be scored.
   std::vector<Problem> problems{};
 };
@@ -39,7 +38,7 @@ struct Cache {
 
 /// Fills each job's table or problems. A reference case is decoded once for all the runs that need
 /// it, and a broken run does not stop the others. Throws an Error where a reference is broken.
-void score_runs(const OpenTask& task, std::span<RunJob> jobs, Cache& cache,
-                const CaseDone& case_done = {});
+void score_runs(const OpenTask& task, const Evaluation& evaluation, std::span<RunJob> jobs,
+                Cache& cache);
 
 }  // namespace voxtally

@@ -1,25 +1,27 @@
-// Task kinds, metrics and problems as JSON, which is how the site learns of them.
+// Task kinds, metrics, conventions and problems as JSON.
 #pragma once
 
-#include <span>
-
 #include "base/error.hpp"
-#include "io/tables/json.hpp"
-#include "metrics/metric.hpp"
-#include "tasks/task_spec.hpp"
+#include "evaluation/conventions.hpp"
+#include "io/tables/json_fields.hpp"
+
+template <>
+struct nlohmann::adl_serializer<voxtally::OptionValue> {
+  static void to_json(voxtally::Json& json, const voxtally::OptionValue& value);
+  static void from_json(const voxtally::Json& json, voxtally::OptionValue& value);
+};
 
 namespace voxtally {
 
+NLOHMANN_JSON_SERIALIZE_ENUM(Direction,
+                             {{Direction::kHigher, "higher"}, {Direction::kLower, "lower"}})
+
+void fields(JsonFields& json, MetricInfo& metric);
+void fields(JsonFields& json, ClassConventions& own);
+void fields(JsonFields& json, Conventions& conventions);
+
 /// Every kind with its options and metrics.
 Json describe_kinds();
-
-Json describe_metrics(std::span<const Metric> metrics);
-
-/// Every option's value, the policy on missing predictions, and the classes' own settings.
-Json describe_conventions(const TaskSpec& spec);
-
-/// Of all in a task's definition that can change its case tables.
-std::string task_sha256(const TaskSpec& spec);
 
 Json describe_problems(std::span<const Problem> problems);
 

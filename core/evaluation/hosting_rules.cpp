@@ -1,10 +1,12 @@
 #include "evaluation/hosting_rules.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "evaluation/manifest.hpp"
+#include "io/tables/fields.hpp"
 
 namespace voxtally {
 namespace {
@@ -83,7 +85,24 @@ DataRules read_data_rules(const Fields& fields) {
   return rules;
 }
 
+double power_of_ten(int exponent) {
+  double power = 1;
+  while (exponent-- > 0) power *= 10;
+  return power;
+}
+
 }  // namespace
+
+double Privacy::round(double value) const {
+  const double scale = power_of_ten(decimals);
+  // Adding zero drops the sign of a negative zero, which would tell one more bit.
+  return std::round(value * scale) / scale + 0.0;
+}
+
+double Privacy::round_p(double p) const {
+  const double scale = power_of_ten(std::max(decimals, 3));
+  return std::isnan(p) ? p : std::max(1.0, std::floor(p * scale)) / scale;
+}
 
 Hosting read_hosting(const Fields& fields, int required_runs) {
   fields.allow_only({"public_key", "repository", "required", "budget", "same_data", "quota",

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "io/tables/fields.hpp"
-
 namespace voxtally {
+
+class Fields;
 
 /// How often a private split may be used while its cases stay.
 struct Quota {
@@ -25,6 +25,10 @@ struct Privacy {
   std::size_t min_patients = 11;
   /// The score of each run is another look at the labels.
   std::size_t most_runs_shown = 0;
+
+  [[nodiscard]] double round(double value) const;
+  /// A p-value is cut off, so that it stays on its side of 0.05, but is never shown as zero.
+  [[nodiscard]] double round_p(double p) const;
 };
 
 /// Results that are neither computed nor published.

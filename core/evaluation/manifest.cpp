@@ -8,7 +8,6 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "evaluation/submission.hpp"
-#include "io/tables/json_items.hpp"
 
 namespace voxtally {
 namespace {
@@ -59,6 +58,8 @@ constexpr Field kFields[] = {
     {"", "notes", Type::kText},
     {"", "embargo", Type::kFlag},
 };
+
+Json text_or_null(std::string_view value) { return trim(value).empty() ? Json() : Json(value); }
 
 template <class Value>
 Json value_or_null(const std::optional<Value>& value) {

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "base/sha256.hpp"
 #include "dataset/reader.hpp"
 #include "evaluation/metadata.hpp"
-#include "tasks/registry.hpp"
 
 namespace voxtally {
 namespace {
@@ -44,19 +44,29 @@ OpenTask::OpenTask(const Task& definition, const Split& split, TaskFiles task_fi
       cohort(read_cohort(task, reference->case_ids, metadata_of(files, *reference),
                          runtime.diagnostics, reference->frames)) {}
 
-TaskEvidence OpenTask::evidence() const {
-  TaskEvidence whole;
-  HashQueue queue;
-  begin_evidence(whole, queue);
-  queue.run(context.pool);
-  return whole;
+Evaluation OpenTask::begin_evaluation(std::vector<std::string> dataset_patients) const {
+  Evaluation evaluation(task, cohort, std::move(dataset_patients));
+  evaluation.reference = hash_inputs(*reference, context.pool);
+  if (files.metadata) evaluation.metadata_sha256 = hash_file(*files.metadata);
+  return evaluation;
 }
 
-void OpenTask::begin_evidence(TaskEvidence& evidence, HashQueue& queue) const {
-  evidence.task = &task;
-  evidence.cohort = cohort;
-  queue.add(*reference, evidence.reference);
-  if (files.metadata) queue.add(*files.metadata, evidence.metadata_sha256);
+std::vector<std::string> dataset_patients(const OpenTasks& tasks, std::string_view dataset) {
+  std::vector<std::string> patients;
+  for (const std::unique_ptr<OpenTask>& open : tasks) {
+    if (open->task.dataset != dataset) continue;
+    patients.insert(patients.end(), open->cohort.patients.begin(), open->cohort.patients.end());
+  }
+  return distinct(std::move(patients));
+}
+
+InputHashes hash_inputs(const CaseIndex& side, ThreadPool& pool) {
+  std::vector<FileHash> files = pool.map(side.inputs.size(), [&](std::size_t index) {
+    return FileHash{side.inputs[index].key, hash_file(side.inputs[index].file)};
+  });
+  Sha256 list;
+  for (const auto& [key, hash] : files) list.update(formatted("{}  {}\n", hash, key));
+  return {list.finish(), std::move(files)};
 }
 
 }  // namespace voxtally

@@ -9,8 +9,7 @@
 
 #include "dataset/reader.hpp"
 #include "evaluation/benchmark.hpp"
-#include "evaluation/evidence.hpp"
-#include "evaluation/input_hashes.hpp"
+#include "evaluation/evaluation.hpp"
 
 namespace voxtally {
 
@@ -41,10 +40,8 @@ struct OpenTask {
   OpenTask(const OpenTask&) = delete;
   OpenTask& operator=(const OpenTask&) = delete;
 
-  /// All of the evidence but the runs and the dataset's patients.
-  [[nodiscard]] TaskEvidence evidence() const;
-  /// The same, with its hashes left to `queue`.
-  void begin_evidence(TaskEvidence& evidence, HashQueue& queue) const;
+  /// With the hashes of the references, and no model yet.
+  [[nodiscard]] Evaluation begin_evaluation(std::vector<std::string> dataset_patients) const;
 
   const Task& task;
   TaskFiles files;
@@ -52,5 +49,12 @@ struct OpenTask {
   std::unique_ptr<Reference> reference;
   Cohort cohort;
 };
+
+using OpenTasks = std::vector<std::unique_ptr<OpenTask>>;
+
+/// The patients of all the tasks on `dataset`, ascending.
+std::vector<std::string> dataset_patients(const OpenTasks& tasks, std::string_view dataset);
+
+InputHashes hash_inputs(const CaseIndex& side, ThreadPool& pool);
 
 }  // namespace voxtally

@@ -1,7 +1,7 @@
 #include "evaluation/plan.hpp"
 
 #include <algorithm>
-#include <set>
+#include <map>
 #include <utility>
 
 #include "base/format.hpp"
@@ -81,10 +81,9 @@ PlannedTask plan_task(std::unique_ptr<OpenTask> open, std::vector<RunFiles> runs
 }
 
 /// The tasks that were submitted, and those whose patients share their draws.
-std::vector<std::unique_ptr<OpenTask>> open_tasks(const Plan& plan, const Source& data,
-                                                  std::span<const SubmittedTask> submitted,
-                                                  Runtime& runtime) {
-  std::vector<std::unique_ptr<OpenTask>> tasks;
+OpenTasks open_tasks(const Plan& plan, const Source& data, std::span<const SubmittedTask> submitted,
+                     Runtime& runtime) {
+  OpenTasks tasks;
   for (const Task& task : plan.benchmark->tasks) {
     const auto shares_draws = [&](const SubmittedTask& other) {
       return other.task->dataset == task.dataset;
@@ -129,18 +128,6 @@ SubgroupSpec parse_subgroup(const std::string& typed) {
   return spec;
 }
 
-std::vector<std::string> dataset_patients(std::span<const OpenTask* const> tasks,
-                                          std::string_view dataset) {
-  std::vector<std::string> patients;
-  for (const OpenTask* open : tasks) {
-    if (open->task.dataset != dataset) continue;
-    patients.insert(patients.end(), open->cohort.patients.begin(), open->cohort.patients.end());
-  }
-  if (!std::ranges::is_sorted(patients)) std::ranges::sort(patients);
-  patients.erase(std::ranges::unique(patients).begin(), patients.end());
-  return patients;
-}
-
 Plan plan_comparison(const std::string& reference, const std::string& prediction,
                      const CompareOptions& options, Runtime& runtime) {
   TaskFiles files;
@@ -173,9 +160,8 @@ Plan plan_comparison(const std::string& reference, const std::string& prediction
 
   Plan plan{.benchmark = benchmark};
   auto open = std::make_unique<OpenTask>(task, plan.split, std::move(files), runtime);
-  const OpenTask* const only = open.get();
   plan.tasks.push_back(plan_task(std::move(open), find_runs(task.spec, predicted)));
-  plan.tasks.back().dataset_patients = dataset_patients({&only, 1}, task.dataset);
+  plan.tasks.back().dataset_patients = distinct(plan.tasks.back().open->cohort.patients);
   return plan;
 }
 
@@ -199,15 +185,17 @@ Plan plan_scoring(const std::string& benchmark, const std::string& submission,
 
   const Source data = options.references.empty() ? folder : open_source(options.references);
   if (plan.split.is_private()) plan.key = SecretKey(data.find(SecretKey::path_of(plan.split)));
-  std::vector<std::unique_ptr<OpenTask>> opened = open_tasks(plan, data, submitted, runtime);
-  std::vector<const OpenTask*> all(opened.size());
-  std::ranges::transform(opened, all.begin(), [](const auto& open) { return open.get(); });
+  OpenTasks opened = open_tasks(plan, data, submitted, runtime);
+  std::map<std::string, std::vector<std::string>> patients;
+  for (const SubmittedTask& sent : submitted) {
+    patients[sent.task->id] = dataset_patients(opened, sent.task->dataset);
+  }
   for (std::unique_ptr<OpenTask>& open : opened) {
     const auto sent = std::ranges::find(submitted, &open->task, &SubmittedTask::task);
     if (sent == submitted.end()) continue;
     warn_of_few_runs(*sent, definition->statistics.runs, runtime.diagnostics);
     plan.tasks.push_back(plan_task(std::move(open), std::move(sent->runs)));
-    plan.tasks.back().dataset_patients = dataset_patients(all, sent->task->dataset);
+    plan.tasks.back().dataset_patients = std::move(patients[sent->task->id]);
   }
   return plan;
 }

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "evaluation/evidence.hpp"
 #include "evaluation/open_task.hpp"
 #include "evaluation/submission.hpp"
 #include "voxtally/voxtally.hpp"
@@ -29,16 +28,12 @@ struct Plan {
   SecretKey key{};
 };
 
-/// Both record the problems of runs in the runtime and go on, so that `gather` reports them
+/// Both record the problems of runs in the runtime and go on, so that `evaluate_plan` reports them
 /// together with those of the cases. They throw an Error where there is nothing to go on with.
 Plan plan_comparison(const std::string& reference, const std::string& prediction,
                      const CompareOptions& options, Runtime& runtime);
 Plan plan_scoring(const std::string& benchmark, const std::string& submission,
                   const ScoreOptions& options, Runtime& runtime);
-
-/// The patients of all the tasks on `dataset` that the split has, ascending.
-std::vector<std::string> dataset_patients(std::span<const OpenTask* const> tasks,
-                                          std::string_view dataset);
 
 /// "sex" is a column, "age:40,60" its bins, and "sex*site" a crossing.
 SubgroupSpec parse_subgroup(const std::string& typed);

@@ -1,84 +1,140 @@
 #include "evaluation/scoring.hpp"
 
 #include <algorithm>
-#include <set>
+#include <iterator>
 
+#include "base/format.hpp"
 #include "base/text.hpp"
-#include "dataset/evaluate.hpp"
+#include "evaluation/cache.hpp"
+#include "evaluation/stored_tables.hpp"
+#include "io/files/output.hpp"
 
 namespace voxtally {
 namespace {
 
-std::vector<CaseTable> evaluate_runs(const PlannedTask& planned, const CaseDone& case_done) {
+/// Gives a task's runs, which have their hashes, their tables.
+using FillTables = std::function<void(const PlannedTask&, const Evaluation&, std::span<ModelRun>)>;
+
+SplitEvaluation assemble(const Plan& plan, Runtime& runtime, const FillTables& fill) {
+  runtime.diagnostics.throw_if_errors();
+  SplitEvaluation split{plan.benchmark, plan.split, plan.key};
+  for (const PlannedTask& planned : plan.tasks) {
+    Evaluation evaluation = planned.open->begin_evaluation(planned.dataset_patients);
+    std::vector<ModelRun> runs;
+    for (std::size_t run = 0; run < planned.runs.size(); ++run) {
+      runs.push_back({.name = planned.runs[run].name,
+                      .inputs = hash_inputs(*planned.predictions[run], runtime.pool)});
+    }
+    fill(planned, evaluation, runs);
+    evaluation.add_model("", std::move(runs));
+    split.tasks.push_back(std::move(evaluation));
+  }
+  runtime.diagnostics.throw_if_errors();
+  return split;
+}
+
+std::vector<const CaseIndex*> readable_runs(const PlannedTask& planned) {
   std::vector<const CaseIndex*> readable;
   for (const std::unique_ptr<CaseIndex>& side : planned.predictions) {
     if (side) readable.push_back(side.get());
   }
-  if (readable.empty()) return {};
-  return evaluate(*planned.open->reference, readable, planned.open->context, {}, case_done);
+  return readable;
 }
 
-void begin_evidence(const PlannedTask& planned, TaskEvidence& task, HashQueue& queue) {
-  planned.open->begin_evidence(task, queue);
-  task.dataset_patients = planned.dataset_patients;
-  task.runs.resize(planned.runs.size());
-  for (std::size_t run = 0; run < task.runs.size(); ++run) {
-    task.runs[run].name = planned.runs[run].name;
-    if (planned.predictions[run]) queue.add(*planned.predictions[run], task.runs[run].inputs);
+CaseTable merge_run(const OpenTask& open, const std::string& key, std::span<const File> files,
+                    std::span<const KeyedTables> shards) {
+  std::vector<CaseTable> parts;
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    const auto found = shards[index].find(key);
+    if (found == shards[index].end()) {
+      fail({.code = "foreign-shard",
+            .file = files[index].name,
+            .place = "task " + open.task.id,
+            .message = "It was made from other predictions, references or rules, or by another "
+                       "version of voxtally.",
+            .remedy = "Score this shard again."});
+    }
+    parts.push_back(found->second);
   }
+  const Reference& reference = *open.reference;
+  CaseTable table = merge_tables(parts, reference.classes);
+  if (table.case_ids == reference.case_ids) return table;
+  std::vector<std::string> missing;
+  std::ranges::set_difference(reference.case_ids, table.case_ids, std::back_inserter(missing));
+  fail({.code = "missing-shard",
+        .place = "task " + open.task.id,
+        .message =
+            formatted("No shard has {}: {}.", counted(missing.size(), "case"), list_some(missing)),
+        .remedy = "Give the files of all N shards."});
 }
 
 }  // namespace
 
-void share_classes(std::span<CaseTable* const> tables) {
-  const auto differ = [](const CaseTable* left, const CaseTable* right) {
-    return left->classes != right->classes;
-  };
-  if (std::ranges::adjacent_find(tables, differ) == tables.end()) return;
-  std::set<std::string> any;
-  for (const CaseTable* table : tables) any.insert(table->classes.begin(), table->classes.end());
-  std::vector<std::string> classes(any.begin(), any.end());
-  std::ranges::sort(classes, numbers_first);
-  for (CaseTable* table : tables) table->classes = classes;
+SplitEvaluation hash_plan(const Plan& plan, Runtime& runtime) {
+  return assemble(plan, runtime, [](const auto&, const auto&, auto) {});
 }
 
-void share_run_classes(TaskEvidence& task) {
-  std::vector<CaseTable*> tables;
-  for (RunEvidence& run : task.runs) tables.push_back(&run.table);
-  share_classes(tables);
-}
-
-Evidence outline(const Plan& plan, Runtime& runtime) {
-  runtime.diagnostics.throw_if_errors();
-  Evidence evidence{.benchmark = plan.benchmark, .split = plan.split, .key = plan.key};
-  evidence.tasks.resize(plan.tasks.size());
-  HashQueue queue;
-  for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
-    begin_evidence(plan.tasks[index], evidence.tasks[index], queue);
-  }
-  queue.run(runtime.pool);
-  return evidence;
-}
-
-Evidence gather(const Plan& plan, Runtime& runtime) {
+SplitEvaluation evaluate_plan(const Plan& plan, Runtime& runtime) {
   std::size_t total = 0;
   for (const PlannedTask& planned : plan.tasks) total += planned.open->cohort.case_ids.size();
   std::size_t done = 0;
   const CaseDone case_done = [&](const std::string& case_id) {
     if (runtime.progress) runtime.progress(++done, total, case_id);
   };
-  std::vector<std::vector<CaseTable>> tables;
-  tables.reserve(plan.tasks.size());
-  for (const PlannedTask& task : plan.tasks) tables.push_back(evaluate_runs(task, case_done));
-  Evidence evidence = outline(plan, runtime);
-  for (std::size_t index = 0; index < tables.size(); ++index) {
-    TaskEvidence& task = evidence.tasks[index];
-    for (std::size_t run = 0; run < task.runs.size(); ++run) {
-      task.runs[run].table = std::move(tables[index][run]);
-    }
-    share_run_classes(task);
+  // Even beside a run that could not be opened, so that all problems are reported together.
+  std::map<const PlannedTask*, std::vector<CaseTable>> tables;
+  for (const PlannedTask& planned : plan.tasks) {
+    const std::vector<const CaseIndex*> runs = readable_runs(planned);
+    if (runs.empty()) continue;
+    tables[&planned] =
+        evaluate(*planned.open->reference, runs, planned.open->context, {}, case_done);
   }
-  return evidence;
+  return assemble(plan, runtime, [&](const PlannedTask& planned, const auto&, auto runs) {
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+      runs[run].table = std::move(tables[&planned][run]);
+    }
+  });
+}
+
+SplitEvaluation evaluate_cached(const Plan& plan, const std::string& cache_folder,
+                                Runtime& runtime) {
+  Cache cache{.folder = cache_folder};
+  return assemble(plan, runtime, [&](const PlannedTask& planned, const auto& task, auto runs) {
+    if (plan.split.is_private()) create_private_folder(cache_folder);
+    std::vector<RunJob> jobs;
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+      jobs.push_back({planned.predictions[run].get(), &runs[run]});
+    }
+    score_runs(*planned.open, task, jobs, cache);
+    for (const RunJob& job : jobs) {
+      for (const Problem& problem : job.problems) runtime.diagnostics.add(problem);
+    }
+  });
+}
+
+std::string score_shard(const Plan& plan, Shard shard, Runtime& runtime) {
+  KeyedTables stored;
+  assemble(plan, runtime, [&](const PlannedTask& planned, const auto& task, auto runs) {
+    // Hints read a whole run, which a shard does not have.
+    const TaskContext context{planned.open->task.spec, runtime.pool, runtime.diagnostics};
+    std::vector<CaseTable> tables =
+        evaluate(*planned.open->reference, readable_runs(planned), context, shard);
+    for (std::size_t run = 0; run < tables.size(); ++run) {
+      stored[run_key(task, runs[run])] = std::move(tables[run]);
+    }
+  });
+  return encode_tables(stored);
+}
+
+SplitEvaluation merge_shards(const Plan& plan, std::span<const File> files, Runtime& runtime) {
+  runtime.diagnostics.throw_if_errors();
+  std::vector<KeyedTables> shards;
+  for (const File& file : files) shards.push_back(read_tables(file));
+  return assemble(plan, runtime, [&](const PlannedTask& planned, const auto& task, auto runs) {
+    for (ModelRun& run : runs) {
+      run.table = merge_run(*planned.open, run_key(task, run), files, shards);
+    }
+  });
 }
 
 }  // namespace voxtally

@@ -1,21 +1,26 @@
-// From a plan to its evidence.
+// From a plan to its evaluation: at once, through a cache, or in shards.
 #pragma once
 
 #include <span>
+#include <string>
 
-#include "evaluation/evidence.hpp"
+#include "dataset/evaluate.hpp"
 #include "evaluation/plan.hpp"
 
 namespace voxtally {
 
 /// Scores every case. Throws an Error with all problems if any is an error.
-Evidence gather(const Plan& plan, Runtime& runtime);
+SplitEvaluation evaluate_plan(const Plan& plan, Runtime& runtime);
+SplitEvaluation evaluate_cached(const Plan& plan, const std::string& cache_folder,
+                                Runtime& runtime);
 
-/// The evidence with its hashes but empty tables. Throws an Error where a run could not be opened.
-Evidence outline(const Plan& plan, Runtime& runtime);
+/// With hashes but empty tables. Throws an Error where a run could not be opened.
+SplitEvaluation hash_plan(const Plan& plan, Runtime& runtime);
 
-/// Gives all tables the classes that any has, where the files decided them.
-void share_classes(std::span<CaseTable* const> tables);
-void share_run_classes(TaskEvidence& task);
+/// The bytes of a file with the shard's rows of every task and run.
+std::string score_shard(const Plan& plan, Shard shard, Runtime& runtime);
+
+/// Throws an Error where a file was made from other inputs, or a case is missing or repeated.
+SplitEvaluation merge_shards(const Plan& plan, std::span<const File> files, Runtime& runtime);
 
 }  // namespace voxtally

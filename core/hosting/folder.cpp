@@ -4,7 +4,6 @@
 #include <array>
 #include <ctime>
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
 #include "base/format.hpp"
 #include "evaluation/manifest.hpp"
@@ -51,21 +50,6 @@ bool BenchmarkFolder::has_labels(const Split& split) const {
 
 bool BenchmarkFolder::is_gated() const {
   return ledger || benchmark.hosting.quota.accesses > 0 || benchmark.hosting.require_reproduction;
-}
-
-Json BenchmarkFolder::published() const {
-  const File* file = files.find(kLeaderboardFile);
-  if (file == nullptr) return nullptr;
-  Json leaderboard = read_json(*file);
-  require_format(leaderboard, "voxtally-leaderboard", 1, file->name);
-  const Json& shown = leaderboard["ledger"];
-  if (shown.is_object() && !(ledger && ledger->passes_through(shown.value("head", "")))) {
-    fail({.code = "ledger-broken",
-          .file = path_of(kLedgerFile),
-          .message = formatted("{} shows entries that the ledger no longer has.", kLeaderboardFile),
-          .remedy = "Restore the ledger from the repository's history."});
-  }
-  return leaderboard;
 }
 
 bool has_references(const Benchmark& benchmark, const Source& data, const Split& split) {

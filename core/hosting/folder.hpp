@@ -34,9 +34,6 @@ struct BenchmarkFolder {
   [[nodiscard]] bool has_labels(const Split& split) const;
   /// Whether private splits score only what the ledger has admitted.
   [[nodiscard]] bool is_gated() const;
-  /// The published leaderboard, or null. Throws an Error where the ledger that it shows is not the
-  /// beginning of the present one.
-  [[nodiscard]] Json published() const;
 
   std::string path;
   Source files;

@@ -15,8 +15,6 @@
 
 namespace voxtally {
 
-using OpenTasks = std::vector<std::unique_ptr<OpenTask>>;
-
 struct OpenSplit {
   const Split* split = nullptr;
   OpenTasks tasks{};

@@ -5,8 +5,8 @@
 
 #include "base/format.hpp"
 #include "base/sha256.hpp"
-#include "evaluation/describe.hpp"
-#include "tasks/registry.hpp"
+#include "evaluation/conventions.hpp"
+#include "io/tables/fields.hpp"
 
 namespace voxtally {
 namespace {
@@ -35,7 +35,7 @@ std::string rules_sha256(const Benchmark& benchmark) {
   return sha256(rules.dump());
 }
 
-PinnedData pin(const Split& split, const TaskEvidence& task, const SecretKey& key) {
+PinnedData pin(const Split& split, const Evaluation& task, const SecretKey& key) {
   if (!key.exists()) return {split.id, task.task->id, task.reference.sha256, task.metadata_sha256};
   return {split.id, task.task->id, key.hash("reference", task.reference.sha256),
           key.hash("metadata", task.metadata_sha256), key.id()};
@@ -99,7 +99,7 @@ void require_released_rules(const BenchmarkFolder& folder, std::span<const Relea
 }
 
 void require_released_data(const BenchmarkFolder& folder, std::span<const Release> releases,
-                           const Split& split, std::span<const TaskEvidence> tasks) {
+                           const Split& split, std::span<const Evaluation> tasks) {
   if (releases.empty()) return;
   std::map<std::string, PinnedData> released;
   for (const PinnedData& pinned : releases.back().data) {
@@ -116,7 +116,7 @@ void require_released_data(const BenchmarkFolder& folder, std::span<const Releas
                     "lost, run `voxtally release BENCHMARK NAME`."});
   }
   std::map<std::string, PinnedData> found;
-  for (const TaskEvidence& task : tasks) found[task.task->id] = pin(split, task, key);
+  for (const Evaluation& task : tasks) found[task.task->id] = pin(split, task, key);
 
   Diagnostics diagnostics;
   for (const Task& task : folder.benchmark.tasks) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "evaluation/evidence.hpp"
+#include "evaluation/evaluation.hpp"
 #include "hosting/folder.hpp"
 
 namespace voxtally {
@@ -34,7 +34,7 @@ struct Release {
 };
 
 /// With no key, the hashes are plain.
-PinnedData pin(const Split& split, const TaskEvidence& task, const SecretKey& key);
+PinnedData pin(const Split& split, const Evaluation& task, const SecretKey& key);
 
 /// Of all in the definition that can change a figure.
 std::string rules_sha256(const Benchmark& benchmark);
@@ -52,6 +52,6 @@ std::vector<Release> read_releases(const BenchmarkFolder& folder);
 /// has the same rules, or the same data on a split.
 void require_released_rules(const BenchmarkFolder& folder, std::span<const Release> releases);
 void require_released_data(const BenchmarkFolder& folder, std::span<const Release> releases,
-                           const Split& split, std::span<const TaskEvidence> tasks);
+                           const Split& split, std::span<const Evaluation> tasks);
 
 }  // namespace voxtally

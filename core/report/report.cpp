@@ -1,166 +1,96 @@
 #include "report/report.hpp"
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
+#include <cmath>
 
-#include "base/format.hpp"
 #include "base/version.hpp"
-#include "evaluation/describe.hpp"
-#include "io/tables/csv.hpp"
-#include "report/case_values.hpp"
+#include "report/analysis/analysis.hpp"
 #include "tasks/registry.hpp"
 
 namespace voxtally {
 namespace {
 
-void make_room(Json& object, std::size_t more_keys) {
-  object.get_ref<Json::object_t&>().reserve(object.size() + more_keys);
-}
-
-Json hashes_json(const InputHashes& hashes) {
-  Json files = Json::array();
-  for (const auto& [key, hash] : hashes.files) files.push_back({{"key", key}, {"sha256", hash}});
-  return {{"sha256", hashes.sha256}, {"files", std::move(files)}};
-}
-
-Json run_json(const TaskSpec& spec, std::span<const Metric> metrics, const RunEvidence& run) {
-  Json values = Json::array();
-  for (const CaseValues& own : case_values(metrics, run.table)) {
-    Json& list = values.emplace_back(object_for(3));
-    list["metric"] = own.metric;
-    list["class"] = own.class_name;
-    list["values"] = own.values;
+std::vector<CaseValues> values_by_case(const stats::Study& study, const CaseTable& table) {
+  std::vector<std::unique_ptr<Estimator>> estimators;
+  for (const Metric& metric : study.metrics)
+    estimators.push_back(metric.prepare(table, study.rows));
+  std::vector<CaseValues> found;
+  for (std::size_t output = 0; output < study.outputs.size(); ++output) {
+    for (std::size_t index = 0; index < estimators.size(); ++index) {
+      const Estimator& estimator = *estimators[index];
+      if (!estimator.reports(output)) continue;
+      std::vector<double> values(study.rows.size());
+      for (const std::uint32_t row : study.rows) values[row] = estimator.case_value(output, row);
+      const bool none = std::ranges::all_of(values, [](double value) { return std::isnan(value); });
+      if (none && !estimator.averages_cases()) continue;
+      found.push_back({study.metrics[index].id, study.outputs[output], std::move(values)});
+    }
   }
-  const auto figures_of = task_kind(spec.kind).figures;
-  const Figures figures = figures_of != nullptr ? figures_of(spec, run.table) : Figures{};
-  Json curves = Json::array();
-  for (const Curve& curve : figures.curves) {
-    curves.push_back({{"type", curve.type},
-                      {"class", curve.class_name},
-                      {"x_label", curve.x_label},
-                      {"y_label", curve.y_label},
-                      {"points", curve.points}});
-  }
-  return {{"name", run.name},
-          {"inputs", hashes_json(run.inputs)},
-          {"tallies", run.table.tallies},
-          {"case_values", std::move(values)},
-          {"curves", std::move(curves)},
-          {"confusion", figures.confusion}};
+  return found;
 }
 
-Json task_json(const TaskEvidence& evidence, const Json& analysis) {
-  const Task& task = *evidence.task;
-  const std::vector<Metric> metrics = task_metrics(evidence);
-  Json out{{"id", task.id},
-           {"title", task.title},
-           {"kind", task.spec.kind},
-           {"dataset", task.dataset},
-           {"conventions", describe_conventions(task.spec)},
-           {"cases", evidence.cohort.case_ids.size()},
-           {"patients", patient_count(evidence.cohort)},
-           {"classes", evidence.runs.front().table.classes},
-           {"metrics", describe_metrics(metrics)}};
-  make_room(out, analysis.size() + 4);
-  out.update(analysis);
-  out["reference"] = hashes_json(evidence.reference);
-  out["metadata_sha256"] =
-      evidence.metadata_sha256.empty() ? Json() : Json(evidence.metadata_sha256);
-  out["case_ids"] = evidence.cohort.case_ids;
-  for (const RunEvidence& run : evidence.runs) {
-    out["runs"].push_back(run_json(task.spec, metrics, run));
-  }
-  return out;
-}
-
-bool has_definition(const Evidence& evidence) { return !evidence.benchmark->id.empty(); }
-
-}  // namespace
-
-double number_or_undefined(const Json& value) {
-  return value.is_number() ? value.get<double>() : kUndefined;
-}
-
-std::vector<Metric> task_metrics(const TaskEvidence& evidence) {
-  return reported_metrics(evidence.task->spec, evidence.runs.front().table);
-}
-
-Json report_json(const Evidence& evidence, const Json& analysis) {
-  const Benchmark& benchmark = *evidence.benchmark;
-  Json report{
-      {"format", "voxtally-report"},
-      {"version", 1},
-      {"evaluator", version()},
-      {"benchmark", nullptr},
-      {"split", nullptr},
-      {"bootstrap", {{"draws", benchmark.statistics.draws}, {"seed", benchmark.statistics.seed}}}};
-  if (has_definition(evidence)) {
-    report["benchmark"] = {{"id", benchmark.id},
-                           {"title", benchmark.title},
-                           {"release", benchmark.release},
-                           {"synthetic", benchmark.synthetic},
-                           {"sha256", benchmark.sha256}};
-    report["split"] = {{"id", evidence.split.id},
-                       {"role", evidence.split.role},
-                       {"visibility", evidence.split.visibility}};
-  }
-  make_room(report, analysis.size());
-  for (const auto& item : analysis.items()) {
-    if (item.key() != "tasks") report[item.key()] = item.value();
-  }
-  for (std::size_t index = 0; index < evidence.tasks.size(); ++index) {
-    report["tasks"].push_back(task_json(evidence.tasks[index], analysis.at("tasks").at(index)));
+TaskReport report_task(stats::Analysis& analysis, Detail detail) {
+  const Evaluation& evaluation = analysis.study.evaluation;
+  const Task& task = *evaluation.task;
+  TaskReport report{.id = task.id,
+                    .title = task.title,
+                    .kind = task.spec.kind,
+                    .dataset = task.dataset,
+                    .conventions = conventions_of(task.spec),
+                    .cases = evaluation.cohort.case_ids.size(),
+                    .patients = patient_count(evaluation.cohort),
+                    .classes = evaluation.first_table().classes,
+                    .metrics = metric_infos(analysis.study.metrics),
+                    .subgroups = analysis.subgroups(),
+                    .group_tests = analysis.group_tests(),
+                    .model = std::move(analysis.models.front().reported),
+                    .reference = evaluation.reference,
+                    .metadata_sha256 = evaluation.metadata_sha256,
+                    .case_ids = evaluation.cohort.case_ids};
+  const auto figures_of = task_kind(task.spec.kind).figures;
+  for (const ModelRun& run : evaluation.models().front().runs) {
+    RunReport& own = report.runs.emplace_back(RunReport{run.name, run.inputs, run.table.tallies});
+    if (detail == Detail::kScores) continue;
+    own.case_values = values_by_case(analysis.study, run.table);
+    if (figures_of != nullptr) own.figures = figures_of(task.spec, run.table);
   }
   return report;
 }
 
-std::vector<Score> summary_scores(const Evidence& evidence, const Json& analysis) {
-  std::vector<Score> scores;
-  for (std::size_t index = 0; index < evidence.tasks.size(); ++index) {
-    for (const Json& score : analysis.at("tasks").at(index).at("scores")) {
-      scores.push_back({.task = evidence.tasks[index].task->id,
-                        .subgroup = score.at("subgroup"),
-                        .class_name = score.at("class"),
-                        .metric = score.at("metric"),
-                        .value = number_or_undefined(score.at("value")),
-                        .low = number_or_undefined(score.at("low")),
-                        .high = number_or_undefined(score.at("high")),
-                        .cases = score.at("n")});
-    }
-  }
+}  // namespace
+
+std::vector<CompositeScore> Report::composites() const {
+  std::vector<CompositeScore> scores = categories;
+  if (overall) scores.push_back(*overall);
   return scores;
 }
 
-std::string summary_csv(const Evidence& evidence, const Json& analysis) {
-  const bool with_task = has_definition(evidence);
-  std::string out =
-      formatted("subgroup,class,metric,value,low,high,n{}\n", with_task ? ",task" : "");
-  for (const Score& score : summary_scores(evidence, analysis)) {
-    out +=
-        formatted("{},{},{},{},{},{},{}{}\n", csv_text(score.subgroup), csv_text(score.class_name),
-                  score.metric, format_real(score.value), format_real(score.low),
-                  format_real(score.high), score.cases, with_task ? "," + score.task : "");
+Report make_report(const SplitEvaluation& evaluation, ThreadPool& pool, Detail detail) {
+  const Benchmark& benchmark = *evaluation.benchmark;
+  Report report{.evaluator = std::string(version()),
+                .bootstrap = {benchmark.statistics.draws, benchmark.statistics.seed}};
+  if (!benchmark.id.empty()) {
+    report.benchmark = {benchmark.id, benchmark.title, benchmark.release, benchmark.synthetic,
+                        benchmark.sha256};
+    report.split = evaluation.split;
   }
-  return out;
-}
-
-std::string cases_csv(const Evidence& evidence) {
-  const bool with_run = has_definition(evidence) || evidence.tasks.front().runs.size() > 1;
-  std::string out = formatted("case,class,metric,value{}\n", with_run ? ",task,run" : "");
-  for (const TaskEvidence& task : evidence.tasks) {
-    for (const RunEvidence& run : task.runs) {
-      const std::string end =
-          with_run ? formatted(",{},{}", task.task->id, csv_text(run.name)) : "";
-      const std::vector<CaseValues> columns = case_values(task_metrics(task), run.table);
-      for (std::size_t row = 0; row < run.table.case_ids.size(); ++row) {
-        const std::string id = csv_text(run.table.case_ids[row]);
-        for (const CaseValues& column : columns) {
-          out += formatted("{},{},{},{}{}\n", id, csv_text(column.class_name), column.metric,
-                           format_real(column.values[row]), end);
-        }
-      }
-    }
+  stats::Sampler sampler(benchmark.statistics, pool);
+  stats::ScoresByTask scores;
+  for (const Evaluation& task : evaluation.tasks) {
+    stats::Analysis analysis(all_entries(task), sampler, SIZE_MAX);
+    scores[task.task->id] = analysis.task_scores();
+    report.tasks.push_back(report_task(analysis, detail));
   }
-  return out;
+  const auto score_of = [&](const stats::Composite& composite) {
+    return CompositeScore{composite.id, composite.title,
+                          summarise(composite.of(scores).by_model[""]),
+                          composite.missing_tasks(scores, "")};
+  };
+  for (const stats::Composite& category : stats::category_composites(benchmark)) {
+    report.categories.push_back(score_of(category));
+  }
+  if (const auto overall = stats::overall_composite(benchmark)) report.overall = score_of(*overall);
+  return report;
 }
 
 }  // namespace voxtally

@@ -1,31 +1,90 @@
-// A submission's results as JSON and CSV. They hold no paths, so that any machine writes the same.
+// One submission's results. They hold no paths, so that any machine gives the same.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "evaluation/evidence.hpp"
-#include "io/tables/json.hpp"
-#include "metrics/metric.hpp"
-#include "voxtally/voxtally.hpp"
+#include "base/thread_pool.hpp"
+#include "evaluation/conventions.hpp"
+#include "evaluation/evaluation.hpp"
+#include "report/scores.hpp"
+#include "tasks/task_kind.hpp"
 
 namespace voxtally {
 
-/// NaN for null.
-double number_or_undefined(const Json& value);
+struct CaseValues {
+  std::string metric{};
+  std::string class_name{};
+  /// One a case.
+  std::vector<double> values{};
+};
 
-/// The metrics that a task reports; the first ranks.
-std::vector<Metric> task_metrics(const TaskEvidence& evidence);
+struct RunReport {
+  std::string name{};
+  InputHashes inputs{};
+  decltype(CaseTable::tallies) tallies{};
+  /// By class, the aggregate last, and within a class by metric.
+  std::vector<CaseValues> case_values{};
+  Figures figures{};
+};
 
-/// `analysis` is what `analyse` gave for the evidence.
-Json report_json(const Evidence& evidence, const Json& analysis);
+struct TaskReport {
+  std::string id{};
+  std::string title{};
+  std::string kind{};
+  std::string dataset{};
+  Conventions conventions{};
+  std::size_t cases = 0;
+  std::size_t patients = 0;
+  std::vector<std::string> classes{};
+  /// The first ranks the models.
+  std::vector<MetricInfo> metrics{};
+  std::vector<SubgroupInfo> subgroups{};
+  std::vector<GroupTest> group_tests{};
+  ModelScores model{};
+  InputHashes reference{};
+  std::string metadata_sha256{};
+  std::vector<std::string> case_ids{};
+  std::vector<RunReport> runs{};
+};
 
-std::vector<Score> summary_scores(const Evidence& evidence, const Json& analysis);
+/// A category, or the overall score.
+struct CompositeScore {
+  std::string id{};
+  std::string title{};
+  stats::Summary summary{};
+  /// With any, the value is undefined.
+  std::vector<std::string> missing_tasks{};
+};
 
-/// subgroup,class,metric,value,low,high,n and, for a benchmark, task.
-std::string summary_csv(const Evidence& evidence, const Json& analysis);
+struct BenchmarkName {
+  std::string id{};
+  std::string title{};
+  std::string release{};
+  bool synthetic = false;
+  std::string sha256{};
+};
 
-/// case,class,metric,value and, for a benchmark or several runs, task and run.
-std::string cases_csv(const Evidence& evidence);
+struct Report {
+  std::string evaluator{};
+  /// `compare` has neither.
+  std::optional<BenchmarkName> benchmark{};
+  std::optional<Split> split{};
+  Bootstrap bootstrap{};
+  std::vector<CompositeScore> categories{};
+  std::optional<CompositeScore> overall{};
+  std::vector<TaskReport> tasks{};
+
+  /// The categories, then the overall score.
+  [[nodiscard]] std::vector<CompositeScore> composites() const;
+};
+
+/// `kScores` leaves out the runs' case values and figures.
+enum class Detail : std::uint8_t { kScores, kCases };
+
+Report make_report(const SplitEvaluation& evaluation, ThreadPool& pool,
+                   Detail detail = Detail::kCases);
 
 }  // namespace voxtally

@@ -1,13 +1,11 @@
 #include "voxtally/voxtally.hpp"
 
-#include <nlohmann/json.hpp>
 #include <stdexcept>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "evaluation/scoring.hpp"
-#include "report/analysis/analysis.hpp"
-#include "report/report.hpp"
+#include "report/files.hpp"
 
 namespace voxtally {
 namespace {
@@ -26,10 +24,15 @@ Result run(int threads, const std::function<Plan(Runtime&)>& make_plan) {
   Runtime runtime{pool, diagnostics};
   Result result;
   const bool succeeded = diagnostics.attempt([&] {
-    const Evidence evidence = gather(make_plan(runtime), runtime);
-    const Json analysis = analyse(evidence, pool);
-    result.scores = summary_scores(evidence, analysis);
-    result.json = dump_json(report_json(evidence, analysis));
+    const Report report = make_report(evaluate_plan(make_plan(runtime), runtime), pool);
+    result.json = report_json(report);
+    for (const TaskReport& task : report.tasks) {
+      for (const ScoreRow& row : task.model.scores) {
+        const auto [low, high] = row.summary.interval;
+        result.scores.push_back({task.id, row.subgroup, row.class_name, row.metric,
+                                 row.summary.value, low, high, *row.n});
+      }
+    }
   });
   result.notes = lines_of(diagnostics);
   if (!succeeded) throw std::runtime_error(join(result.notes, "\n"));

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <span>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "stats/estimate.hpp"
@@ -17,7 +17,7 @@ struct Gap {
   double value = kUndefined;
   Interval interval{};
   /// Empty where there was no test.
-  std::string_view test{};
+  std::string test{};
   /// Two-sided.
   double p = kUndefined;
   double p_holm = kUndefined;

@@ -8,6 +8,7 @@
 #include "evaluation/manifest.hpp"
 #include "hosting/case_list.hpp"
 #include "hosting/curation/exposure.hpp"
+#include "hosting/leaderboard.hpp"
 #include "hosting/membership.hpp"
 #include "io/files/output.hpp"
 
@@ -18,15 +19,13 @@ bool is_in_use(const BenchmarkFolder& folder, const std::string& release) {
   if (folder.ledger && std::ranges::count(folder.ledger->entries, release, &LedgerEntry::release)) {
     return true;
   }
-  const Json log = folder.published()["log"];
-  return std::any_of(log.begin(), log.end(),
-                     [&](const Json& item) { return item.at("release") == release; });
+  return std::ranges::count(read_leaderboard(folder).log, release, &LogItem::release) > 0;
 }
 
 struct HashedSplit {
   const Split* split;
   OpenTasks tasks;
-  std::vector<TaskEvidence> evidence{};
+  std::vector<Evaluation> evaluations{};
 };
 
 std::vector<HashedSplit> hash_splits(const BenchmarkFolder& folder, Runtime& runtime) {
@@ -34,7 +33,8 @@ std::vector<HashedSplit> hash_splits(const BenchmarkFolder& folder, Runtime& run
   for (const Split& split : folder.benchmark.splits) {
     require_labels(folder, split);
     splits.push_back({&split, open_references(folder, split, runtime)});
-    for (const auto& open : splits.back().tasks) splits.back().evidence.push_back(open->evidence());
+    for (const auto& open : splits.back().tasks)
+      splits.back().evaluations.push_back(open->begin_evaluation({}));
   }
   return splits;
 }
@@ -44,7 +44,7 @@ bool is_unchanged(const BenchmarkFolder& folder, const Release& release,
   return release.rules_sha256 == rules_sha256(folder.benchmark) &&
          std::ranges::all_of(splits, [&](const HashedSplit& hashed) {
            return Diagnostics().attempt([&] {
-             require_released_data(folder, {&release, 1}, *hashed.split, hashed.evidence);
+             require_released_data(folder, {&release, 1}, *hashed.split, hashed.evaluations);
            });
          });
 }
@@ -78,7 +78,7 @@ class PrivateRecord {
     std::erase_if(memberships_, [&](const Membership& one) { return one.release == release; });
     if (previous != nullptr &&
         std::ranges::count(memberships_, previous->name, &Membership::release) == 0) {
-      for (const TaskEvidence& task : hashed.evidence) reconstruct(*previous, task, warnings);
+      for (const Evaluation& task : hashed.evaluations) reconstruct(*previous, task, warnings);
     }
     earlier_ = memberships_.size();
     for (const auto& open : hashed.tasks) {
@@ -124,7 +124,7 @@ class PrivateRecord {
  private:
   /// A release with no record had the listed cases. It had the present subgroups only if nothing
   /// that decides them has changed.
-  void reconstruct(const Release& previous, const TaskEvidence& task, Diagnostics& warnings) {
+  void reconstruct(const Release& previous, const Evaluation& task, Diagnostics& warnings) {
     if (!CaseList::exists(folder_, split(), *task.task)) return;
     Membership now = membership_of(previous.name, *task.task, task.cohort);
     const std::vector<std::string> listed = CaseList(folder_, split(), *task.task).cases();
@@ -168,7 +168,7 @@ void pin_all(const BenchmarkFolder& folder, std::span<const HashedSplit> splits,
   for (const HashedSplit& hashed : splits) {
     const Split& split = *hashed.split;
     const SecretKey key = split.is_private() ? folder.make_key(split) : SecretKey();
-    for (const TaskEvidence& task : hashed.evidence) release.data.push_back(pin(split, task, key));
+    for (const Evaluation& task : hashed.evaluations) release.data.push_back(pin(split, task, key));
   }
 }
 
@@ -211,7 +211,7 @@ Release make_release(const BenchmarkFolder& folder, Release release, bool renew_
   for (const PrivateRecord& record : records) record.write();
   write_atomically(folder.path_of(kReleasesFile), releases_json(releases));
   if (!folder.ledger && folder.is_gated() && !records.empty()) {
-    write_atomically(folder.path_of(kLedgerFile), dump_json(ledger_json({folder.benchmark.id})));
+    write_atomically(folder.path_of(kLedgerFile), ledger_json({folder.benchmark.id}));
   }
   if (releases.back().name != folder.benchmark.release) {
     Json definition = read_json(*folder.files.find(kBenchmarkFile));

@@ -1,7 +1,6 @@
 #include "hosting/ledger/access.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "base/format.hpp"
@@ -9,6 +8,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "hosting/ciphertext.hpp"
+#include "hosting/leaderboard.hpp"
 #include "hosting/ledger/admitted.hpp"
 #include "hosting/ledger/entry_rules.hpp"
 #include "hosting/release.hpp"
@@ -175,7 +175,7 @@ std::vector<LedgerEntry> record_accesses(const std::string& benchmark,
                                          Runtime& runtime) {
   const FolderLock lock(folder_of_benchmark(benchmark));
   const BenchmarkFolder folder(benchmark, private_folder);
-  static_cast<void>(folder.published());
+  read_leaderboard(folder);  // It checks that the ledger has lost no entry.
   require_released_rules(folder, read_releases(folder));
   Ledger ledger = folder.ledger.value_or(Ledger{.benchmark = folder.benchmark.id});
   const auto earlier = static_cast<std::ptrdiff_t>(ledger.entries.size());
@@ -197,13 +197,13 @@ std::vector<LedgerEntry> record_accesses(const std::string& benchmark,
   }
   keep_admitted(folder, ledger);
   if (std::ssize(ledger.entries) > earlier) {
-    write_atomically(folder.path_of(kLedgerFile), dump_json(ledger_json(ledger)));
+    write_atomically(folder.path_of(kLedgerFile), ledger_json(ledger));
   }
   return {ledger.entries.begin() + earlier, ledger.entries.end()};
 }
 
 Ledger verify_ledger(const BenchmarkFolder& folder, const std::string& earlier_head) {
-  Json leaderboard = folder.published();
+  const Leaderboard leaderboard = read_leaderboard(folder);
   const auto broken = [&](std::string message) {
     fail({.code = "ledger-broken",
           .file = folder.path_of(kLedgerFile),
@@ -214,13 +214,10 @@ Ledger verify_ledger(const BenchmarkFolder& folder, const std::string& earlier_h
   if (!earlier_head.empty() && !folder.ledger->passes_through(earlier_head)) {
     broken(formatted("The chain never had the head {}: it was cut or rewritten.", earlier_head));
   }
-  for (const Json& item : leaderboard["log"]) {
-    const Json& hash = item.at("submission_sha256");
-    if (hash.is_null() ||
-        folder.ledger->admission(item.value("split", ""), hash.get<std::string>()))
-      continue;
-    broken(formatted("The leaderboard has a private result of {} with no access.",
-                     item.value("entry", "")));
+  for (const LogItem& item : leaderboard.log) {
+    const std::string& hash = item.submission_sha256;
+    if (hash.empty() || folder.ledger->admission(item.split, hash)) continue;
+    broken(formatted("The leaderboard has a private result of {} with no access.", item.entry));
   }
   return *folder.ledger;
 }

@@ -154,7 +154,7 @@ class Checker {
   }
 
   void check_imported(const Split& split, const SubmittedTask& sent) {
-    const stats::Sheets sheets = read_entry_sheets(submission_.id, sent, diagnostics_);
+    const Sheets sheets = read_entry_sheets(submission_.id, sent, diagnostics_);
     const std::size_t cases = sheets.begin()->second.cases.size();
     checked_.push_back({split.id, sent.task->id, 1, cases});
   }

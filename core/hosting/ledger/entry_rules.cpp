@@ -7,6 +7,7 @@
 #include "dataset/coverage.hpp"
 #include "dataset/reader.hpp"
 #include "hosting/case_list.hpp"
+#include "io/tables/json.hpp"
 #include "tasks/registry.hpp"
 
 namespace voxtally {

@@ -1,11 +1,11 @@
 #include "hosting/ledger/ledger.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "base/format.hpp"
 #include "base/sha256.hpp"
 #include "io/tables/fields.hpp"
+#include "io/tables/json_fields.hpp"
 
 namespace voxtally {
 namespace {
@@ -118,16 +118,15 @@ Ledger read_ledger(const File& file, std::string_view benchmark_id) {
   return ledger;
 }
 
-Json ledger_json(const Ledger& ledger) {
-  Json entries = Json::array();
-  for (const LedgerEntry& entry : ledger.entries) {
-    Json& fields = entries.emplace_back();
-    for (const auto& [key, member] : kEntryFields) fields[key] = entry.*member;
-  }
-  return {{"format", kLedgerFormat},
-          {"version", 1},
-          {"benchmark", ledger.benchmark},
-          {"entries", entries}};
+void fields(JsonFields& json, LedgerEntry& entry) {
+  for (const auto& [key, member] : kEntryFields) json.member(key, entry.*member);
+}
+
+std::string ledger_json(const Ledger& ledger) {
+  return dump_json({{"format", kLedgerFormat},
+                    {"version", 1},
+                    {"benchmark", ledger.benchmark},
+                    {"entries", json_of(ledger.entries)}});
 }
 
 }  // namespace voxtally

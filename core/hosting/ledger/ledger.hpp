@@ -7,9 +7,10 @@
 #include <vector>
 
 #include "io/files/source.hpp"
-#include "io/tables/json.hpp"
 
 namespace voxtally {
+
+class JsonFields;
 
 inline constexpr std::string_view kLedgerFile = "ledger.json";
 /// New predictions meet the labels, which spends quota.
@@ -54,6 +55,7 @@ struct Ledger {
 /// Throws an Error that names the first entry at which the chain is broken.
 Ledger read_ledger(const File& file, std::string_view benchmark_id);
 
-Json ledger_json(const Ledger& ledger);
+std::string ledger_json(const Ledger& ledger);
+void fields(JsonFields& json, LedgerEntry& entry);
 
 }  // namespace voxtally

@@ -1,12 +1,11 @@
-// From scored splits to what is published of them. site/src/formats/leaderboard.ts has the JSON.
+// From scored splits to what is published of them.
 #pragma once
 
 #include <map>
 #include <string>
 
-#include "hosting/publish/disclosure.hpp"
+#include "hosting/leaderboard.hpp"
 #include "hosting/publish/scored_split.hpp"
-#include "io/tables/json.hpp"
 
 namespace voxtally {
 
@@ -15,20 +14,21 @@ using Receipts = std::map<std::string, std::string>;
 
 std::string receipt_path(std::string_view split, std::string_view entry);
 
-/// A `SplitResults` with nothing in its lists.
-Json empty_split_json(const Benchmark& benchmark, const Split& split);
+/// With nothing in its lists.
+SplitResults empty_results(const Benchmark& benchmark, const Split& split);
 
-/// A `SplitResults`. A private split's results also get receipts. Suspect references are warnings.
-Json split_json(const BenchmarkFolder& folder, const ScoredSplit& scored,
-                const std::vector<ShownGroups>& history, Receipts& receipts, Runtime& runtime);
+/// A private split's results also get receipts. Suspect references are warnings.
+SplitResults split_results(const BenchmarkFolder& folder, const ScoredSplit& scored,
+                           const std::vector<ShownGroups>& history, Receipts& receipts,
+                           Runtime& runtime);
 
 /// The same where the attempts hold per-case scores from another tool. One whose tables cannot be
 /// used fails here.
-Json imported_split_json(const BenchmarkFolder& folder, ScoredSplit& scored, Runtime& runtime);
+SplitResults imported_results(const BenchmarkFolder& folder, ScoredSplit& scored, Runtime& runtime);
 
-/// A `TaskShift` for each task that a model has entered on both splits. `published` holds the
-/// `SplitResults` of both, whose suppression the shifts follow.
-Json shifts_json(const Benchmark& benchmark, const ScoredSplit& inside, const ScoredSplit& outside,
-                 const Json& published, ThreadPool& pool);
+/// Adds a shift for each task that a model has entered on both splits, whose results the
+/// leaderboard has.
+void add_shifts(Leaderboard& leaderboard, const Benchmark& benchmark, const ScoredSplit& inside,
+                const ScoredSplit& outside, ThreadPool& pool);
 
 }  // namespace voxtally

@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "hosting/publish/group_matrix.hpp"
-#include "report/analysis/task_ranking.hpp"
 #include "stats/groups.hpp"
 #include "tasks/registry.hpp"
 
@@ -96,10 +95,10 @@ void add_summands(const TaskKind& kind, const CaseTable& table, std::span<const 
 }  // namespace
 
 Discloser::Discloser(const BenchmarkFolder& folder, const Split& split,
-                     std::span<const TaskEvidence> tasks, std::vector<ShownGroups> history)
+                     std::span<const Evaluation> tasks, std::vector<ShownGroups> history)
     : benchmark_(folder.benchmark), split_(split.id), history_(std::move(history)) {
   std::erase_if(history_, [&](const ShownGroups& shown) { return shown.split != split.id; });
-  for (const TaskEvidence& task : tasks) {
+  for (const Evaluation& task : tasks) {
     memberships_.push_back(membership_of(benchmark_.release, *task.task, task.cohort));
   }
   std::ranges::move(read_memberships(folder, split), std::back_inserter(memberships_));
@@ -113,7 +112,9 @@ const Membership* Discloser::membership(const std::string& release, const std::s
   return found == memberships_.end() ? nullptr : &*found;
 }
 
-Disclosure Discloser::decide(const Task& task, const CaseTable& table) {
+Disclosure Discloser::decide(const Evaluation& evaluation) {
+  const Task& task = *evaluation.task;
+  const CaseTable& table = evaluation.first_table();
   const std::size_t least = benchmark_.hosting.privacy.min_patients;
   const TaskKind& kind = task_kind(task.spec.kind);
   const Membership& now = *membership(benchmark_.release, task.id);
@@ -149,7 +150,7 @@ Disclosure Discloser::decide(const Task& task, const CaseTable& table) {
   std::vector<Summand> summands{{std::vector<std::uint32_t>(now.case_ids.size(), 1)}};
   disclosure.sizes = safe_groups(now, candidates, summands, sizes, least);
 
-  const bool by_class = classes.size() <= stats::kMostBoardClasses;
+  const bool by_class = classes.size() <= kMostBoardClasses;
   for (std::size_t at = 0; at < classes.size(); at += by_class ? 1 : classes.size()) {
     add_summands(kind, table, std::span(classes).subspan(at, by_class ? 1 : classes.size()), strata,
                  summands);

@@ -6,23 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "evaluation/evidence.hpp"
+#include "hosting/leaderboard.hpp"
 #include "hosting/membership.hpp"
 
 namespace voxtally {
-
-using GroupIds = std::set<std::string>;
-
-/// The subgroups that boards have shown of one task, in one release.
-struct ShownGroups {
-  std::string release{};
-  std::string split{};
-  std::string task{};
-  GroupIds sizes{};
-  GroupIds scores{};
-  /// Those that were listed by name, without scores.
-  GroupIds suppressed{};
-};
 
 struct Disclosure {
   GroupIds sizes{};
@@ -35,11 +22,11 @@ struct Disclosure {
 class Discloser {
  public:
   /// `tasks` are all that the split has.
-  Discloser(const BenchmarkFolder& folder, const Split& split, std::span<const TaskEvidence> tasks,
+  Discloser(const BenchmarkFolder& folder, const Split& split, std::span<const Evaluation> tasks,
             std::vector<ShownGroups> history);
 
-  /// `table` is that of any scored run of the task.
-  Disclosure decide(const Task& task, const CaseTable& table);
+  /// The evaluation has a model, of whose table only what the references gave is read.
+  Disclosure decide(const Evaluation& evaluation);
 
  private:
   /// As it was in that release or, where that is not known, as it is now. Null for a former task.

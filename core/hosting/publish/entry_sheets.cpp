@@ -5,13 +5,11 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "report/analysis/imported.hpp"
+#include "evaluation/imports/sheet_metrics.hpp"
 #include "tasks/registry.hpp"
 
 namespace voxtally {
 namespace {
-
-using stats::ScoreSheet;
 
 /// What would be the runs of predictions are here the tables of the metrics.
 Source all_files(const SubmittedTask& sent) {
@@ -77,18 +75,17 @@ std::vector<Metric> imported_metrics(const Task& task) {
                               : named_metrics(spec, spec.metrics);
 }
 
-stats::Sheets read_entry_sheets(const std::string& id, const SubmittedTask& sent,
-                                Diagnostics& warnings) {
+Sheets read_entry_sheets(const std::string& id, const SubmittedTask& sent, Diagnostics& warnings) {
   const std::vector<Metric> metrics = imported_metrics(*sent.task);
   const auto metric_named = [&](const std::string& name) {
-    return std::ranges::find(metrics, stats::known_metric(name).value_or(Metric{}).id, &Metric::id);
+    return std::ranges::find(metrics, known_metric(name).value_or(Metric{}).id, &Metric::id);
   };
   const auto is_wanted = [&](const std::string& name) {
     return metric_named(name) != metrics.end();
   };
   const ModelFiles model{id, all_files(sent)};
   Diagnostics problems;
-  stats::Sheets sheets;
+  Sheets sheets;
   for (auto& [name, sheet] : read_sheets(model, is_wanted, problems)) {
     const Metric& metric = *metric_named(name);
     name_classes(sheet, sent.task->spec, problems);

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "evaluation/score_sheet.hpp"
+#include "evaluation/imports/score_sheet.hpp"
 #include "evaluation/submission.hpp"
 
 namespace voxtally {
@@ -13,7 +13,6 @@ std::vector<Metric> imported_metrics(const Task& task);
 
 /// By the id of a metric of the task, with fractions for percentages and the declared names for
 /// classes. Throws an Error where a table is malformed, or that of the ranking metric is absent.
-stats::Sheets read_entry_sheets(const std::string& id, const SubmittedTask& sent,
-                                Diagnostics& warnings);
+Sheets read_entry_sheets(const std::string& id, const SubmittedTask& sent, Diagnostics& warnings);
 
 }  // namespace voxtally

@@ -14,7 +14,6 @@
 namespace voxtally {
 namespace {
 
-using stats::ScoreSheet;
 using Names = std::set<std::string>;
 /// (class in lower case, case).
 using Cell = std::pair<std::string, std::string>;

@@ -13,9 +13,9 @@ namespace {
 
 /// With no metrics listed, a board keeps a name such as dsc that all its entries use.
 std::string shown_name(const Task& task, const std::string& metric,
-                       std::span<const stats::Sheets> sheets) {
+                       std::span<const Sheets> sheets) {
   std::set<std::string> names;
-  for (const stats::Sheets& own : sheets) {
+  for (const Sheets& own : sheets) {
     if (!own.contains(metric) || own.at(metric).file_name.empty()) continue;
     const std::string_view name = base_name(own.at(metric).file_name);
     names.insert(to_lower(name.substr(0, name.rfind('.'))));
@@ -35,7 +35,7 @@ ImportedEntries::ImportedEntries(const BenchmarkFolder& folder, ScoredSplit& sco
     problems.attempt([&] {
       for (const SubmittedTask& sent :
            find_tasks(benchmark, split_, attempt.predictions, problems)) {
-        stats::Sheets sheets = read_entry_sheets(attempt.submission->id, sent, warnings);
+        Sheets sheets = read_entry_sheets(attempt.submission->id, sent, warnings);
         by_task_[sent.task].push_back({&attempt, std::move(sheets)});
       }
     });
@@ -64,7 +64,7 @@ std::optional<ImportedScores> ImportedEntries::scores(const Task& task, const st
   if (!by_task_.contains(&task)) return std::nullopt;
   std::vector<const ImportedEntry*> entries;
   std::vector<std::string> ids;
-  std::vector<stats::Sheets> sheets;
+  std::vector<Sheets> sheets;
   for (const ImportedEntry& entry : by_task_.at(&task)) {
     if (entry.attempt->submission->manifest.track != track) continue;
     entries.push_back(&entry);
@@ -73,17 +73,17 @@ std::optional<ImportedScores> ImportedEntries::scores(const Task& task, const st
   }
   if (entries.empty()) return std::nullopt;
 
-  ImportOptions options{task, find_task_files(folder_.files, task, split_).metadata};
+  ImportOptions options{find_task_files(folder_.files, task, split_).metadata};
   for (const Metric& metric : imported_metrics(task)) {
     const std::string name = shown_name(task, metric.id, sheets);
     if (options.ranking_metric.empty()) options.ranking_metric = name;
-    for (stats::Sheets& own : sheets) {
+    for (Sheets& own : sheets) {
       if (auto sheet = own.extract(metric.id)) own.try_emplace(name, std::move(sheet.mapped()));
     }
   }
-  ImportedScores scores = join_sheets(ids, std::move(sheets), options, warnings);
+  ImportedScores scores = join_sheets(task, ids, std::move(sheets), options, warnings);
   for (std::size_t at = 0; at < entries.size(); ++at) {
-    std::size_t& covered = scores.models[at].covered_cases;
+    std::size_t& covered = scores.covered_cases[at];
     covered = entries[at]->complete_cases.value_or(covered);
   }
   return scores;

@@ -6,14 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "evaluation/imports/imported.hpp"
 #include "hosting/publish/scored_split.hpp"
-#include "report/analysis/imported.hpp"
 
 namespace voxtally {
 
 struct ImportedEntry {
   Attempt* attempt = nullptr;
-  stats::Sheets sheets{};
+  Sheets sheets{};
   /// The cases in which it lacks no value. Unset where the benchmark ranks on common cases.
   std::optional<std::size_t> complete_cases{};
 };

@@ -1,7 +1,6 @@
 #include "hosting/publish/publish.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "base/format.hpp"
@@ -9,19 +8,17 @@
 #include "hosting/ledger/admitted.hpp"
 #include "hosting/publish/catalogue.hpp"
 #include "hosting/publish/entry_list.hpp"
-#include "hosting/publish/receipt.hpp"
 #include "io/files/output.hpp"
-#include "io/tables/json_items.hpp"
+#include "report/receipt.hpp"
 
 namespace voxtally {
 namespace {
 
-std::set<std::string> listed_receipts(Json& leaderboard) {
+std::set<std::string> listed_receipts(const Leaderboard& leaderboard) {
   std::set<std::string> paths;
-  for (const Json& split : leaderboard["splits"]) {
-    for (const Json& result : split.at("results")) {
-      if (result.at("receipt_sha256").is_null()) continue;
-      paths.insert(receipt_path(split.value("id", ""), result.value("entry", "")));
+  for (const SplitResults& shown : leaderboard.splits) {
+    for (const EntryResult& result : shown.results) {
+      if (!result.receipt_sha256.empty()) paths.insert(receipt_path(shown.split.id, result.entry));
     }
   }
   return paths;
@@ -29,7 +26,7 @@ std::set<std::string> listed_receipts(Json& leaderboard) {
 
 /// Those of results that are now withdrawn, out of date or under an embargo.
 void remove_old_receipts(const BenchmarkFolder& folder, std::set<std::string> earlier,
-                         Json& leaderboard) {
+                         const Leaderboard& leaderboard) {
   for (const std::string& path : listed_receipts(leaderboard)) earlier.erase(path);
   for (const std::string& path : earlier) {
     const bool is_own = folder.files.find(path) != nullptr && !passes_link(folder.path, path) &&
@@ -65,9 +62,9 @@ void require_own_receipts(const BenchmarkFolder& folder, const Receipts& receipt
 
 }  // namespace
 
-Json write_leaderboard(const BenchmarkFolder& folder, Cache& cache, Runtime& runtime) {
+Leaderboard write_leaderboard(const BenchmarkFolder& folder, Cache& cache, Runtime& runtime) {
   Rebuild rebuild{cache};
-  Json leaderboard;
+  Leaderboard leaderboard;
   runtime.diagnostics.attempt([&] {
     require_no_exposure(folder, runtime.pool, &rebuild.private_problems);
     leaderboard = build_leaderboard(folder, rebuild, runtime);
@@ -80,33 +77,33 @@ Json write_leaderboard(const BenchmarkFolder& folder, Cache& cache, Runtime& run
   if (folder.ledger) keep_admitted(folder, *folder.ledger);
   for (const auto& [path, receipt] : rebuild.receipts)
     write_atomically(folder.path_of(path), receipt);
-  Json earlier = folder.published();
-  write_atomically(folder.path_of(kLeaderboardFile), dump_json(leaderboard));
-  remove_old_receipts(folder, listed_receipts(earlier), leaderboard);
+  const std::set<std::string> earlier = listed_receipts(read_leaderboard(folder));
+  write_atomically(folder.path_of(kLeaderboardFile), leaderboard_json(leaderboard));
+  remove_old_receipts(folder, earlier, leaderboard);
   return leaderboard;
 }
 
-Json current_leaderboard(const BenchmarkFolder& folder, Receipts& receipts, Runtime& runtime) {
-  Json leaderboard = folder.published();
-  if (leaderboard.is_null()) {
+Leaderboard current_leaderboard(const BenchmarkFolder& folder, Receipts& receipts,
+                                Runtime& runtime) {
+  Leaderboard leaderboard = read_leaderboard(folder);
+  if (folder.files.find(kLeaderboardFile) == nullptr) {
     Rebuild rebuild;
     leaderboard = build_leaderboard(folder, rebuild, runtime);
     receipts = std::move(rebuild.receipts);
     return leaderboard;
   }
   const EntryList listed = read_entry_list(folder, runtime.diagnostics);
-  const bool shows_embargoed =
-      std::ranges::any_of(listed.embargo.submissions, [&](const std::string& id) {
-        return find_item(leaderboard.at("entries"), "id", id) != nullptr;
-      });
-  if (shows_embargoed || leaderboard.at("benchmark").at("sha256") != folder.benchmark.sha256) {
+  const bool shows_embargoed = std::ranges::any_of(
+      listed.embargo.submissions,
+      [&](const std::string& id) { return leaderboard.find_entry(id) != nullptr; });
+  if (shows_embargoed || leaderboard.benchmark.definition.sha256 != folder.benchmark.sha256) {
     fail({.code = "stale-leaderboard",
           .file = folder.path_of(kLeaderboardFile),
           .message = "The definition or an embargo has changed since this was built.",
           .remedy = "Run `voxtally leaderboard` again."});
   }
   for (const Submission& submission : listed.submissions) {
-    if (find_item(leaderboard.at("entries"), "id", submission.id) != nullptr) continue;
+    if (leaderboard.find_entry(submission.id) != nullptr) continue;
     runtime.diagnostics.warn(
         {.code = "stale-leaderboard",
          .file = folder.path_of(kLeaderboardFile),
@@ -116,7 +113,7 @@ Json current_leaderboard(const BenchmarkFolder& folder, Receipts& receipts, Runt
   for (const std::string& path : listed_receipts(leaderboard)) {
     if (const File* file = folder.files.find(path)) receipts[path] = read_whole(*file, file->size);
   }
-  leaderboard["ledger"] = ledger_summary(folder.ledger);
+  leaderboard.ledger = ledger_summary(folder.ledger);
   return leaderboard;
 }
 

@@ -4,8 +4,7 @@
 
 #include "base/format.hpp"
 #include "base/unicode.hpp"
-#include "evaluation/plan.hpp"
-#include "evaluation/scoring.hpp"
+#include "evaluation/submission.hpp"
 #include "hosting/ledger/admitted.hpp"
 #include "hosting/ledger/entry_rules.hpp"
 
@@ -89,7 +88,7 @@ void fail_copies(const Ledger& ledger, ScoredSplit& scored) {
   for (const auto& [access, attempt] : by_access) {
     std::string hashes;
     for (const auto& [task, runs] : attempt->runs) {
-      for (const RunEvidence& run : runs) hashes += task->id + run.inputs.sha256;
+      for (const ModelRun& run : runs) hashes += task->id + run.inputs.sha256;
     }
     const Submission& own = *attempt->submission;
     const Submission& author = *authors.try_emplace(hashes, &own).first->second;
@@ -101,31 +100,6 @@ void fail_copies(const Ledger& ledger, ScoredSplit& scored) {
   }
 }
 
-/// The runs of all attempts on one task, side by side.
-struct OpenRuns {
-  std::vector<Attempt*> owners;
-  std::vector<RunEvidence> runs;
-  std::vector<std::unique_ptr<CaseIndex>> sides;
-  std::vector<RunJob> jobs;
-
-  void add(Attempt& attempt, const RunFiles& files, const OpenTask& open,
-           const TaskEvidence& task) {
-    std::unique_ptr<CaseIndex> side = open.reference->open_prediction(files.source);
-    runs.push_back({.name = files.name, .inputs = hash_inputs(*side, open.context.pool)});
-    jobs.push_back({side.get(), run_key(task, runs.back().inputs)});
-    sides.push_back(std::move(side));
-    owners.push_back(&attempt);
-  }
-
-  void hand_back(const Task& task) {
-    for (std::size_t at = 0; at < jobs.size(); ++at) {
-      if (!jobs[at].problems.empty()) owners[at]->fail_with(jobs[at].problems);
-      runs[at].table = std::move(jobs[at].table);
-      owners[at]->runs[&task].push_back(std::move(runs[at]));
-    }
-  }
-};
-
 std::vector<SubmittedTask> submitted_tasks(const Benchmark& benchmark, const ScoredSplit& scored,
                                            const Attempt& attempt) {
   const bool is_private = scored.split->is_private();
@@ -135,7 +109,7 @@ std::vector<SubmittedTask> submitted_tasks(const Benchmark& benchmark, const Sco
       find_tasks(benchmark, *scored.split, attempt.predictions, problems);
   for (const SubmittedTask& sent : submitted) {
     if (is_private) require_few_runs(benchmark, sent);
-    if (std::ranges::count(scored.tasks, sent.task, &TaskEvidence::task) > 0) continue;
+    if (std::ranges::count(scored.tasks, sent.task, &Evaluation::task) > 0) continue;
     problems.add(
         {.code = "no-reference",
          .file = attempt.predictions.name,
@@ -152,18 +126,8 @@ std::vector<SubmittedTask> submitted_tasks(const Benchmark& benchmark, const Sco
   return submitted;
 }
 
-void share_task_classes(const Task& task, std::vector<Attempt>& attempts) {
-  std::vector<CaseTable*> tables;
-  for (Attempt& attempt : attempts) {
-    if (!attempt.is_scored()) attempt.runs.clear();
-    if (!attempt.runs.contains(&task)) continue;
-    for (RunEvidence& run : attempt.runs[&task]) tables.push_back(&run.table);
-  }
-  share_classes(tables);
-}
-
-void score_pending(const Benchmark& benchmark, std::span<const std::unique_ptr<OpenTask>> tasks,
-                   ScoredSplit& scored, Cache& cache) {
+void score_pending(const Benchmark& benchmark, const OpenTasks& tasks, ScoredSplit& scored,
+                   Cache& cache) {
   std::vector<std::vector<SubmittedTask>> submitted(scored.attempts.size());
   for (std::size_t at = 0; at < submitted.size(); ++at) {
     Attempt& attempt = scored.attempts[at];
@@ -172,17 +136,28 @@ void score_pending(const Benchmark& benchmark, std::span<const std::unique_ptr<O
   }
   for (std::size_t index = 0; index < tasks.size(); ++index) {
     const OpenTask& task = *tasks[index];
-    OpenRuns open;
+    std::vector<std::unique_ptr<CaseIndex>> sides;
+    std::vector<RunJob> jobs;
+    std::vector<Attempt*> owners;
     for (std::size_t at = 0; at < submitted.size(); ++at) {
       Attempt& attempt = scored.attempts[at];
       const auto sent = std::ranges::find(submitted[at], &task.task, &SubmittedTask::task);
       if (sent == submitted[at].end() || !attempt.is_scored()) continue;
-      for (const RunFiles& run : sent->runs) {
-        try_for(attempt, [&] { open.add(attempt, run, task, scored.tasks[index]); });
+      std::vector<ModelRun>& runs = attempt.runs[&task.task];
+      runs.resize(sent->runs.size());
+      for (std::size_t run = 0; run < runs.size(); ++run) {
+        try_for(attempt, [&] {
+          sides.push_back(task.reference->open_prediction(sent->runs[run].source));
+          runs[run] = {sent->runs[run].name, {}, hash_inputs(*sides.back(), task.context.pool)};
+          jobs.push_back({sides.back().get(), &runs[run]});
+          owners.push_back(&attempt);
+        });
       }
     }
-    score_runs(task, open.jobs, cache);
-    open.hand_back(task.task);
+    score_runs(task, scored.tasks[index], jobs, cache);
+    for (std::size_t at = 0; at < jobs.size(); ++at) {
+      if (!jobs[at].problems.empty()) owners[at]->fail_with(jobs[at].problems);
+    }
   }
 }
 
@@ -217,8 +192,8 @@ std::vector<Attempt> find_attempts(const BenchmarkFolder& folder, const Split& s
   return attempts;
 }
 
-void score_attempts(const BenchmarkFolder& folder, std::span<const std::unique_ptr<OpenTask>> tasks,
-                    ScoredSplit& scored, Cache& cache) {
+void score_attempts(const BenchmarkFolder& folder, const OpenTasks& tasks, ScoredSplit& scored,
+                    Cache& cache) {
   for (bool pending = true; pending;) {
     score_pending(folder.benchmark, tasks, scored, cache);
     // A shard sees only some of the failures, and leaves them to the last run.
@@ -228,18 +203,13 @@ void score_attempts(const BenchmarkFolder& folder, std::span<const std::unique_p
     pending = false;
     for (Attempt& attempt : scored.attempts) pending |= fall_back(folder, attempt);
   }
-  for (const auto& task : tasks) share_task_classes(task->task, scored.attempts);
-}
-
-std::vector<TaskEvidence> reference_evidence(std::span<const std::unique_ptr<OpenTask>> tasks) {
-  std::vector<const OpenTask*> all;
-  for (const auto& task : tasks) all.push_back(task.get());
-  std::vector<TaskEvidence> evidence;
-  for (const OpenTask* open : all) {
-    evidence.push_back(open->evidence());
-    evidence.back().dataset_patients = dataset_patients(all, open->task.dataset);
+  for (Attempt& attempt : scored.attempts) {
+    for (Evaluation& task : scored.tasks) {
+      auto own = attempt.runs.extract(task.task);
+      if (own && attempt.is_scored())
+        task.add_model(attempt.submission->id, std::move(own.mapped()));
+    }
   }
-  return evidence;
 }
 
 }  // namespace voxtally

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "evaluation/cache.hpp"
-#include "evaluation/evidence.hpp"
 #include "hosting/submissions.hpp"
 
 namespace voxtally {
@@ -22,7 +21,8 @@ struct Attempt {
   /// Empty on a public split.
   std::string submission_sha256{};
   Source predictions{};
-  std::map<const Task*, std::vector<RunEvidence>> runs{};
+  /// Until it is certain to count, and they join the evaluations.
+  std::map<const Task*, std::vector<ModelRun>> runs{};
   /// Why it failed. On a private split these may tell of the labels.
   std::vector<Problem> problems{};
   /// The entry's other accesses to the split, the latest first.
@@ -36,8 +36,8 @@ struct Attempt {
 
 struct ScoredSplit {
   const Split* split = nullptr;
-  /// The tasks that have references, without runs.
-  std::vector<TaskEvidence> tasks{};
+  /// The tasks that have references.
+  std::vector<Evaluation> tasks{};
   std::vector<Attempt> attempts{};
   SecretKey key{};
   /// The (entry, hash) pairs that the published leaderboard has scored.
@@ -51,10 +51,7 @@ std::vector<Attempt> find_attempts(const BenchmarkFolder& folder, const Split& s
 
 /// Scores the attempts on the open tasks. One that fails on any task has failed on the split. An
 /// entry that waits or fails keeps the score of its latest access that does not.
-void score_attempts(const BenchmarkFolder& folder, std::span<const std::unique_ptr<OpenTask>> tasks,
-                    ScoredSplit& scored, Cache& cache);
-
-/// The evidence of open tasks, with their datasets' patients but no runs.
-std::vector<TaskEvidence> reference_evidence(std::span<const std::unique_ptr<OpenTask>> tasks);
+void score_attempts(const BenchmarkFolder& folder, const OpenTasks& tasks, ScoredSplit& scored,
+                    Cache& cache);
 
 }  // namespace voxtally

@@ -15,7 +15,7 @@
 #include "io/files/output.hpp"
 #include "io/files/paths.hpp"
 #include "io/images/images.hpp"
-#include "io/tables/json_items.hpp"
+#include "io/tables/json.hpp"
 
 namespace voxtally {
 namespace {
@@ -111,11 +111,11 @@ std::vector<File> image_files(const BenchmarkFolder& folder, const Split& split)
   return images;
 }
 
-void add_samples(const BenchmarkFolder& folder, const Json& leaderboard, const Split& split,
+void add_samples(const BenchmarkFolder& folder, const Leaderboard& leaderboard, const Split& split,
                  SiteFiles& site, Json& samples) {
-  for (const Json& result : find_item(leaderboard.at("splits"), "id", split.id)->at("results")) {
-    if (result.at("status") != "scored") continue;
-    const Submission submission = open_submission(folder, result.at("entry"));
+  for (const EntryResult& result : leaderboard.find_split(split.id)->results) {
+    if (result.status != "scored") continue;
+    const Submission submission = open_submission(folder, result.entry);
     samples.push_back({{"id", submission.id},
                        {"title", submission.model()},
                        {"split", split.id},
@@ -123,7 +123,7 @@ void add_samples(const BenchmarkFolder& folder, const Json& leaderboard, const S
   }
 }
 
-Json files_json(const BenchmarkFolder& folder, const Json& leaderboard, SiteFiles& site,
+Json files_json(const BenchmarkFolder& folder, const Leaderboard& leaderboard, SiteFiles& site,
                 ThreadPool& pool) {
   Json splits = Json::array();
   Json samples = Json::array();
@@ -141,63 +141,73 @@ Json files_json(const BenchmarkFolder& folder, const Json& leaderboard, SiteFile
           {"samples", std::move(samples)}};
 }
 
-Json leaders_json(const Json& leaderboard) {
-  const Json* main = nullptr;
-  for (const Json& split : leaderboard.at("splits")) {
-    if (split.at("boards").empty()) continue;
-    if (main == nullptr || (split.at("role") == "test" && main->at("role") != "test"))
-      main = &split;
+Json leaders_json(const Leaderboard& leaderboard) {
+  const SplitResults* main = nullptr;
+  for (const SplitResults& shown : leaderboard.splits) {
+    if (shown.boards.empty()) continue;
+    if (main == nullptr || (shown.split.role == "test" && main->split.role != "test"))
+      main = &shown;
   }
   Json leaders = Json::array();
   if (main == nullptr) return leaders;
-  for (const Json& ranking : main->at("boards").front().at("tasks")) {
-    const Json& first = ranking.at("models").front();
-    if (first.at("rank").is_null()) continue;
-    const Json& models = ranking.at("models");
-    const Json& metric = ranking.at("metrics").front();
-    const Json& entry = *find_item(leaderboard.at("entries"), "id", first.at("id"));
-    const Json& overlap = entry.at("flags").at("pretraining").at(ranking.value("id", ""));
-    const auto is_tied = [](const Json& model) { return model.value("tied_with_leader", false); };
-    Json leader{{"split", main->at("id")},
-                {"split_title", main->at("title")},
-                {"task", ranking.at("id")},
-                {"model", entry.at("model")},
-                {"contaminated", overlap == "overlap"},
-                {"metric", metric.at("id")},
-                {"metric_title", metric.at("title")},
-                {"unit", metric.at("unit")},
-                {"tied", std::count_if(models.begin() + 1, models.end(), is_tied)}};
-    leader.update(fields_of(first.at("score"), {"value", "low", "high"}));
-    leaders.push_back(std::move(leader));
+  for (const TaskRanking& ranking : main->boards.front().ranking->tasks) {
+    const std::span<const Standing> models = ranking.standings.models;
+    const Standing& first = models.front();
+    if (first.rank == 0) continue;
+    const MetricInfo& metric = ranking.metrics.front();
+    const Entry& entry = *leaderboard.find_entry(first.id);
+    const std::pair<std::string, std::string> overlap(ranking.id, "overlap");
+    leaders.push_back(
+        {{"split", main->split.id},
+         {"split_title", main->split.title},
+         {"task", ranking.id},
+         {"model", entry.model},
+         {"contaminated", std::ranges::count(entry.flags.pretraining, overlap) > 0},
+         {"metric", metric.id},
+         {"metric_title", metric.title},
+         {"unit", metric.unit},
+         {"tied", std::ranges::count(models.subspan(1), true, &Standing::tied_with_leader)},
+         {"value", first.score.value},
+         {"low", first.score.interval.low},
+         {"high", first.score.interval.high}});
   }
   return leaders;
 }
 
-Json summary_json(const Json& leaderboard) {
-  const Json& about = leaderboard.at("benchmark");
-  Json summary = fields_of(about, {"id", "title", "description", "licence", "synthetic", "release",
-                                   "imported", "tasks"});
-  for (Json& task : summary["tasks"]) task = fields_of(task, {"id", "title", "kind", "dataset"});
-  std::set<std::string> models;
-  for (const Json& item : leaderboard.at("log")) {
-    if (item.at("current")) models.insert(item.value("entry", ""));
+Json summary_json(const Leaderboard& leaderboard) {
+  const Benchmark& about = leaderboard.benchmark.definition;
+  Json tasks = Json::array();
+  for (const TaskInfo& task : leaderboard.benchmark.tasks) {
+    tasks.push_back(
+        {{"id", task.id}, {"title", task.title}, {"kind", task.kind}, {"dataset", task.dataset}});
   }
-  summary["models"] = models.size();
-  summary["leaders"] = leaders_json(leaderboard);
-  return summary;
+  std::set<std::string> models;
+  for (const LogItem& item : leaderboard.log) {
+    if (item.current) models.insert(item.entry);
+  }
+  return {{"id", about.id},
+          {"title", about.title},
+          {"description", about.description},
+          {"licence", about.licence},
+          {"synthetic", about.synthetic},
+          {"release", about.release},
+          {"imported", about.hosting.imported},
+          {"tasks", std::move(tasks)},
+          {"models", models.size()},
+          {"leaders", leaders_json(leaderboard)}};
 }
 
 Json add_benchmark(const BenchmarkFolder& folder, SiteFiles& site, Runtime& runtime) {
   require_no_exposure(folder, runtime.pool);
   Receipts receipts;
-  const Json leaderboard = current_leaderboard(folder, receipts, runtime);
+  const Leaderboard leaderboard = current_leaderboard(folder, receipts, runtime);
   const std::string root = formatted("data/{}/", folder.benchmark.id);
   for (auto& [path, receipt] : receipts) site.add_text(root + path, std::move(receipt));
   if (folder.ledger)
     site.add(formatted("{}{}", root, kLedgerFile), *folder.files.find(kLedgerFile));
   Json summary = summary_json(leaderboard);
   summary["leaderboard_url"] =
-      site.add_text(formatted("{}{}", root, kLeaderboardFile), dump_json(leaderboard));
+      site.add_text(formatted("{}{}", root, kLeaderboardFile), leaderboard_json(leaderboard));
   summary["files_url"] = site.add_text(
       root + "files.json", dump_json(files_json(folder, leaderboard, site, runtime.pool)));
   return summary;

@@ -2,153 +2,139 @@
 
 #include <algorithm>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <set>
 
-#include "base/format.hpp"
-#include "io/tables/json_items.hpp"
-#include "metrics/case_table.hpp"
 #include "stats/groups.hpp"
 
 namespace voxtally {
 namespace {
 
-/// (column, value) pairs, which say who belongs to a group.
-using Parts = std::set<std::pair<std::string, std::string>>;
+// The worst 5% of the patients are a group like any other.
+constexpr std::size_t kPatientsPerTailPatient = 20;
 
-Parts parts_of(const Json& subgroup) {
-  Parts parts;
-  for (const Json& part : subgroup.at("parts")) parts.emplace(part.at("column"), part.at("value"));
-  return parts;
-}
-
-void blank(Json& score) {
-  score = {{"subgroup", score["subgroup"]},
-           {"class", score["class"]},
-           {"metric", score["metric"]},
-           {"suppressed", true},
-           {"value", nullptr},
-           {"low", nullptr},
-           {"high", nullptr}};
-}
-
-void suppress_scores(Json& scores, const Disclosure& disclosure, std::size_t class_count,
-                     std::size_t least_patients) {
-  const auto is_hidden_class = [&](const Json& score) {
-    return score.at("class") != kAllClasses &&
-           disclosure.hidden_classes.contains(score.at("class"));
+void suppress_scores(std::vector<ScoreRow>& scores, const Disclosure& disclosure,
+                     std::size_t class_count, std::size_t least_patients) {
+  const auto is_hidden_class = [&](const ScoreRow& score) {
+    return score.class_name != kAllClasses && disclosure.hidden_classes.contains(score.class_name);
   };
-  remove_items(scores, [&](const Json& score) {
+  std::erase_if(scores, [&](const ScoreRow& score) {
     // The scores of a lone class are those over all classes, so they cannot be called withheld.
     if (class_count == 1 && is_hidden_class(score)) return true;
-    return score.at("subgroup") != "all" && !disclosure.sizes.contains(score.at("subgroup"));
+    return score.subgroup != kEveryone && !disclosure.sizes.contains(score.subgroup);
   });
-  for (Json& score : scores) {
-    const bool of_everyone = score.at("subgroup") == "all";
-    if (of_everyone && score.at("class") == kAllClasses) continue;
+  for (ScoreRow& score : scores) {
+    const bool of_everyone = score.subgroup == kEveryone;
     // Where the references have nothing, a score rests on an entry's false positives alone.
-    const bool rests_on_few = score.at("patients") > 0 && score.at("patients") < least_patients;
-    if (rests_on_few || is_hidden_class(score) ||
-        !(of_everyone || disclosure.scores.contains(score.at("subgroup")))) {
-      blank(score);
+    const bool rests_on_few = score.patients > 0U && score.patients < least_patients;
+    if (of_everyone && score.class_name == kAllClasses) {
+      // The cases behind sensitivity or specificity would count a rare class's positives.
+      if (!disclosure.hidden_classes.empty()) score.n = score.patients = std::nullopt;
+    } else if (rests_on_few || is_hidden_class(score) ||
+               !(of_everyone || disclosure.scores.contains(score.subgroup))) {
+      score = {score.subgroup, score.class_name, score.metric, true};
     }
   }
 }
 
-/// The cases behind sensitivity or specificity would count a rare class's positives.
-void withhold_counts(Json& model) {
-  for (const char* list : {"scores", "failures"}) {
-    for (Json& item : model.at(list)) {
-      if (item.at("class") != kAllClasses || item.value("subgroup", "all") != "all") continue;
-      item["n"] = item["patients"] = nullptr;
-    }
+/// Worst groups and failures repeat cells of the scores, and follow their suppression.
+void follow_suppression(ModelScores& model, const std::string& metric, std::size_t least_patients) {
+  std::erase_if(model.worst_groups, [&](const WorstGroup& worst) {
+    return !is_shown(model.find(metric, kAllClasses, worst.subgroup));
+  });
+  std::erase_if(model.failures, [&](const Failure& failure) {
+    return !is_shown(model.find(metric, failure.class_name));
+  });
+  for (Failure& failure : model.failures) {
+    if (!model.find(metric, failure.class_name)->n) failure.n = failure.patients = std::nullopt;
+    if (failure.patients < kPatientsPerTailPatient * least_patients) failure.worst_5_percent = {};
   }
 }
 
 /// Whether the definition names the value, as a bin or as what a spelling stands for.
-bool is_declared(const Task& task, const std::string& column, const std::string& value) {
-  const auto spec = std::ranges::find(task.subgroups, column, &SubgroupSpec::column);
-  if (value == stats::kUnknown) return true;
+bool is_declared(const Task& task, const SubgroupPart& part) {
+  const auto spec = std::ranges::find(task.subgroups, part.column, &SubgroupSpec::column);
+  if (part.value == stats::kUnknown) return true;
   if (spec == task.subgroups.end()) return false;
-  return !spec->bins.empty() ||
-         std::ranges::any_of(spec->map, [&](const auto& spelt) { return spelt.second == value; });
+  return !spec->bins.empty() || std::ranges::any_of(spec->map, [&](const auto& spelt) {
+    return spelt.second == part.value;
+  });
 }
 
-Json listed_groups(const Json& subgroups, const Disclosure& disclosure, const Task& task,
-                   std::size_t least_patients) {
-  Parts common;
-  for (const Json& subgroup : subgroups) {
-    if (subgroup.at("patients") >= least_patients) common.merge(parts_of(subgroup));
+std::vector<SubgroupInfo> listed_groups(std::vector<SubgroupInfo> subgroups,
+                                        const Disclosure& disclosure, const Task& task,
+                                        std::size_t least_patients) {
+  std::set<SubgroupPart> common;
+  for (const SubgroupInfo& group : subgroups) {
+    if (group.patients >= least_patients) common.insert(group.parts.begin(), group.parts.end());
   }
-  const auto is_public = [&](const Parts::value_type& part) {
-    return common.contains(part) || is_declared(task, part.first, part.second);
+  const auto is_public = [&](const SubgroupPart& part) {
+    return common.contains(part) || is_declared(task, part);
   };
-  Json listed = Json::array();
-  std::map<std::string, Json> nameless;
-  for (Json group : subgroups) {
-    const bool hidden = !disclosure.sizes.contains(group.at("id"));
-    if (hidden) {
-      group.update(
-          {{"cases", nullptr}, {"patients", nullptr}, {"too_small", true}, {"suppressed", true}});
+  std::vector<SubgroupInfo> listed;
+  std::map<std::string, SubgroupInfo> nameless;
+  for (SubgroupInfo& group : subgroups) {
+    if (!disclosure.sizes.contains(group.id)) {
+      group.cases = group.patients = std::nullopt;
+      group.too_small = group.suppressed = true;
     }
-    if (!hidden || std::ranges::all_of(parts_of(group), is_public)) {
+    if (!group.suppressed || std::ranges::all_of(group.parts, is_public)) {
       listed.push_back(std::move(group));
       continue;
     }
     // Its place in the list would hint at its name, so it goes last.
-    const std::string attribute = group.at("attribute");
-    group.update(
-        {{"id", formatted("{}=(other)", attribute)}, {"value", "other"}, {"parts", Json::array()}});
-    nameless[attribute] = std::move(group);
+    group.id = group.attribute + "=(other)";
+    group.value = "other";
+    group.parts.clear();
+    nameless[group.attribute] = group;
   }
   for (auto& [attribute, group] : nameless) listed.push_back(std::move(group));
   return listed;
 }
 
-void add_shown(const Json& ranking, const Task* task, ShownGroups& shown) {
-  for (const Json& model : ranking.at("models")) {
-    for (const Json& score : model.at("scores")) {
-      if (score.at("subgroup") != "all" && !score.contains("suppressed"))
-        shown.scores.emplace(score.value("subgroup", ""));
+void add_shown(const TaskRanking& ranking, const Task* task, ShownGroups& shown) {
+  for (const Standing& standing : ranking.standings.models) {
+    for (const ScoreRow& score : standing.model.scores) {
+      if (score.subgroup != kEveryone && !score.suppressed) shown.scores.insert(score.subgroup);
     }
   }
-  for (const Json& group : ranking.at("subgroups")) {
-    const std::string id = group.at("id");
-    if (!group.contains("suppressed")) shown.sizes.insert(id);
-    if (!shown.scores.contains(id) && !group.at("parts").empty()) shown.suppressed.insert(id);
+  for (const SubgroupInfo& group : ranking.subgroups) {
+    if (!group.suppressed) shown.sizes.insert(group.id);
+    if (!shown.scores.contains(group.id) && !group.parts.empty()) shown.suppressed.insert(group.id);
   }
-  for (const Json& site : ranking.at("without_site")) {
-    if (task != nullptr) shown.sizes.insert(site_id(*task, site.at("site")));
+  for (const SiteLeftOut& site : ranking.without_site) {
+    if (task != nullptr) shown.sizes.insert(site_id(*task, site.site));
   }
 }
 
 }  // namespace
 
-void suppress_small_groups(Json& ranking, const Task& task, const Disclosure& disclosure,
+void suppress_small_groups(TaskRanking& ranking, const Task& task, const Disclosure& disclosure,
                            std::size_t least_patients) {
-  for (Json& model : ranking.at("models")) {
-    suppress_scores(model.at("scores"), disclosure, ranking.at("classes").size(), least_patients);
-    if (!disclosure.hidden_classes.empty()) withhold_counts(model);
+  // A class that the definition does not name is known from the private references alone.
+  const auto is_undeclared = [&](const std::string& name) {
+    return name != kAllClasses && task.spec.find_class(name) == nullptr;
+  };
+  for (Standing& standing : ranking.standings.models) {
+    std::vector<ScoreRow>& scores = standing.model.scores;
+    std::erase_if(scores, [&](const ScoreRow& score) { return is_undeclared(score.class_name); });
+    suppress_scores(scores, disclosure, ranking.classes.size(), least_patients);
+    follow_suppression(standing.model, ranking.metric, least_patients);
   }
-  ranking["subgroups"] = listed_groups(ranking.at("subgroups"), disclosure, task, least_patients);
-  remove_items(ranking.at("without_site"), [&](const Json& site) {
-    return !disclosure.sizes.contains(site_id(task, site.at("site")));
+  std::erase_if(ranking.classes, is_undeclared);
+  ranking.subgroups = listed_groups(ranking.subgroups, disclosure, task, least_patients);
+  std::erase_if(ranking.without_site, [&](const SiteLeftOut& site) {
+    return !disclosure.sizes.contains(site_id(task, site.site));
   });
 }
 
-std::vector<ShownGroups> shown_groups(const Json& leaderboard, const Benchmark& benchmark) {
-  std::vector<ShownGroups> history;
-  if (!leaderboard.contains("benchmark")) return history;
-  for (const Json& item : leaderboard.value("shown_groups", Json::array())) {
-    history.push_back({item.at("release"), item.at("split"), item.at("task"), item.at("sizes"),
-                       item.at("scores"), item.at("suppressed")});
-  }
-  const std::string release = leaderboard.at("benchmark").at("release");
-  for (const Json& split : leaderboard.at("splits")) {
-    if (split.at("visibility") != "private") continue;
-    for (const Json& board : split.at("boards")) {
-      for (const Json& ranking : board.at("tasks")) {
-        const ShownGroups key{release, split.at("id"), ranking.at("id")};
+std::vector<ShownGroups> shown_groups(const Leaderboard& leaderboard, const Benchmark& benchmark) {
+  std::vector<ShownGroups> history = leaderboard.shown_groups;
+  for (const SplitResults& results : leaderboard.splits) {
+    if (!results.split.is_private()) continue;
+    for (const Board& board : results.boards) {
+      for (const TaskRanking& ranking : board.ranking->tasks) {
+        const ShownGroups key{leaderboard.benchmark.definition.release, results.split.id,
+                              ranking.id};
         auto own = std::ranges::find_if(history, [&](const ShownGroups& one) {
           return one.release == key.release && one.split == key.split && one.task == key.task;
         });
@@ -158,19 +144,6 @@ std::vector<ShownGroups> shown_groups(const Json& leaderboard, const Benchmark& 
     }
   }
   return history;
-}
-
-Json shown_groups_json(std::span<const ShownGroups> history) {
-  Json list = Json::array();
-  for (const ShownGroups& shown : history) {
-    list.push_back({{"release", shown.release},
-                    {"split", shown.split},
-                    {"task", shown.task},
-                    {"sizes", shown.sizes},
-                    {"scores", shown.scores},
-                    {"suppressed", shown.suppressed}});
-  }
-  return list;
 }
 
 }  // namespace voxtally

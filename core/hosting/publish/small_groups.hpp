@@ -5,20 +5,18 @@
 #include <vector>
 
 #include "hosting/publish/disclosure.hpp"
-#include "io/tables/json.hpp"
 
 namespace voxtally {
 
-/// Changes a `TaskRanking` in place. A subgroup whose size is withheld loses its counts and scores,
-/// and its name too unless that is public. Any other score that is withheld loses its figures. The
-/// scores of the whole split over all classes stay.
-void suppress_small_groups(Json& ranking, const Task& task, const Disclosure& disclosure,
+inline bool is_shown(const ScoreRow* score) { return score != nullptr && !score->suppressed; }
+
+/// A subgroup whose size is withheld loses its counts and scores, and its name too unless that is
+/// public. Any other score that is withheld loses its figures. The scores of the whole split over
+/// all classes stay.
+void suppress_small_groups(TaskRanking& ranking, const Task& task, const Disclosure& disclosure,
                            std::size_t least_patients);
 
-/// What a `Leaderboard` shows of private subgroups, and what it says that earlier ones did.
-std::vector<ShownGroups> shown_groups(const Json& leaderboard, const Benchmark& benchmark);
-
-/// A list of `ShownGroups`.
-Json shown_groups_json(std::span<const ShownGroups> history);
+/// What a leaderboard shows of private subgroups, and what it says that earlier ones did.
+std::vector<ShownGroups> shown_groups(const Leaderboard& leaderboard, const Benchmark& benchmark);
 
 }  // namespace voxtally

@@ -147,12 +147,6 @@ void require_format(const Json& document, std::string_view format, int newest_ve
   }
 }
 
-Json object_for(std::size_t keys) {
-  Json out = Json::object();
-  out.get_ref<Json::object_t&>().reserve(keys);
-  return out;
-}
-
 std::string dump_json(const Json& value) {
   std::string out;
   append(out, value, 0);

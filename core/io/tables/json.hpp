@@ -23,7 +23,4 @@ void require_format(const Json& document, std::string_view format, int newest_ve
 /// no object takes one line, so that files stay short and differ line by line.
 std::string dump_json(const Json& value);
 
-/// Has room for so many keys. Set key after key, an object copies all it holds each time it grows.
-Json object_for(std::size_t keys);
-
 }  // namespace voxtally

@@ -1,75 +1,59 @@
 #include "report/analysis/analysis.hpp"
 
-#include <nlohmann/json.hpp>
+namespace voxtally::stats {
 
-#include "report/analysis/categories.hpp"
-#include "report/analysis/score_json.hpp"
-
-namespace voxtally {
-namespace {
-
-constexpr std::size_t kKeysOfTask = 5;
-
-// A report's only model has no id.
-Json blend_json(const stats::Blend& blend, const stats::ScoresByTask& scores) {
-  Json out{{"id", blend.id}, {"title", blend.title}};
-  out.update(stats::estimate_json(summarise(blend.of(scores).by_model[""])));
-  out["missing_tasks"] = blend.missing_tasks(scores, "");
-  return out;
+Analysis::Analysis(const Entries& entries, Sampler& sampler, std::size_t most_classes)
+    : study(entries, sampler) {
+  study.subgroups_by_class = study.aggregate() <= most_classes;
+  models = study.pool.map(study.runs.size(),
+                          [&](std::size_t model) { return score_model(study, study.runs[model]); });
 }
 
-}  // namespace
-
-Json analyse(const Evidence& evidence, ThreadPool& pool) {
-  const Benchmark& benchmark = *evidence.benchmark;
-  stats::Sampler sampler(benchmark.statistics, pool);
-  stats::ScoresByTask scores;
-  Json out{{"tasks", Json::array()}, {"categories", Json::array()}, {"overall", nullptr}};
-  for (const TaskEvidence& task : evidence.tasks) {
-    const TaskEntries entries = stats::entries_of(task);
-    const stats::Study study(entries, sampler);
-    const stats::ModelScores model = score_model(study, entries.entrants[0].runs);
-    Json& task_out = out["tasks"].emplace_back(object_for(kKeysOfTask));
-    add_subgroups_json(task_out, study, {&model, 1});
-    add_model_json(task_out, study, model);
-    scores[task.task->id] = {
-        study.ranking_metric().better, study.patients, {{"", model.aggregate}}, task.task->dataset};
+std::vector<SubgroupInfo> Analysis::subgroups() const {
+  std::vector<SubgroupInfo> infos;
+  for (const Subgroup& group : study.subgroups) {
+    std::vector<SubgroupPart> parts;
+    for (std::size_t part = 0; part < group.columns.size(); ++part) {
+      parts.push_back({group.columns[part], group.values[part]});
+    }
+    infos.push_back({group.id(), crossed_name(group.columns), crossed_name(group.values), parts,
+                     group.stratum ? "items" : "cases", group.rows.size(), group.patients,
+                     study.too_small(group.patients)});
   }
-  for (const stats::Blend& blend : stats::category_blends(benchmark)) {
-    out["categories"].push_back(blend_json(blend, scores));
-  }
-  if (const auto blend = stats::overall_blend(benchmark))
-    out["overall"] = blend_json(*blend, scores);
-  return out;
+  return infos;
 }
 
-Json place_among(const Json& request) {
-  const double sign = request.at("better") == "lower" ? -1 : 1;
-  // Best first, and in the board's own order among equals.
-  std::vector<std::pair<double, const Json*>> entries;
-  for (const Json& entry : request.at("entries")) {
-    if (entry.at("value").is_number())
-      entries.emplace_back(-sign * entry["value"].get<double>(), &entry);
+std::vector<GroupTest> Analysis::group_tests() const {
+  std::vector<GroupTest> tests;
+  if (study.settings.subgroup_test != "touchstone") return tests;
+  for (const Grouping& grouping : study.groupings) {
+    for (std::size_t output = 0; output < study.outputs.size(); ++output) {
+      std::vector<std::span<const double>> values;
+      for (const ModelAnalysis& model : models) {
+        if (!model.values[output].empty()) values.emplace_back(model.values[output]);
+      }
+      if (values.size() < models.size()) continue;
+      const GroupRecipe recipe(values, grouping, study.settings.min_group);
+      tests.push_back({crossed_name(grouping.columns), study.outputs[output],
+                       recipe.kruskal_wallis_p, recipe.tests});
+      for (const GroupRecipe::Finding& found : recipe.significant) {
+        tests.back().significant.push_back(
+            {study.ids[found.model], crossed_name(grouping.groups[found.first_group].values),
+             crossed_name(grouping.groups[found.second_group].values), found.p,
+             found.p_bonferroni});
+      }
+    }
   }
-  const auto key = &std::pair<double, const Json*>::first;
-  std::ranges::stable_sort(entries, {}, key);
-  const auto rank_at = [&](const char* end) -> Json {
-    const Json& value = request.at("score").at(end);
-    if (!value.is_number()) return {};
-    return std::ranges::lower_bound(entries, -sign * value.get<double>(), {}, key) -
-           entries.begin() + 1;
-  };
-  const Json rank = rank_at("value");
-  const auto id_at = [&](std::size_t back) {
-    const std::size_t place = rank.is_null() ? entries.size() : rank.get<std::size_t>() - back;
-    return place < entries.size() ? entries[place].second->at("id") : Json();
-  };
-  return {{"rank", rank},
-          {"rank_low", rank_at(sign > 0 ? "high" : "low")},
-          {"rank_high", rank_at(sign > 0 ? "low" : "high")},
-          {"of", entries.size() + 1},
-          {"above", id_at(2)},
-          {"below", id_at(1)}};
+  return tests;
 }
 
-}  // namespace voxtally
+TaskScores Analysis::task_scores() const {
+  TaskScores scores{
+      study.ranking_metric().better, study.patients, {}, study.evaluation.task->dataset};
+  for (std::size_t model = 0; model < models.size(); ++model) {
+    scores.by_model[study.ids[model]] = models[model].aggregate;
+  }
+  return scores;
+}
+
+}  // namespace voxtally::stats

@@ -1,20 +1,25 @@
-// The statistics of one submission. site/src/formats/analysis.ts describes the JSON.
+// The statistics of each model on one task, from which reports and rankings both start.
 #pragma once
 
-#include "base/thread_pool.hpp"
-#include "evaluation/evidence.hpp"
-#include "io/tables/json.hpp"
+#include <vector>
 
-namespace voxtally {
+#include "report/analysis/composite.hpp"
+#include "report/analysis/model_scores.hpp"
 
-/// An `Analysis`: for each of the evidence's tasks, its scores with their intervals and subgroups,
-/// and the scores that span tasks.
-Json analyse(const Evidence& evidence, ThreadPool& pool);
+namespace voxtally::stats {
 
-/// A `PairedComparison` of two submissions to one split. Throws an Error where their cases differ.
-Json compare_submissions(const Evidence& first, const Evidence& second, ThreadPool& pool);
+struct Analysis {
+  /// Subgroups are scored class by class where the classes are at most `most_classes`.
+  Analysis(const Entries& entries, Sampler& sampler, std::size_t most_classes);
 
-/// From a `PlacementRequest` to a `Placement`.
-Json place_among(const Json& request);
+  [[nodiscard]] std::vector<SubgroupInfo> subgroups() const;
+  /// Empty unless the benchmark asks for the recipe.
+  [[nodiscard]] std::vector<GroupTest> group_tests() const;
+  /// What composite scores are made of.
+  [[nodiscard]] TaskScores task_scores() const;
 
-}  // namespace voxtally
+  Study study;
+  std::vector<ModelAnalysis> models;
+};
+
+}  // namespace voxtally::stats

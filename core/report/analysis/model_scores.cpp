@@ -1,9 +1,9 @@
 #include "report/analysis/model_scores.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
-#include <tuple>
 
 #include "metrics/estimators.hpp"
 #include "stats/corrections.hpp"
@@ -35,14 +35,20 @@ std::optional<Proportion> plain_share(const MetricFit& fit, std::size_t output) 
 
 ScoreRow score_row(const Study& study, const MetricFit& fit, const Metric& metric,
                    std::size_t output, const Support& support) {
-  ScoreRow row{.metric = &metric,
-               .output = output,
+  ScoreRow row{.class_name = study.outputs[output],
+               .metric = metric.id,
                .summary = summarise(fit.estimate(output)),
-               .support = support};
+               .n = support.cases,
+               .patients = support.patients,
+               .positives = support.positives,
+               .negatives = support.negatives};
+  if (std::isnan(row.summary.value)) {
+    row.reason = metric.undefined_reason.empty() ? "No case has a value." : metric.undefined_reason;
+  }
   const std::optional<Proportion> share = plain_share(fit, output);
   if (share && share->trials > 0 && support.cases == support.patients && study.settings.draws > 0) {
     row.summary.interval = wilson(*share);
-    row.wilson = true;
+    row.interval = "wilson";
   }
   if (output == study.aggregate() && output > 0 && fit.estimator().reports(0)) {
     row.classes = fit.defined_classes();
@@ -133,9 +139,9 @@ std::vector<ScoreRow> score_subgroup(const Study& study, const Runs& runs, const
   for (const Baseline& base : bases) {
     if (!study.subgroups_by_class && base.output != study.aggregate()) continue;
     const Usage::Sides sides = base.usage.split(subgroup.rows);
-    ScoreRow row =
-        score_row(study, inside[base.metric], *base.row.metric, base.output, sides.inside);
-    row.subgroup = &subgroup;
+    ScoreRow row = score_row(study, inside[base.metric], study.metrics[base.metric], base.output,
+                             sides.inside);
+    row.subgroup = subgroup.id();
     if (const std::optional<MetricFit>& rest = outside[base.metric]) {
       row.gap =
           gap_of(study, subgroup, base, {whole[base.metric], inside[base.metric], *rest}, sides);
@@ -185,7 +191,7 @@ std::vector<ScoreRow> score_stratum(const Study& study, const Runs& runs, const 
     if (!own.estimator().reports(output)) continue;
     const Support support = Usage(own, output, study.resampler).whole();
     ScoreRow row = score_row(study, own, *stratum.stratum, output, support);
-    row.subgroup = &stratum;
+    row.subgroup = stratum.id();
     if (own.is_summed()) row.gap = stratum_gap(study, own, others, output, support);
     rows.push_back(std::move(row));
   }
@@ -199,12 +205,14 @@ std::vector<double> corrected(std::span<ScoreRow* const> family) {
 }
 
 // A family is one metric and class over one attribute's groups, or over those of all crossings.
-void correct_gaps(std::span<ScoreRow> scores) {
-  std::map<std::tuple<std::string, std::size_t, std::string>, std::vector<ScoreRow*>> families;
-  for (ScoreRow& row : scores) {
-    if (!row.gap) continue;
-    const std::vector<std::string>& columns = row.subgroup->columns;
-    families[{row.metric->id, row.output, columns.size() == 1 ? columns[0] : ""}].push_back(&row);
+void correct_gaps(const Study& study, std::span<std::vector<ScoreRow>> by_subgroup) {
+  std::map<std::array<std::string, 3>, std::vector<ScoreRow*>> families;
+  for (std::size_t index = 0; index < by_subgroup.size(); ++index) {
+    const std::vector<std::string>& columns = study.subgroups[index].columns;
+    for (ScoreRow& row : by_subgroup[index]) {
+      if (!row.gap) continue;
+      families[{row.metric, row.class_name, columns.size() == 1 ? columns[0] : ""}].push_back(&row);
+    }
   }
   for (const auto& [key, family] : families) {
     const std::vector<double> adjusted = corrected(family);
@@ -212,12 +220,17 @@ void correct_gaps(std::span<ScoreRow> scores) {
   }
 }
 
-std::vector<WorstGroup> worst_groups(const Study& study, std::span<ScoreRow> scores) {
+std::vector<WorstGroup> worst_groups(const Study& study,
+                                     std::span<std::vector<ScoreRow>> by_subgroup) {
   std::vector<ScoreRow*> searched;
-  for (ScoreRow& row : scores) {
-    if (row.gap && row.metric == &study.ranking_metric() && row.output == study.aggregate() &&
-        !study.too_small(row.support.scarcest()) && !std::isnan(row.gap->value)) {
-      searched.push_back(&row);
+  for (std::size_t index = 0; index < by_subgroup.size(); ++index) {
+    if (study.subgroups[index].stratum) continue;
+    for (ScoreRow& row : by_subgroup[index]) {
+      const Support support{*row.n, *row.patients, row.positives, row.negatives};
+      if (row.gap && row.metric == study.ranking_metric().id && row.class_name == kAllClasses &&
+          !study.too_small(support.scarcest()) && !std::isnan(row.gap->value)) {
+        searched.push_back(&row);
+      }
     }
   }
   const std::vector<double> adjusted = corrected(searched);
@@ -263,7 +276,8 @@ std::vector<Failure> failures(const Study& study, const Runs& runs, const Metric
   }
   return study.pool.map(ranked.size(), [&](std::size_t index) {
     const Baseline& base = *ranked[index];
-    Failure failure{base.output, base.usage.whole(), summarise(tail.estimate(base.output))};
+    Failure failure{base.row.class_name, base.row.metric, base.row.n, base.row.patients,
+                    summarise(tail.estimate(base.output))};
     if (missed && !std::isnan(missed->aggregate().value)) {
       const Support support = Usage(*missed, base.output, study.resampler).whole();
       failure.missed = score_row(study, *missed, *study.missed, base.output, support).summary;
@@ -283,7 +297,7 @@ ValuesByOutput values_by_output(const Study& study, const MetricFit& fit, const 
   return values;
 }
 
-ModelScores score_model(const Study& study, const Runs& runs) {
+ModelAnalysis score_model(const Study& study, const Runs& runs) {
   const std::vector<MetricFit> whole =
       MetricFit::of(study.metrics, runs, study.rows, study.resampler, study.pool);
   const std::vector<Baseline> bases = baselines(study, whole);
@@ -298,19 +312,14 @@ ModelScores score_model(const Study& study, const Runs& runs) {
                              ? score_stratum(study, runs, subgroup)
                              : score_subgroup(study, runs, subgroup, whole, own, bases);
   });
+  correct_gaps(study, by_subgroup);
 
-  ModelScores model{.failures = failures(study, runs, whole[0], bases),
-                    .aggregate = whole[0].aggregate(),
-                    .values = values_by_output(study, whole[0], study.ranking_metric())};
-  for (const Baseline& base : bases) {
-    model.scores.push_back(base.row);
-    if (base.metric == 0 && base.output == study.aggregate()) model.summary = base.row.summary;
-  }
-  for (const auto& rows : by_subgroup)
-    model.scores.insert(model.scores.end(), rows.begin(), rows.end());
-  correct_gaps(model.scores);
-  model.worst_groups = worst_groups(study, model.scores);
-  return model;
+  ModelScores model{.worst_groups = worst_groups(study, by_subgroup),
+                    .failures = failures(study, runs, whole[0], bases)};
+  for (const Baseline& base : bases) model.scores.push_back(base.row);
+  for (auto& rows : by_subgroup) std::ranges::move(rows, std::back_inserter(model.scores));
+  return {std::move(model), whole[0].aggregate(),
+          values_by_output(study, whole[0], study.ranking_metric())};
 }
 
 }  // namespace voxtally::stats

@@ -1,102 +1,77 @@
 #include "report/analysis/study.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <tuple>
-
 #include "tasks/registry.hpp"
 
 namespace voxtally::stats {
 namespace {
 
-const CaseTable& first_table(const TaskEntries& entries) {
-  return *entries.entrants.front().runs.front();
-}
-
-Subgroup stratum_group(Stratum stratum, const TaskEntries& entries) {
-  const CaseTable& table = first_table(entries);
-  Rows rows = all_rows(entries.cohort->case_ids.size());
+Subgroup stratum_group(Stratum stratum, const CaseTable& table) {
+  Rows rows = all_rows(table.case_ids.size());
   const auto estimator = stratum.metric.prepare(table, rows);
   std::erase_if(rows,
                 [&](std::uint32_t row) { return !estimator->uses(table.classes.size(), row); });
   return {{stratum.attribute}, {stratum.value}, std::move(rows), 0, std::move(stratum.metric)};
 }
 
+TaskMetrics task_metrics(const Entries& entries) {
+  if (entries.evaluation->imported) return *entries.evaluation->imported;
+  const TaskSpec& spec = entries.evaluation->task->spec;
+  TaskMetrics found;
+  // Where none are listed, an entry with probabilities has more metrics than one with labels.
+  for (const Model* model : entries.models) {
+    std::vector<Metric> own = reported_metrics(spec, model->runs.front().table);
+    if (own.size() > found.metrics.size()) found.metrics = std::move(own);
+    if (!spec.metrics.empty() || !spec.of_benchmark) break;
+  }
+  for (Metric& metric : task_kind(spec.kind).metrics(spec)) {
+    if (metric.id == "missed") found.missed = std::move(metric);
+  }
+  return found;
+}
+
 }  // namespace
 
-Resampler Sampler::resampler(const TaskEntries& entries) {
-  const std::pair key(entries.task->dataset, entries.dataset_patients.size());
+Resampler Sampler::resampler(const Evaluation& evaluation) {
+  const std::pair key(evaluation.task->dataset, evaluation.dataset_patients.size());
   if (settings.draws > 0 && (!draws_ || key != dataset_and_size_)) {
     draws_.reset();
     draws_ = std::make_shared<Draws>(key.second, settings, key.first);
     dataset_and_size_ = key;
   }
-  return {draws_,
-          draw_positions(entries.cohort->patients, entries.dataset_patients, settings.numeric_ids)};
+  return {draws_, draw_positions(evaluation.cohort.patients, evaluation.dataset_patients,
+                                 settings.numeric_ids)};
 }
 
-Measures measures_of(const TaskEntries& entries) {
-  const TaskSpec& spec = entries.task->spec;
-  const TaskKind& kind = task_kind(spec.kind);
-  Measures measures{.metrics = reported_metrics(spec, first_table(entries))};
-  // Where none are listed, an entry with probabilities has more metrics than one with labels.
-  for (const Entrant& entrant : entries.entrants) {
-    if (!spec.metrics.empty() || !spec.of_benchmark) break;
-    std::vector<Metric> own = reported_metrics(spec, *entrant.runs.front());
-    if (own.size() > measures.metrics.size()) measures.metrics = std::move(own);
-  }
-  for (Metric& metric : kind.metrics(spec)) {
-    if (metric.id == "missed") measures.missed = std::move(metric);
-  }
-  if (kind.strata != nullptr) {
-    for (Stratum& stratum : kind.strata(spec, first_table(entries))) {
-      measures.strata.push_back(stratum_group(std::move(stratum), entries));
-    }
-  }
-  return measures;
-}
-
-Study::Study(const TaskEntries& task_entries, Measures measures, Sampler& sampler)
-    : entries(task_entries),
+Study::Study(const Entries& entries, Sampler& sampler)
+    : evaluation(*entries.evaluation),
       settings(sampler.settings),
       pool(sampler.pool),
-      metrics(std::move(measures.metrics)),
-      missed(std::move(measures.missed)),
-      outputs(first_table(entries).classes),
-      resampler(sampler.resampler(entries)),
+      outputs(evaluation.first_table().classes),
+      resampler(sampler.resampler(evaluation)),
       rows(all_rows(resampler.row_count())),
       patients(resampler.count_patients(rows)),
-      groupings(group_cases(*entries.cohort, entries.task->subgroups)) {
+      groupings(group_cases(evaluation.cohort, evaluation.task->subgroups)) {
+  for (const Model* model : entries.models) {
+    ids.push_back(model->id);
+    runs.emplace_back();
+    for (const ModelRun& run : model->runs) runs.back().push_back(&run.table);
+  }
+  TaskMetrics own = task_metrics(entries);
+  metrics = std::move(own.metrics);
+  missed = std::move(own.missed);
   outputs.emplace_back(kAllClasses);
   for (const Grouping& grouping : groupings) {
     for (const Group& group : grouping.groups) {
       subgroups.push_back({grouping.columns, group.values, group.rows});
     }
   }
-  for (Subgroup& stratum : measures.strata) subgroups.push_back(std::move(stratum));
-  for (Subgroup& subgroup : subgroups) subgroup.patients = resampler.count_patients(subgroup.rows);
-}
-
-TaskEntries entries_of(const TaskEvidence& evidence) {
-  Entrant entrant;
-  for (const RunEvidence& run : evidence.runs) entrant.runs.push_back(&run.table);
-  return {evidence.task, &evidence.cohort, evidence.dataset_patients, {std::move(entrant)}};
-}
-
-Column value_column(std::string class_name, std::string quantity, std::span<const double> values) {
-  Column column{.class_name = std::move(class_name), .quantity = std::move(quantity)};
-  for (const double value : values) {
-    if (!std::isnan(value)) column.numbers.push_back(value);
-    column.offsets.push_back(column.numbers.size());
+  const TaskSpec& spec = evaluation.task->spec;
+  if (!evaluation.imported && task_kind(spec.kind).strata != nullptr) {
+    for (Stratum& stratum : task_kind(spec.kind).strata(spec, *runs[0][0])) {
+      subgroups.push_back(stratum_group(std::move(stratum), *runs[0][0]));
+    }
   }
-  return column;
-}
-
-CaseTable value_table(std::vector<std::string> classes, std::vector<Column> columns) {
-  std::ranges::sort(columns, {}, [](const Column& column) {
-    return std::tie(column.quantity, column.class_name);
-  });
-  return {.classes = std::move(classes), .columns = std::move(columns)};
+  for (Subgroup& subgroup : subgroups) subgroup.patients = resampler.count_patients(subgroup.rows);
 }
 
 }  // namespace voxtally::stats

@@ -2,17 +2,14 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "base/thread_pool.hpp"
-#include "evaluation/entries.hpp"
-#include "evaluation/evidence.hpp"
+#include "evaluation/evaluation.hpp"
 #include "stats/bootstrap.hpp"
 #include "stats/groups.hpp"
 
@@ -23,7 +20,7 @@ class Sampler {
  public:
   Sampler(const StatisticsSpec& chosen, ThreadPool& threads) : settings(chosen), pool(threads) {}
 
-  Resampler resampler(const TaskEntries& entries);
+  Resampler resampler(const Evaluation& evaluation);
 
   const StatisticsSpec& settings;
   ThreadPool& pool;
@@ -46,35 +43,28 @@ struct Subgroup {
   [[nodiscard]] std::string id() const { return group_id(columns, values); }
 };
 
-/// What is scored, where it does not follow from the task's kind.
-struct Measures {
-  /// The first ranks the models.
-  std::vector<Metric> metrics{};
-  /// The share of missed structures.
-  std::optional<Metric> missed{};
-  std::vector<Subgroup> strata{};
-};
+/// One table a run; never empty.
+using Runs = std::vector<const CaseTable*>;
 
-Measures measures_of(const TaskEntries& entries);
-
-/// The arguments outlive it. There is at least one entrant.
+/// The arguments outlive it. There is at least one entry.
 struct Study {
-  Study(const TaskEntries& task_entries, Measures measures, Sampler& sampler);
-  Study(const TaskEntries& task_entries, Sampler& sampler)
-      : Study(task_entries, measures_of(task_entries), sampler) {}
+  Study(const Entries& entries, Sampler& sampler);
 
   [[nodiscard]] const Metric& ranking_metric() const { return metrics.front(); }
   [[nodiscard]] std::size_t aggregate() const { return outputs.size() - 1; }
   [[nodiscard]] bool too_small(std::size_t patient_count) const {
     return patient_count < static_cast<std::size_t>(settings.min_group);
   }
-  [[nodiscard]] MetricFit fit(const Metric& metric, const Runs& runs) const {
-    return MetricFit::of(metric, runs, rows, resampler, pool);
+  [[nodiscard]] MetricFit fit(const Metric& metric, const Runs& tables) const {
+    return MetricFit::of(metric, tables, rows, resampler, pool);
   }
 
-  const TaskEntries& entries;
+  const Evaluation& evaluation;
   const StatisticsSpec& settings;
   ThreadPool& pool;
+  /// By model.
+  std::vector<std::string> ids;
+  std::vector<Runs> runs;
   std::vector<Metric> metrics;
   std::optional<Metric> missed;
   /// The classes, then `kAllClasses`.
@@ -88,12 +78,5 @@ struct Study {
   /// Whether subgroups are scored class by class, and not only in the aggregate.
   bool subgroups_by_class = true;
 };
-
-/// One submission as the only entrant.
-TaskEntries entries_of(const TaskEvidence& evidence);
-
-/// Plain numbers as a table that estimators can read, with no case ids. NaN is a blank cell.
-Column value_column(std::string class_name, std::string quantity, std::span<const double> values);
-CaseTable value_table(std::vector<std::string> classes, std::vector<Column> columns);
 
 }  // namespace voxtally::stats

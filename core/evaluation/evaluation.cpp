@@ -1,0 +1,58 @@
+#include "evaluation/evaluation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "base/text.hpp"
+
+namespace voxtally {
+
+void Evaluation::add_model(std::string id, std::vector<ModelRun> runs) {
+  models_.push_back({std::move(id), std::move(runs)});
+  std::vector<std::string> classes = first_table().classes;
+  for (const ModelRun& run : models_.back().runs) {
+    if (run.table.classes == first_table().classes) continue;
+    classes.insert(classes.end(), run.table.classes.begin(), run.table.classes.end());
+    classes = distinct(std::move(classes));
+    std::ranges::sort(classes, numbers_first);
+  }
+  for (Model& model : models_) {
+    for (ModelRun& run : model.runs) run.table.classes = classes;
+  }
+}
+
+const Model* Evaluation::find_model(std::string_view id) const {
+  const auto found = std::ranges::find(models_, id, &Model::id);
+  return found == models_.end() ? nullptr : &*found;
+}
+
+Entries all_entries(const Evaluation& evaluation) {
+  Entries entries{&evaluation};
+  for (const Model& model : evaluation.models()) entries.models.push_back(&model);
+  return entries;
+}
+
+std::vector<std::string> distinct(std::vector<std::string> values) {
+  if (!std::ranges::is_sorted(values)) std::ranges::sort(values);
+  values.erase(std::ranges::unique(values).begin(), values.end());
+  return values;
+}
+
+Column value_column(std::string class_name, std::string quantity, std::span<const double> values) {
+  Column column{.class_name = std::move(class_name), .quantity = std::move(quantity)};
+  for (const double value : values) {
+    if (!std::isnan(value)) column.numbers.push_back(value);
+    column.offsets.push_back(column.numbers.size());
+  }
+  return column;
+}
+
+CaseTable value_table(std::vector<std::string> classes, std::vector<Column> columns) {
+  std::ranges::sort(columns, {}, [](const Column& column) {
+    return std::tie(column.quantity, column.class_name);
+  });
+  return {.classes = std::move(classes), .columns = std::move(columns)};
+}
+
+}  // namespace voxtally

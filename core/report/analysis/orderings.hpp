@@ -1,0 +1,46 @@
+// The ways of ranking models, and how firmly the order stands.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "stats/pairs.hpp"
+#include "stats/ranks.hpp"
+
+namespace voxtally::stats {
+
+/// `wanted`, or "mean" where it needs per-case values and the contenders have none.
+std::string_view usable_method(const Contenders& contenders, std::string_view wanted);
+
+struct Ordering {
+  /// By model: what the method ranks by.
+  std::vector<Estimate> statistics{};
+  Direction better = Direction::kHigher;
+  std::vector<std::size_t> ranks{};
+
+  [[nodiscard]] std::vector<std::size_t> winners() const;
+  /// Whether one of this ordering's winners also wins in `other`.
+  [[nodiscard]] bool agrees_with(const Ordering& other) const;
+};
+
+/// Without draws.
+Ordering order_by(const Contenders& contenders, std::string_view method, ThreadPool& pool);
+
+struct RankAnalysis {
+  RankAnalysis(const Contenders& contenders, std::string_view wanted_method, ThreadPool& pool);
+
+  /// Whether it is ranked, and no model of rank 1 is significantly better.
+  [[nodiscard]] bool tied_with_leader(std::size_t model) const;
+
+  std::string_view method;
+  PairTests tests;
+  Ordering ordering{};
+  std::vector<RankSpread> spreads{};
+  /// Every method that applies, the chosen one included.
+  std::vector<std::pair<std::string_view, Ordering>> alternatives{};
+};
+
+}  // namespace voxtally::stats

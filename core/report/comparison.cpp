@@ -1,0 +1,172 @@
+#include "report/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/format.hpp"
+#include "report/analysis/study.hpp"
+#include "stats/corrections.hpp"
+#include "stats/pairs.hpp"
+#include "stats/support.hpp"
+
+namespace voxtally {
+namespace stats {
+namespace {
+
+Bounded bounded_difference(const Estimate& first, const Estimate& second) {
+  const Summary difference = summarise(difference_of(first, second));
+  return {difference.value, difference.interval};
+}
+
+/// Two fits on `outputs`, which are one family of tests.
+std::vector<PairedScore> compare_pair(const Study& study, const Metric& metric,
+                                      std::span<const MetricFit> fits, RowSpan outputs) {
+  std::vector<PairedScore> scores;
+  std::vector<double> p_values;
+  for (const std::uint32_t output : outputs) {
+    if (!fits[0].estimator().reports(output)) continue;
+    Contenders models{.metric = metric, .rows = study.rows, .resampler = &study.resampler};
+    for (const MetricFit& fit : fits) {
+      models.scores.push_back(fit.estimate(output));
+      models.values.push_back(case_values(fit, metric, output, study.rows.size()));
+      models.patients =
+          std::max(models.patients, Usage(fit, output, study.resampler).whole().patients);
+    }
+    if (models.values[0].empty() || models.values[1].empty()) models.values.clear();
+    const PairedTest test = test_pair(models, 0, 1);
+    p_values.push_back(test.two_sided());
+    scores.push_back({.metric = metric.id,
+                      .class_name = study.outputs[output],
+                      .first = models.scores[0].value,
+                      .second = models.scores[1].value,
+                      .difference = bounded_difference(models.scores[0], models.scores[1]),
+                      .test = models.values.empty() ? "bootstrap" : "wilcoxon",
+                      .pairs = test.pairs,
+                      .p = test.two_sided(),
+                      .better = test.p_greater < test.p_less ? "first" : "second"});
+  }
+  const std::vector<double> adjusted = holm(p_values);
+  for (std::size_t index = 0; index < scores.size(); ++index) {
+    scores[index].p_holm = adjusted[index];
+    if (!(adjusted[index] < kAlpha)) scores[index].better.clear();
+  }
+  return scores;
+}
+
+std::vector<MetricFit> fit_two(const Study& study, const Metric& metric, std::size_t first) {
+  return {study.fit(metric, study.runs[first]), study.fit(metric, study.runs[first + 1])};
+}
+
+std::vector<PairedScore> compare_two(const Study& study) {
+  std::vector<PairedScore> scores;
+  for (const Metric& metric : study.metrics) {
+    if (metric.descriptive) continue;
+    const std::vector<MetricFit> fits = fit_two(study, metric, 0);
+    for (const Rows& family : {Rows(1, study.aggregate()), all_rows(study.aggregate())}) {
+      std::ranges::move(compare_pair(study, metric, fits, family), std::back_inserter(scores));
+    }
+  }
+  return scores;
+}
+
+Shift shift_of(const Study& inside, std::size_t model, const Study& outside, const Runs& away) {
+  const Metric& metric = inside.ranking_metric();
+  const MetricFit before = inside.fit(metric, inside.runs[model]);
+  const MetricFit after = outside.fit(metric, away);
+  Shift shift{inside.ids[model], metric.id};
+  for (std::size_t output = 0; output < inside.outputs.size(); ++output) {
+    const std::size_t there =
+        std::ranges::find(outside.outputs, inside.outputs[output]) - outside.outputs.begin();
+    if (there == outside.outputs.size() || !before.estimator().reports(output)) continue;
+    const Estimate first = before.estimate(output);
+    Estimate second = after.estimate(there);
+    // Both splits read one random stream, so like-numbered draws would not be independent.
+    std::ranges::reverse(second.draws);
+    shift.classes.push_back({inside.outputs[output], first.value, second.value,
+                             Usage(before, output, inside.resampler).whole().patients,
+                             Usage(after, there, outside.resampler).whole().patients,
+                             bounded_difference(second, first)});
+  }
+  return shift;
+}
+
+}  // namespace
+}  // namespace stats
+
+std::vector<PairedTask> compare_submissions(const SplitEvaluation& first,
+                                            const SplitEvaluation& second, ThreadPool& pool) {
+  stats::Sampler sampler(first.benchmark->statistics, pool);
+  std::vector<PairedTask> tasks;
+  for (const Evaluation& one : first.tasks) {
+    for (const Evaluation& other : second.tasks) {
+      if (other.task->id != one.task->id) continue;
+      if (other.cohort.case_ids != one.cohort.case_ids) {
+        fail({.code = "different-cases",
+              .message = formatted("The two submissions to '{}' were scored on different cases.",
+                                   one.task->id),
+              .remedy = "Score both against the same references."});
+      }
+      Evaluation both = one;
+      both.add_model("second", other.models().front().runs);
+      tasks.push_back({one.task->id, stats::compare_two({all_entries(both), sampler})});
+    }
+  }
+  return tasks;
+}
+
+std::vector<PairedScore> compare_in_turn(const StatisticsSpec& settings, const Entries& entries,
+                                         ThreadPool& pool) {
+  if (entries.models.empty()) return {};
+  stats::Sampler sampler(settings, pool);
+  const stats::Study study(entries, sampler);
+  const Metric& metric = study.ranking_metric();
+  const stats::Rows aggregate(1, study.aggregate());
+  std::vector<PairedScore> scores;
+  for (std::size_t first = 0; first + 1 < study.runs.size(); first += 2) {
+    scores.push_back(
+        stats::compare_pair(study, metric, stats::fit_two(study, metric, first), aggregate).at(0));
+  }
+  return scores;
+}
+
+std::vector<Shift> shift_between(const StatisticsSpec& settings, const Evaluation& inside,
+                                 const Evaluation& outside, ThreadPool& pool) {
+  if (inside.models().empty() || outside.models().empty()) return {};
+  stats::Sampler sampler(settings, pool);
+  const stats::Study home(all_entries(inside), sampler);
+  const stats::Study away(all_entries(outside), sampler);
+  std::vector<Shift> shifts;
+  for (std::size_t model = 0; model < home.ids.size(); ++model) {
+    const std::size_t there = std::ranges::find(away.ids, home.ids[model]) - away.ids.begin();
+    if (there < away.ids.size())
+      shifts.push_back(stats::shift_of(home, model, away, away.runs[there]));
+  }
+  return shifts;
+}
+
+Placement place_among(PlacementRequest request) {
+  const double sign = request.better == Direction::kLower ? -1 : 1;
+  const auto loss = [&](const PublishedScore& entry) { return -sign * entry.value; };
+  std::vector<PublishedScore>& entries = request.entries;
+  std::erase_if(entries, [](const PublishedScore& entry) { return std::isnan(entry.value); });
+  // Best first, and in the board's own order among equals.
+  std::ranges::stable_sort(entries, {}, loss);
+  const auto rank_at = [&](double value) -> std::size_t {
+    if (std::isnan(value)) return 0;
+    return std::ranges::lower_bound(entries, -sign * value, {}, loss) - entries.begin() + 1;
+  };
+  const auto [low, high] = request.score.interval;
+  const std::size_t rank = rank_at(request.score.value);
+  const auto id_at = [&](std::size_t place) {
+    return place < entries.size() ? entries[place].id : "";
+  };
+  return {rank,
+          rank_at(sign > 0 ? high : low),
+          rank_at(sign > 0 ? low : high),
+          entries.size() + 1,
+          id_at(rank - 2),
+          id_at(rank - 1)};
+}
+
+}  // namespace voxtally

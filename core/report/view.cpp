@@ -1,0 +1,38 @@
+#include "report/view.hpp"
+
+#include <map>
+
+#include "report/files.hpp"
+#include "tasks/registry.hpp"
+
+namespace voxtally {
+
+TaskView view_of(const TaskReport& task) {
+  std::map<std::string_view, MetricView> by_metric;
+  std::map<std::string_view, const ScoreRow*> by_group;
+  for (const ScoreRow& row : task.model.scores) {
+    const bool is_aggregate = row.class_name == kAllClasses;
+    if (row.subgroup != kEveryone) {
+      if (is_aggregate) by_group.try_emplace(row.subgroup, &row);
+    } else if (is_aggregate) {
+      by_metric[row.metric].score = row;
+    } else if (task.classes.size() > 1) {
+      by_metric[row.metric].by_class.push_back(row);
+    }
+  }
+  TaskView view;
+  for (const MetricInfo& metric : task.metrics) {
+    view.metrics.push_back(by_metric.at(metric.id));
+    view.metrics.back().metric = metric;
+  }
+  for (const SubgroupInfo& group : task.subgroups) {
+    if (by_group.contains(group.id)) view.groups.push_back({group, *by_group[group.id]});
+  }
+  const Options usual = default_spec(task_kind(task.kind)).options;
+  for (const auto& [name, value] : task.conventions.options) {
+    view.settings.push_back({name, option_text(value), value == usual.values.at(name)});
+  }
+  return view;
+}
+
+}  // namespace voxtally
