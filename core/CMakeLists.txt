@@ -5,7 +5,7 @@ voxtally_layer(image OPTIMISE -O2 ABOVE base)
 voxtally_layer(metrics OPTIMISE -O2 ABOVE base USES xsimd)
 voxtally_layer(measure OPTIMISE -O3 ABOVE image USES xsimd)
 voxtally_layer(stats OPTIMISE -O2 ABOVE metrics)
-voxtally_layer(io OPTIMISE -O2 ABOVE image USES eigen json libdeflate minizip spng xsimd zlib)
+voxtally_layer(io OPTIMISE -O2 ABOVE image USES eigen json libdeflate minizip spng utf8proc xsimd zlib)
 voxtally_layer(tasks OPTIMISE -O2 ABOVE measure stats)
 voxtally_layer(dataset OPTIMISE -O2 ABOVE io tasks)
 voxtally_layer(evaluation OPTIMISE -O1 ABOVE dataset USES json)
@@ -39,8 +39,5 @@ if(VOXTALLY_CLI)
     # Before glibc 2.34, libstdc++ refers to libpthread weakly, so all of it must be linked.
     target_link_options(voxtally PRIVATE -static
                         LINKER:--gc-sections,--whole-archive,-lpthread,--no-whole-archive)
-    # A static program sorts its unwinding tables as it starts. With the linker's index it need not.
-    target_link_options(voxtally PRIVATE
-                        LINKER:--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info)
   endif()
 endif()

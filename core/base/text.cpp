@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <numeric>
 #include <tuple>
 
 #include "base/format.hpp"
@@ -88,28 +89,10 @@ std::optional<std::int64_t> parse_integer(std::string_view value) {
   return number;
 }
 
-// Ids share long beginnings, and lie far apart in a table. So the eight bytes after the shared
-// beginning are sorted as a number, and only ties go back to the text.
 std::vector<std::size_t> ascending_order(std::span<const std::string_view> values) {
-  std::string_view shared = values.empty() ? "" : values.front();
-  for (const std::string_view value : values) {
-    if (value.starts_with(shared)) continue;
-    shared = shared.substr(0, std::ranges::mismatch(shared, value).in1 - shared.begin());
-  }
-  std::vector<std::pair<std::uint64_t, std::size_t>> keyed(values.size());
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    std::uint64_t key = 0;
-    for (std::size_t at = shared.size(); at < shared.size() + sizeof key; ++at) {
-      key = key << 8 | static_cast<std::uint8_t>(at < values[index].size() ? values[index][at] : 0);
-    }
-    keyed[index] = {key, index};
-  }
-  std::ranges::stable_sort(keyed, [&](const auto& left, const auto& right) {
-    if (left.first != right.first) return left.first < right.first;
-    return values[left.second] < values[right.second];
-  });
   std::vector<std::size_t> order(values.size());
-  std::ranges::transform(keyed, order.begin(), [](const auto& entry) { return entry.second; });
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t index) { return values[index]; });
   return order;
 }
 

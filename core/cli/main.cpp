@@ -4,11 +4,14 @@
 #include <cstdio>
 #include <new>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "cli/commands.hpp"
-#include "cli/heap.hpp"
 #include "cli/terminal.hpp"
 
 namespace voxtally {
@@ -107,7 +110,7 @@ ExitStatus run_program(int argument_count, char** arguments) {
   program.footer(
       "Examples:\n  voxtally compare labels/ predictions/\n  voxtally compare --help\n\n"
       "Exit status: 0 done, 1 the input has errors, 2 wrong usage.");
-  // Declaring every command takes as long as scoring a small case, so a named one stands alone.
+  // Declaring every command takes as long as scoring a small case, so only the one named is.
   const auto named =
       std::ranges::find(commands, argument_count > 1 ? arguments[1] : "", &Command::name);
   if (named != commands.end()) commands = {Command(*named)};
@@ -142,9 +145,13 @@ ExitStatus run_program(int argument_count, char** arguments) {
 }  // namespace voxtally
 
 int main(int argument_count, char** arguments) {
-  voxtally::prepare_heap();
-  // A limit on file size then fails the write, whose draft is removed, and does not end the
-  // process.
+#ifdef __GLIBC__
+  // Each case needs the buffers that the last one freed. Kept, they are not faulted in again.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  mallopt(M_TOP_PAD, 16 << 20);
+#endif
+  // Past a limit on file size, the write should fail and clean up, not kill the process.
   std::signal(SIGXFSZ, SIG_IGN);
   return voxtally::run_program(argument_count, arguments);
 }

@@ -5,7 +5,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "dataset/case_files.hpp"
-#include "io/tables/csv_sample.hpp"
+#include "io/tables/csv.hpp"
 
 namespace voxtally {
 

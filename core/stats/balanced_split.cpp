@@ -12,7 +12,7 @@
 namespace voxtally::stats {
 namespace {
 
-// Quotas are stated for combinations and for the two totals, so these outweigh single columns.
+// Users ask for a share of all cases and of each combination, so those outweigh single columns.
 constexpr double kTotalWeight = 4;
 constexpr double kCombinationWeight = 8;
 constexpr double kLeastGain = 1e-9;
@@ -90,14 +90,14 @@ class Balance {
 };
 
 std::vector<std::size_t> seeded_order(std::span<const SplitUnit> units, std::string_view seed) {
-  std::vector<std::string> lots;
-  for (const SplitUnit& unit : units) lots.push_back(sha256(formatted("{}:{}", seed, unit.id)));
+  std::vector<std::string> hashes;
+  for (const SplitUnit& unit : units) hashes.push_back(sha256(formatted("{}:{}", seed, unit.id)));
   std::vector<std::size_t> order(units.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::ranges::sort(order, [&](std::size_t left, std::size_t right) {
     const std::size_t left_size = units[left].cases.size();
     const std::size_t right_size = units[right].cases.size();
-    return std::tie(right_size, lots[left]) < std::tie(left_size, lots[right]);
+    return std::tie(right_size, hashes[left]) < std::tie(left_size, hashes[right]);
   });
   return order;
 }

@@ -1,8 +1,6 @@
 #include "stats/draws.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
 #include <iterator>
 #include <numeric>
 #include <utility>
@@ -16,37 +14,18 @@
 namespace voxtally::stats {
 namespace {
 
-// A count takes a byte.
+// The limit on draws times patients. Each count takes one byte.
 constexpr std::uint64_t kMostCounts = 2'000'000'000;
 
 constexpr std::size_t kPartsForThread = 4;
 constexpr std::size_t kLeastWeightingsInPart = 8;
 
-// Taken by value and written back, the generator stays in registers although bytes may alias it.
+// Works on a copy of the generator, which can stay in registers because `counts` cannot alias it.
 Random count_one_draw(Random shared, std::uint32_t patients, std::uint8_t* counts) {
   Random random = shared;
   // A count passes 255 with a chance below 1e-500.
   for (std::uint32_t pick = 0; pick < patients; ++pick) ++counts[random.below(patients)];
   return random;
-}
-
-// From a row a lane to a row a patient, in tiles that the compiler turns into shuffles.
-void interleave(const std::uint8_t* by_lane, std::size_t stride, std::uint8_t* by_patient) {
-  for (std::size_t first = 0; first < stride; first += kLanes) {
-    std::array<std::uint8_t, kLanes * kLanes> tile{};
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      std::memcpy(&tile[lane * kLanes], by_lane + lane * stride + first, kLanes);
-    }
-    // Four perfect shuffles of its two halves transpose a 16 by 16 tile.
-    for (int round = 0; round < 4; ++round) {
-      const auto before = tile;
-      for (std::size_t index = 0; index < tile.size() / 2; ++index) {
-        tile[2 * index] = before[index];
-        tile[2 * index + 1] = before[index + tile.size() / 2];
-      }
-    }
-    std::memcpy(by_patient + first * kLanes, tile.data(), tile.size());
-  }
 }
 
 void widen(const std::uint8_t* __restrict counts, std::uint16_t* __restrict weights) {
@@ -73,21 +52,24 @@ Rows rows_without(RowSpan rows, RowSpan left_out) {
 
 Draws::Draws(std::size_t patients, const StatisticsSpec& settings, std::string_view dataset)
     : count_(settings.draws), are_all_alike_(patients == 1) {
-  static_assert(kLanes == 16);
   if (std::uint64_t{count_} * patients > kMostCounts) {
     fail({.code = "too-many-draws",
           .message = formatted("{} draws of {} patients need more than 2 GB.", count_, patients),
           .remedy = formatted("Ask for at most {} draws.", kMostCounts / patients)});
   }
-  const std::size_t stride = (patients + kLanes - 1) / kLanes * kLanes;
   Random random(settings.seed, dataset);
-  std::vector<std::uint8_t> by_lane(stride * kLanes);
+  std::vector<std::uint8_t> by_lane(patients * kLanes);
   for (std::size_t first = 0; first < count_; first += kLanes) {
     std::ranges::fill(by_lane, 0);
     for (std::size_t lane = 0; lane < std::min(kLanes, count_ - first); ++lane) {
-      random = count_one_draw(random, patients, by_lane.data() + lane * stride);
+      random = count_one_draw(random, patients, by_lane.data() + lane * patients);
     }
-    interleave(by_lane.data(), stride, batches_.emplace_back(by_lane.size()).data());
+    std::uint8_t* const batch = batches_.emplace_back(by_lane.size()).data();
+    for (std::size_t patient = 0; patient < patients; ++patient) {
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        batch[patient * kLanes + lane] = by_lane[lane * patients + patient];
+      }
+    }
   }
 }
 
@@ -139,13 +121,8 @@ void Resampler::weigh(RowSpan rows, std::size_t weighting, std::uint16_t* weight
     return;
   }
   const std::uint8_t* counts = draws_->batch(weighting - 1);
-  for (std::size_t index = 0; index < rows.size(); ++index) {
-    if (index + kLookAhead < rows.size()) {
-      __builtin_prefetch(counts + patient(rows[index + kLookAhead]) * kLanes);
-      __builtin_prefetch(weights + rows[index + kLookAhead] * kLanes, 1);
-    }
-    widen(counts + patient(rows[index]) * kLanes, weights + rows[index] * kLanes);
-  }
+  for (const std::uint32_t row : rows)
+    widen(counts + patient(row) * kLanes, weights + row * kLanes);
 }
 
 void Resampler::for_each_weighting(RowSpan rows, ThreadPool& pool,

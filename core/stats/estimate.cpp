@@ -67,8 +67,8 @@ RunSpread spread_of_runs(const Estimate& estimate, double bootstrap_se) {
   RunSpread spread{.values = estimate.runs, .sd = moments.sd};
   if (moments.count < 2) return spread;
   const auto runs = static_cast<double>(moments.count);
-  const double reach = student_critical(kAlpha / 2, runs - 1) * moments.sd / std::sqrt(runs);
-  spread.interval = {moments.mean - reach, moments.mean + reach};
+  const double half_width = student_critical(kAlpha / 2, runs - 1) * moments.sd / std::sqrt(runs);
+  spread.interval = {moments.mean - half_width, moments.mean + half_width};
   spread.se = std::sqrt(moments.sd * moments.sd / runs + bootstrap_se * bootstrap_se);
   return spread;
 }
@@ -126,7 +126,7 @@ PairedTest bootstrap_test(double difference, double se, std::size_t patients) {
   const auto size = static_cast<double>(patients);
   // The bootstrap's variance is that of the sample, which is (n - 1) / n of the population's.
   const double t = std::abs(difference) / (se * std::sqrt(size / (size - 1)));
-  // Even patients who all agree are no stronger evidence than a run of heads.
+  // The sign test's floor: n patients all favour one model by chance with probability 2^-n.
   const double all_agree = std::ldexp(1.0, -static_cast<int>(std::min(size, 1100.0)));
   const double tail = std::max(student_tail(t, size - 1), all_agree);
   if (difference > 0) return {tail, 1 - tail, patients};

@@ -14,7 +14,7 @@ double bootstrap_gap_p(const Summary& gap, const Usage::Sides& sides, const Supp
   const auto inside = static_cast<double>(sides.inside.scarcest());
   const auto outside = static_cast<double>(sides.outside.scarcest());
   const auto all = static_cast<double>(whole.scarcest());
-  // A patient who is on both sides is their own control, and adds nothing to that least error.
+  // Patients with cases on both sides cancel out of the gap, so they lower the floor on its error.
   const double shared = std::clamp((inside + outside - all) / std::min(inside, outside), 0.0, 1.0);
   const double least_se = whole_se * std::sqrt(all * (1 / inside + 1 / outside) * (1 - shared));
   const PairedTest test =

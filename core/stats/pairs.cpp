@@ -14,19 +14,19 @@ namespace {
 double orientation(const Metric& metric) { return metric.better == Direction::kHigher ? 1 : -1; }
 
 // How much better the first model is, patient by patient.
-struct Advantages {
+struct Differences {
   std::vector<double> amounts;
   std::vector<std::uint32_t> patients;
 };
 
-Advantages by_patient(const Advantages& by_case, std::size_t patient_limit) {
+Differences by_patient(const Differences& by_case, std::size_t patient_limit) {
   std::vector<double> sums(patient_limit);
   std::vector<std::uint32_t> counts(patient_limit);
   for (std::size_t index = 0; index < by_case.amounts.size(); ++index) {
     sums[by_case.patients[index]] += by_case.amounts[index];
     ++counts[by_case.patients[index]];
   }
-  Advantages means;
+  Differences means;
   for (std::size_t patient = 0; patient < patient_limit; ++patient) {
     if (counts[patient] == 0) continue;
     means.amounts.push_back(sums[patient] / counts[patient]);
@@ -35,11 +35,12 @@ Advantages by_patient(const Advantages& by_case, std::size_t patient_limit) {
   return means;
 }
 
-Advantages advantages(const Contenders& contenders, std::size_t first, std::size_t second) {
+Differences paired_differences(const Contenders& contenders, std::size_t first,
+                               std::size_t second) {
   const Metric& metric = contenders.metric;
   const Resampler& resampler = *contenders.resampler;
   const double blank = metric.blank_is_best ? metric.best() : kUndefined;
-  Advantages by_case;
+  Differences by_case;
   by_case.amounts.reserve(contenders.rows.size());
   by_case.patients.reserve(contenders.rows.size());
   for (const std::uint32_t row : contenders.rows) {
@@ -56,7 +57,7 @@ Advantages advantages(const Contenders& contenders, std::size_t first, std::size
 }
 
 // The signed-rank statistic, as a normal deviate, with each patient as often as a draw has them.
-std::vector<double> signed_ranks_by_draw(const Advantages& found, const Draws& draws) {
+std::vector<double> signed_ranks_by_draw(const Differences& found, const Draws& draws) {
   Rows order = all_rows(found.amounts.size());
   std::erase_if(order, [&](std::uint32_t index) { return found.amounts[index] == 0; });
   const auto size_of = [&](std::uint32_t index) { return std::abs(found.amounts[index]); };
@@ -92,7 +93,7 @@ std::vector<double> signed_ranks_by_draw(const Advantages& found, const Draws& d
 std::vector<double> deviates_by_draw(const Contenders& contenders, std::size_t first,
                                      std::size_t second) {
   if (!contenders.values.empty()) {
-    return signed_ranks_by_draw(advantages(contenders, first, second),
+    return signed_ranks_by_draw(paired_differences(contenders, first, second),
                                 *contenders.resampler->draws());
   }
   Estimate difference = difference_of(contenders.scores[first], contenders.scores[second]);
@@ -104,7 +105,8 @@ std::vector<double> deviates_by_draw(const Contenders& contenders, std::size_t f
 }  // namespace
 
 PairedTest test_pair(const Contenders& contenders, std::size_t first, std::size_t second) {
-  if (!contenders.values.empty()) return wilcoxon(advantages(contenders, first, second).amounts);
+  if (!contenders.values.empty())
+    return wilcoxon(paired_differences(contenders, first, second).amounts);
   const Summary difference =
       summarise(difference_of(contenders.scores[first], contenders.scores[second]));
   return bootstrap_test(orientation(contenders.metric) * difference.value, difference.se,
@@ -156,7 +158,7 @@ void add_wins_by_draw(std::span<Estimate> wins, const Contenders& contenders,
     for (std::size_t second = first + 1; second < tests.models; ++second) {
       if (wins[first].draws.empty() || wins[second].draws.empty()) continue;
       const std::vector<double> deviates = deviates_by_draw(contenders, first, second);
-      // Whole numbers add up alike in any order.
+      // The counts are whole numbers, so the order of the threads cannot change their sum.
       const std::scoped_lock lock(counting);
       for (std::size_t draw = 0; draw < wins[first].draws.size(); ++draw) {
         wins[first].draws[draw] += deviates[draw] > critical ? 1 : 0;

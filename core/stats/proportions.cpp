@@ -16,9 +16,9 @@ Interval wilson(Proportion share) {
   const auto [successes, trials] = share;
   if (trials == 0) return {};
   const double centre = successes + kZ * kZ / 2;
-  const double reach = kZ * std::sqrt(successes * (trials - successes) / trials + kZ * kZ / 4);
-  return {successes == 0 ? 0 : (centre - reach) / (trials + kZ * kZ),
-          successes == trials ? 1 : (centre + reach) / (trials + kZ * kZ)};
+  const double half_width = kZ * std::sqrt(successes * (trials - successes) / trials + kZ * kZ / 4);
+  return {successes == 0 ? 0 : (centre - half_width) / (trials + kZ * kZ),
+          successes == trials ? 1 : (centre + half_width) / (trials + kZ * kZ)};
 }
 
 Interval newcombe(Proportion first, Proportion second) {

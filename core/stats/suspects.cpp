@@ -8,14 +8,14 @@
 namespace voxtally::stats {
 namespace {
 
-struct Habit {
-  Habit(std::span<const double> values, Direction better) {
+struct UsualScore {
+  UsualScore(std::span<const double> values, Direction better) {
     const std::vector<double> own(values.begin(), values.end());
     median = quantile(own, 0.5);
     const double lower = quantile(own, 0.25);
     const double upper = quantile(own, 0.75);
-    // Tukey's far fence finds the outliers of a steady model, but would take a trifle for one. An
-    // erratic model has its fence out of range, so half its median counts as far too.
+    // The limit is Tukey's far fence, within bounds. For a steady model the fence lies too near
+    // the median to mean a failure, and for an erratic one it lies outside the metric's range.
     const double reach = 3 * (upper - lower);
     if (better == Direction::kHigher) {
       const double fence = std::min(lower - reach, median - std::abs(median) / 4);
@@ -26,7 +26,7 @@ struct Habit {
   }
 
   double median;
-  // Values beyond it are far from the usual.
+  // A value beyond it counts as a failure.
   double limit;
 };
 
@@ -35,8 +35,8 @@ struct Habit {
 std::vector<Suspect> find_suspects(std::span<const std::span<const double>> values,
                                    const Metric& metric) {
   if (values.size() < kLeastWitnesses) return {};
-  std::vector<Habit> habits;
-  for (const std::span<const double> own : values) habits.emplace_back(own, metric.better);
+  std::vector<UsualScore> usual_scores;
+  for (const std::span<const double> own : values) usual_scores.emplace_back(own, metric.better);
 
   std::vector<Suspect> suspects;
   std::vector<double> here;
@@ -50,8 +50,8 @@ std::vector<Suspect> find_suspects(std::span<const std::span<const double>> valu
       if (std::isnan(value) && metric.blank_is_best) value = metric.best();
       if (std::isnan(value)) continue;
       here.push_back(value);
-      usual.push_back(habits[model].median);
-      const double limit = habits[model].limit;
+      usual.push_back(usual_scores[model].median);
+      const double limit = usual_scores[model].limit;
       failing += (metric.better == Direction::kHigher ? value < limit : value > limit) ? 1 : 0;
     }
     if (failing < kLeastWitnesses || 5 * failing < 4 * here.size()) continue;

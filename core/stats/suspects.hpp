@@ -1,4 +1,4 @@
-// Cases on which nearly all models fail, so that the reference is the likelier culprit.
+// Cases on which nearly all models fail, which suggests that the reference is wrong.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,7 @@
 
 namespace voxtally::stats {
 
-/// Fewer models than this agree by chance.
+/// Fewer models than this may all fail on a case by chance.
 inline constexpr std::size_t kLeastWitnesses = 3;
 
 struct Suspect {

@@ -1,65 +1,21 @@
 #include "io/compression/checksum.hpp"
 
 #include <libdeflate.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <cstring>
-#include <vector>
 #include <xsimd/xsimd.hpp>
 
 namespace voxtally {
 namespace {
 
-// Zero bytes change the CRC register by a map that is linear over GF(2). So a table for each of
-// the register's four bytes holds that map, and applying it to itself doubles the count.
-class ZeroMap {
- public:
-  static ZeroMap of_one_byte() {
-    return ZeroMap([](std::uint32_t state) {
-      constexpr std::uint32_t kPolynomial = 0xEDB88320;
-      for (int bit = 0; bit < 8; ++bit) state = state >> 1 ^ (state & 1) * kPolynomial;
-      return state;
-    });
-  }
+static_assert(sizeof(z_off_t) == 8, "A stretch of zeros may be longer than 2 GB.");
 
-  [[nodiscard]] ZeroMap doubled() const {
-    return ZeroMap([this](std::uint32_t state) { return apply(apply(state)); });
-  }
-
-  [[nodiscard]] std::uint32_t apply(std::uint32_t state) const {
-    return tables_[0][state & 0xFF] ^ tables_[1][state >> 8 & 0xFF] ^
-           tables_[2][state >> 16 & 0xFF] ^ tables_[3][state >> 24];
-  }
-
- private:
-  template <class Map>
-  explicit ZeroMap(const Map& map) {
-    for (std::uint32_t place = 0; place < 4; ++place) {
-      std::array<std::uint32_t, 256>& table = tables_[place];
-      for (std::uint32_t bit = 1; bit < 256; bit *= 2) {
-        const std::uint32_t image = map(bit << 8 * place);
-        for (std::uint32_t lower = 0; lower < bit; ++lower)
-          table[bit + lower] = image ^ table[lower];
-      }
-    }
-  }
-
-  std::array<std::array<std::uint32_t, 256>, 4> tables_{};
-};
-
+// zlib advances the register over `count` bytes without reading them. A CRC is the register's
+// complement.
 std::uint32_t crc32_after_zeros(std::uint32_t crc, std::uint64_t count) {
-  static const std::vector<ZeroMap> powers_of_two = [] {
-    std::vector<ZeroMap> maps{ZeroMap::of_one_byte()};
-    maps.reserve(32);
-    while (maps.size() < 32) maps.push_back(maps.back().doubled());
-    return maps;
-  }();
-  std::uint32_t state = ~crc;
-  // The register lies in a field of 2^32 elements, so 32 squarings give the first map again.
-  for (; count != 0; count &= count - 1) {
-    state = powers_of_two[std::countr_zero(count) % 32].apply(state);
-  }
-  return ~state;
+  return ~static_cast<std::uint32_t>(crc32_combine(~crc, 0, static_cast<z_off_t>(count)));
 }
 
 // libdeflate takes a null pointer as a request for the initial value.

@@ -51,27 +51,27 @@ class OutputFile {
   int descriptor_;
 };
 
-// The draft is hidden, so one that a kill leaves behind is never taken for input.
-int create_draft(const fs::path& target, fs::path& draft) {
+// The temporary file is hidden, so one that a kill leaves behind is never taken for input.
+int create_temporary(const fs::path& target, fs::path& temporary) {
   for (unsigned attempt = 0;; ++attempt) {
-    draft = target.parent_path() / formatted(".voxtally-{}-{}.tmp", ::getpid(), attempt);
-    const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    temporary = target.parent_path() / formatted(".voxtally-{}-{}.tmp", ::getpid(), attempt);
+    const int descriptor = ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor >= 0 || errno != EEXIST) return descriptor;
   }
 }
 
 void replace_file(const fs::path& target, std::string_view bytes) {
   if (target.has_parent_path()) fs::create_directories(target.parent_path());
-  fs::path draft;
-  const OutputFile file(create_draft(target, draft));
+  fs::path temporary;
+  const OutputFile file(create_temporary(target, temporary));
   std::error_code ignored;
   try {
-    if (fs::exists(target)) fs::permissions(draft, fs::status(target).permissions(), ignored);
+    if (fs::exists(target)) fs::permissions(temporary, fs::status(target).permissions(), ignored);
     file.write(bytes);
     file.sync();
-    fs::rename(draft, target);
+    fs::rename(temporary, target);
   } catch (const std::system_error&) {
-    fs::remove(draft, ignored);
+    fs::remove(temporary, ignored);
     throw;
   }
 }

@@ -1,5 +1,6 @@
 // Zip and zip64 archives through minizip. Entries are unpacked as they are read, never to a disk.
 #include <unzip.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
@@ -36,7 +37,7 @@ struct ZipFile {
   std::vector<std::uint8_t> tail;
 };
 
-// An open archive. minizip reads headers a byte at a time, so its reads pass through a buffer.
+// An open archive. minizip reads headers a field at a time, so its reads pass through a buffer.
 class Archive {
  public:
   explicit Archive(std::shared_ptr<const ZipFile> zip) : zip_(std::move(zip)) {
@@ -193,14 +194,9 @@ std::string decoded_name(std::string_view stored) {
   if (valid_utf8_length(stored) == stored.size()) return std::string(stored);
   std::string name;
   for (const char byte : stored) {
-    if ((byte & 0x80) == 0) {
-      name += byte;
-      continue;
-    }
-    const char16_t code = kUpperHalf[byte & 0x7F];
-    if (code >= 0x800) name += static_cast<char>(0xE0 | code >> 12);
-    name += static_cast<char>((code >= 0x800 ? 0x80 : 0xC0) | (code >> 6 & 0x3F));
-    name += static_cast<char>(0x80 | (code & 0x3F));
+    std::array<utf8proc_uint8_t, 4> encoded{};
+    const utf8proc_int32_t code = (byte & 0x80) == 0 ? byte : kUpperHalf[byte & 0x7F];
+    name.append(encoded.data(), encoded.data() + utf8proc_encode_char(code, encoded.data()));
   }
   return name;
 }

@@ -145,7 +145,8 @@ ConfidenceMap read_confidence_map(const Source& source, const File& file, const 
   });
   if (change == AxisChange{} || map.region.empty()) return map;
 
-  // Other axes make other runs. Reading again for their peaks spares holding a value a voxel.
+  // Reorienting cuts the voxels into other runs. A second read finds their peaks, so that no value
+  // need be kept for each voxel.
   map.region = reorient(Mask{grid, {{1, std::move(map.region)}}}, change).regions[1];
   map.peaks.assign(map.region.size(), threshold);
   read_confident_runs(source, file, grid, threshold, diagnostics, [&](Run run, double value) {

@@ -46,11 +46,11 @@ Region* MaskBuilder::region_for(std::uint64_t stored) {
 void MaskBuilder::add(std::span<const Stretch> stretches) {
   constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
   for (const auto [end, stored] : stretches) {
-    Known& known = known_[stored * kGoldenRatio >> 54];
-    if (known.stored != stored || !known.is_set) known = {stored, region_for(stored), true};
-    if (known.region != nullptr) {
+    CachedValue& cached = cache_[stored * kGoldenRatio >> 54];
+    if (cached.stored != stored || !cached.is_set) cached = {stored, region_for(stored), true};
+    if (cached.region != nullptr) {
       cutter_.cut(done_, end, [&](Run run) {
-        append_run(*known.region, run);
+        append_run(*cached.region, run);
         ++runs_;
       });
     }

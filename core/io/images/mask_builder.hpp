@@ -20,7 +20,7 @@ class MaskBuilder {
   Mask finish() &&;
 
  private:
-  struct Known {
+  struct CachedValue {
     std::uint64_t stored = 0;
     /// Null for the background.
     Region* region = nullptr;
@@ -36,7 +36,7 @@ class MaskBuilder {
   std::uint32_t done_ = 0;
   std::uint64_t runs_ = 0;
   /// Stored values seen lately, by hash, so that each is scaled, checked and looked up once.
-  std::array<Known, 1024> known_{};
+  std::array<CachedValue, 1024> cache_{};
 };
 
 }  // namespace voxtally

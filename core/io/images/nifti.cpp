@@ -156,8 +156,8 @@ bool disagree(const Affine& left, const Affine& right, const Grid& grid) {
   return false;
 }
 
-// pixdim is the spacing as it was typed, without the round-off of a rotation, so it stands
-// wherever the sform bears it out. True if it does on every axis that matters.
+// pixdim is free of a rotation's round-off, so it is kept on each axis where the sform agrees with
+// it. True if they agree on all axes.
 bool adopt_spacing_of_affine(Grid& grid) {
   const auto lengths = spacing_of(*grid.affine);
   bool agrees = true;

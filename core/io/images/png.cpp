@@ -11,7 +11,6 @@
 #include "io/images/align.hpp"
 #include "io/images/images.hpp"
 #include "io/images/mask_builder.hpp"
-#include "io/images/split_rgb.hpp"
 
 namespace voxtally {
 namespace {
@@ -104,9 +103,7 @@ class Png {
     const std::size_t depth = header_.bit_depth;
     const std::size_t width = header_.width;
     const std::size_t step = channels();
-    const std::size_t plane = pixel_count();
-    if (depth == 8 && step == 3) return split_rgb({row, 3 * width}, out, plane);
-    for (std::size_t channel = 0; channel < step; ++channel, out += plane) {
+    for (std::size_t channel = 0; channel < step; ++channel, out += pixel_count()) {
       if (depth == 8) {
         for (std::size_t x = 0; x < width; ++x) out[x] = row[x * step + channel];
       } else if (depth == 16) {

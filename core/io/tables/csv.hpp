@@ -54,6 +54,9 @@ class CsvTable {
 /// it is not UTF-8, such as a workbook or UTF-16.
 std::string read_text(const File& file);
 
+/// The table cut off after its first rows, which are enough to tell what it holds.
+File first_rows(const File& table);
+
 /// Whether the name is a table's: .csv, .tsv, or a workbook, which `CsvTable` explains.
 bool is_table_file(std::string_view path);
 

@@ -58,18 +58,18 @@ std::vector<Record> first_records(RecordReader reader) {
   return records;
 }
 
-struct Agreement {
+struct CommonWidth {
   std::size_t records = 0;
   std::size_t width = 1;
 };
 
 // The most common number of fields above one, and how many records have it.
-Agreement agreement(std::span<const Record> records) {
+CommonWidth common_width(std::span<const Record> records) {
   std::map<std::size_t, std::size_t> counts;
   for (const Record& record : records) {
     if (record.fields.size() > 1 && !record.misquoted) ++counts[record.fields.size()];
   }
-  Agreement best;
+  CommonWidth best;
   for (const auto& [width, count] : counts) {
     if (count > best.records) best = {count, width};
   }
@@ -93,7 +93,7 @@ std::size_t count_titles(std::span<const Record> records) {
   const bool has_margin = std::ranges::all_of(
       records, [](const Record& record) { return record.fields[0].text.empty(); });
   const auto is_wide = [&](const Record& record) { return record.extent() > (has_margin ? 2 : 1); };
-  const std::size_t width = agreement(records).width;
+  const std::size_t width = common_width(records).width;
   std::size_t first = 0;
   if (std::ranges::any_of(records, is_wide)) {
     while (!is_wide(records[first]) && !names_ids(records[first])) ++first;
@@ -215,7 +215,7 @@ RecordReader find_table(std::string_view text, const std::string& file_name) {
   for (const char separator : {'|', ';', '\t'}) {
     const RecordReader reader(text, separator, file_name);
     std::vector<Record> split = first_records(reader);
-    if (agreement(split).records >= std::max<std::size_t>(agreement(records).records, 1)) {
+    if (common_width(split).records >= std::max<std::size_t>(common_width(records).records, 1)) {
       best = reader;
       records = std::move(split);
     }

@@ -23,9 +23,9 @@ constexpr std::uint64_t kMostJsonBytes = std::uint64_t{1} << 30;
 }
 
 /// Checks syntax and limits before any value is built.
-class Inspector : public nlohmann::json_sax<Json> {
+class JsonChecker : public nlohmann::json_sax<Json> {
  public:
-  explicit Inspector(const std::string& file_name) : file_name_(file_name) {}
+  explicit JsonChecker(const std::string& file_name) : file_name_(file_name) {}
 
   bool null() override { return true; }
   bool boolean(bool /*value*/) override { return true; }
@@ -119,8 +119,8 @@ void append(std::string& out, const Json& value, std::size_t depth) {
 }  // namespace
 
 Json parse_json(std::string_view bytes, const std::string& file_name) {
-  Inspector inspector(file_name);
-  Json::sax_parse(bytes, &inspector);
+  JsonChecker checker(file_name);
+  Json::sax_parse(bytes, &checker);
   return Json::parse(bytes);
 }
 

@@ -9,7 +9,6 @@
 #include "base/text.hpp"
 #include "io/files/limits.hpp"
 #include "io/images/stretches.hpp"
-#include "io/tables/plain_numbers.hpp"
 #include "io/tables/utf8.hpp"
 
 namespace voxtally {
@@ -36,7 +35,6 @@ bool is_gap(char letter) {
 
 // Whole numbers between spaces or commas, perhaps in brackets, perhaps written as 12.0.
 std::optional<Numbers> parse_numbers(std::string_view encoded) {
-  if (auto plain = parse_plain_numbers(encoded)) return plain;
   if (encoded.starts_with('[') && encoded.ends_with(']')) {
     encoded = encoded.substr(1, encoded.size() - 2);
   }
@@ -88,31 +86,18 @@ std::int64_t total(const Numbers& numbers) {
   return sum;
 }
 
-struct Pixels {
-  std::uint32_t begin;
-  std::uint32_t end;
-};
-
-// Cuts ascending stretches of pixels, which `next` gives in turn, into the runs of rows.
-template <class Next>
-Region cut_into_runs(std::size_t stretches, const RleFormat& format, Next next) {
-  RowCutter cutter(format.column_major ? format.height : format.width);
-  Region region;
-  region.reserve(stretches);
-  for (std::size_t index = 0; index < stretches; ++index) {
-    const Pixels pixels = next(index);
-    cutter.cut(pixels.begin, pixels.end, [&](Run run) { append_run(region, run); });
-  }
-  return region;
-}
-
 // Counts that alternate between background and mask. Relative pairs are such counts too.
 Region decode_counts(const Numbers& counts, const RleFormat& format) {
-  return cut_into_runs(counts.size() / 2, format, [&, end = 0U](std::size_t index) mutable {
-    const auto begin = static_cast<std::uint32_t>(end + counts[2 * index]);
-    end = static_cast<std::uint32_t>(begin + counts[2 * index + 1]);
-    return Pixels{begin, end};
-  });
+  RowCutter cutter(format.column_major ? format.height : format.width);
+  Region region;
+  region.reserve(counts.size() / 2);
+  std::uint32_t end = 0;
+  for (std::size_t index = 0; index + 1 < counts.size(); index += 2) {
+    const auto begin = static_cast<std::uint32_t>(end + counts[index]);
+    end = static_cast<std::uint32_t>(begin + counts[index + 1]);
+    cutter.cut(begin, end, [&](Run run) { append_run(region, run); });
+  }
+  return region;
 }
 
 std::string describe_image(const RleFormat& format) {
@@ -172,9 +157,10 @@ Region decode_start_length(const Numbers& numbers, const RleFormat& format) {
   for (std::size_t index = 0; index < numbers.size(); index += 2) {
     check_pair(numbers, index, format);
   }
-  const auto pairs = ordered_pairs(numbers);
-  std::int64_t end = 0;
-  for (const auto& [start, length] : pairs) {
+  Numbers counts;
+  counts.reserve(numbers.size());
+  std::int64_t end = format.base;
+  for (const auto& [start, length] : ordered_pairs(numbers)) {
     if (start < end) {
       refuse_runs(
           formatted("The run at pixel {} overlaps another.", start),
@@ -184,12 +170,11 @@ Region decode_start_length(const Numbers& numbers, const RleFormat& format) {
                                "the first pixel, or declare the dialect \"relative\"."
                              : "Encode each pixel once, as starts and lengths."));
     }
+    counts.push_back(start - end);
+    counts.push_back(length);
     end = start + length;
   }
-  return cut_into_runs(pairs.size(), format, [&](std::size_t index) {
-    const auto begin = static_cast<std::uint32_t>(pairs[index].first - format.base);
-    return Pixels{begin, static_cast<std::uint32_t>(begin + pairs[index].second)};
-  });
+  return decode_counts(counts, format);
 }
 
 Region decode_relative(const Numbers& numbers, const RleFormat& format) {

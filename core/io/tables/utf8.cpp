@@ -1,5 +1,7 @@
 #include "io/tables/utf8.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <cstdint>
 
@@ -9,28 +11,23 @@
 namespace voxtally {
 namespace {
 
-// Zero unless a well-formed character starts here (The Unicode Standard, table 3-7).
-std::size_t character_length(std::string_view bytes) {
-  const auto lead = static_cast<std::uint8_t>(bytes[0]);
-  if (lead < 0x80) return 1;
-  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  if (lead < 0xC2 || lead > 0xF4 || bytes.size() < length) return 0;
-  std::uint8_t lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-  std::uint8_t highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-  for (std::size_t index = 1; index < length; ++index, lowest = 0x80, highest = 0xBF) {
-    const auto next = static_cast<std::uint8_t>(bytes[index]);
-    if (next < lowest || next > highest) return 0;
-  }
-  return length;
+struct Character {
+  utf8proc_int32_t code = 0;
+  /// In bytes; zero where they are not well-formed UTF-8.
+  std::size_t length = 0;
+};
+
+Character first_character(std::string_view bytes) {
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t length = utf8proc_iterate(
+      reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()), std::ssize(bytes), &code);
+  return length > 0 ? Character{code, static_cast<std::size_t>(length)} : Character{};
 }
 
-bool is_control(std::string_view character) {
-  const auto within = [&](std::string_view first, std::string_view last) {
-    return character >= first && character <= last;
-  };
-  const bool reorders_text = within("\xE2\x80\xA8", "\xE2\x80\xAE") ||  // U+2028 to U+202E
-                             within("\xE2\x81\xA6", "\xE2\x81\xA9");    // U+2066 to U+2069
-  return character < " " || within("\x7F", "\xC2\x9F") || reorders_text;
+bool is_control(utf8proc_int32_t code) {
+  const bool reorders_text =
+      (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  return utf8proc_category(code) == UTF8PROC_CATEGORY_CC || reorders_text;
 }
 
 }  // namespace
@@ -43,7 +40,7 @@ std::size_t valid_utf8_length(std::string_view bytes) {
       at += 8;
       continue;
     }
-    const std::size_t length = character_length(bytes.substr(at));
+    const std::size_t length = first_character(bytes.substr(at)).length;
     if (length == 0) break;
     at += length;
   }
@@ -53,9 +50,9 @@ std::size_t valid_utf8_length(std::string_view bytes) {
 std::string printable(std::string_view bytes) {
   std::string shown;
   while (!bytes.empty()) {
-    const std::size_t length = character_length(bytes);
+    const auto [code, length] = first_character(bytes);
     const std::string_view character = bytes.substr(0, std::max<std::size_t>(length, 1));
-    if (length > 0 && !is_control(character)) {
+    if (length > 0 && !is_control(code)) {
       shown += character;
     } else {
       for (const char byte : character)

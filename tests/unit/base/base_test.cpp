@@ -34,22 +34,9 @@ TEST(Text, ClassNumbersSortByValueAndBeforeNames) {
   EXPECT_FALSE(numbers_first("liver", "aorta"));
 }
 
-TEST(Text, AscendingOrderIsThatOfAPlainStableSort) {
-  const std::string letters("\0ab\xff", 4);
-  std::mt19937 random(1);
-  for (std::size_t count = 0; count < 200; ++count) {
-    // Few letters and a common middle give repeats, and ties within the first eight bytes.
-    std::vector<std::string> ids(count, count % 2 == 0 ? "" : "1.2.276.0.7230010.");
-    for (std::string& id : ids) {
-      id += std::string(random() % 2, letters[random() % 4]) + std::string(random() % 10, 'a');
-      for (std::size_t left = random() % 3; left > 0; --left) id += letters[random() % 4];
-    }
-    const std::vector<std::string_view> views(ids.begin(), ids.end());
-    std::vector<std::size_t> expected(count);
-    std::iota(expected.begin(), expected.end(), 0);
-    std::ranges::stable_sort(expected, {}, [&](std::size_t index) { return views[index]; });
-    EXPECT_EQ(ascending_order(views), expected) << count;
-  }
+TEST(Text, AscendingOrderIsByBytesAndKeepsTies) {
+  const std::vector<std::string_view> ids{"b", "\xff", "a10", "b", "a9"};
+  EXPECT_EQ(ascending_order(ids), (std::vector<std::size_t>{2, 4, 0, 3, 1}));
 }
 
 TEST(Diagnostics, ListErrorsFirstAndRowsInOrderWithoutRepeats) {

@@ -4,7 +4,6 @@
 #include "base/text.hpp"
 #include "files.hpp"
 #include "io/tables/csv.hpp"
-#include "io/tables/csv_sample.hpp"
 #include "io/tables/rle.hpp"
 
 namespace voxtally {
