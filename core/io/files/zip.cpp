@@ -21,6 +21,7 @@ constexpr std::uint32_t kEntrySignature = 0x04034b50;
 constexpr std::uint32_t kEndSignature = 0x06054b50;
 constexpr std::uint32_t kZip64EndSignature = 0x06064b50;
 constexpr std::uint64_t kDirectoryHeaderBytes = 46;
+constexpr std::string_view kNoEntries = "It is not a zip, it is empty, or its end is missing.";
 
 // On each opening minizip searches backwards through the file's last 64 KiB, in small steps. That
 // end is read once for all entries, because every read is slow in a browser.
@@ -56,8 +57,7 @@ class Archive {
     };
     calls.zclose_file = calls.zerror_file = [](void*, void*) { return 0; };
     handle_ = unzOpen2_64("", &calls);
-    check(handle_ != nullptr, zip_->file.name,
-          "It is not a zip, it is empty, or its end is missing.");
+    check(handle_ != nullptr, zip_->file.name, kNoEntries);
   }
   ~Archive() { unzClose(handle_); }
   Archive(const Archive&) = delete;
@@ -261,6 +261,7 @@ void require_whole_directory(Archive& archive, std::uint64_t found, std::uint64_
 Source open_zip(const File& file) {
   const auto zip = std::make_shared<const ZipFile>(file);
   Archive archive(zip);
+  archive.check(archive.signature_at(0) != kEndSignature, file.name, kNoEntries);
   const auto check = [&](int status) {
     archive.check(status == UNZ_OK, file.name, "The zip's directory is damaged.");
   };
