@@ -6,6 +6,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# The sources of a folder compile as one file, because most of the time goes to headers that they
+# share. Their file-local names must not clash.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+
 # A fused multiply-add rounds differently, and WebAssembly has none.
 add_compile_options(-ffp-contract=off -pthread)
 
@@ -14,6 +20,8 @@ if(EMSCRIPTEN)
   add_compile_options(-msimd128 -fwasm-exceptions)
   add_link_options(-fwasm-exceptions -Wno-version-check -Wno-pthreads-mem-growth -sASSERTIONS=0
                    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB)
+  # Emscripten would otherwise compile its libraries for graphics and sound on the first link.
+  add_link_options(-sAUTO_NATIVE_LIBRARIES=0)
 else()
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
   add_compile_options(-fno-semantic-interposition -ffunction-sections -fdata-sections)
@@ -26,12 +34,11 @@ if(VOXTALLY_SANITIZERS)
 endif()
 
 set(VOXTALLY_WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
+# GCC takes the sources of a unity file for headers, where file-local types would be a mistake.
+list(APPEND VOXTALLY_WARNINGS $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 # Weighs a target's speed against its compile time. Release takes `level`. Checked, the sanitizers'
 # build type, optimises only the loops over voxels. A Debug build stays as it was asked for.
-#
-# With CMAKE_UNITY_BUILD, which the presets for WebAssembly and the sanitizers set, a folder's
-# sources compile as one file in a fraction of the time. Their file-local names must not clash.
 function(voxtally_optimise target level)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
   if(target MATCHES "^voxtally_(base|image|io|measure|metrics|stats)$")

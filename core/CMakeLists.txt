@@ -12,9 +12,6 @@ voxtally_layer(evaluation OPTIMISE -O1 ABOVE dataset USES json)
 voxtally_layer(report OPTIMISE -O1 ABOVE evaluation USES json)
 voxtally_layer(hosting OPTIMISE -O1 ABOVE report USES json)
 
-# Most of these files' compile time goes to the same headers and JSON templates.
-set_target_properties(voxtally_evaluation voxtally_report voxtally_hosting PROPERTIES UNITY_BUILD ON)
-
 target_compile_definitions(voxtally_base PRIVATE VOXTALLY_VERSION="${VOXTALLY_VERSION}")
 if(NOT EMSCRIPTEN)
   target_link_options(voxtally_base INTERFACE -pthread)
@@ -30,7 +27,6 @@ if(VOXTALLY_CLI)
   target_compile_options(voxtally PRIVATE ${VOXTALLY_WARNINGS})
   target_link_libraries(voxtally PRIVATE voxtally_hosting voxtally_cli11 voxtally_json)
   voxtally_optimise(voxtally -O1)
-  set_target_properties(voxtally PROPERTIES UNITY_BUILD ON)
 
   include(CMakeDependentOption)
   cmake_dependent_option(VOXTALLY_STATIC "Link the command line statically" ON

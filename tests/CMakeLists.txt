@@ -26,7 +26,14 @@ target_compile_definitions(voxtally_test_support
 target_compile_options(voxtally_test_support INTERFACE ${VOXTALLY_WARNINGS})
 target_link_libraries(voxtally_test_support INTERFACE voxtally_json)
 
-foreach(layer base image metrics measure stats io dataset report)
+# `suites` builds them all. `changed` also runs each that has not passed since it was last linked.
+add_custom_target(suites)
+add_custom_target(changed)
+file(GLOB layers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*/*.cpp
+     properties/*/*.cpp real/*/*.cpp)
+list(TRANSFORM layers REPLACE "^[^/]+/([^/]+)/.*" "\\1")
+list(REMOVE_DUPLICATES layers)
+foreach(layer ${layers})
   voxtally_sources(sources unit/${layer} properties/${layer} real/${layer})
   add_executable(${layer}_tests ${sources})
   get_target_property(libraries voxtally_${layer} VOXTALLY_USES)
@@ -41,6 +48,15 @@ foreach(layer base image metrics measure stats io dataset report)
     target_link_options(${layer}_tests PRIVATE -O1)
   endif()
   add_test(NAME ${layer} COMMAND ${layer}_tests --gtest_brief=1)
+  add_custom_command(
+    OUTPUT ${layer}.passed
+    COMMAND ${layer}_tests --gtest_brief=1
+    COMMAND ${CMAKE_COMMAND} -E touch ${layer}.passed
+    DEPENDS ${layer}_tests
+    COMMENT "Running ${layer}_tests")
+  add_custom_target(${layer}_passed DEPENDS ${layer}.passed)
+  add_dependencies(suites ${layer}_tests)
+  add_dependencies(changed ${layer}_passed)
 endforeach()
 
 # A fuzz target links the upper layers only if it includes them.
