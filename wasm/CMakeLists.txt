@@ -42,6 +42,14 @@ voxtally_module(
 voxtally_module(wasm_serial voxtally-serial.mjs -sEXPORT_ES6)
 voxtally_module(wasm_single voxtally-single.js -sSINGLE_FILE -sENVIRONMENT=web,worker)
 
+# Emscripten compiles libc++ on first use, once with threads and once without. Like our own objects,
+# the one with threads serves both, so these two link it after the first module has made it.
+foreach(target wasm_serial wasm_single)
+  target_link_libraries(${target} PRIVATE c++-mt-legacyexcept c++abi unwind)
+  target_link_options(${target} PRIVATE -nostdlib++)
+  add_dependencies(${target} wasm_threaded)
+endforeach()
+
 # A program that sees the real file system and environment, as a native one does.
 function(voxtally_node_program target)
   set(environment ${PROJECT_SOURCE_DIR}/wasm/node_environment.js)
