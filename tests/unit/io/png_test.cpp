@@ -79,6 +79,13 @@ TEST(Png, PicturesArePlanesWhetherInterlacedOrNot) {
   EXPECT_EQ(deep.samples, Samples{258});
 }
 
+TEST(Png, AnEmptyExifChunkIsPassedOver) {
+  constexpr std::size_t kEndOfHeader = 33;
+  const std::string length_type_and_crc("\0\0\0\0eXIf\xca\x79\x97\x04", 12);
+  const std::string bytes = row_png(2, 8, 0, {0, 7}).insert(kEndOfHeader, length_type_and_crc);
+  EXPECT_EQ(labels(bytes), (Labels{0, 7}));
+}
+
 TEST(Png, DamageIsAnError) {
   const std::string bytes = row_png(3, 8, 3, {0, 1, 2});
   constexpr std::size_t kEndChunkBytes = 12;
