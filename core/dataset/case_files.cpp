@@ -98,19 +98,25 @@ void adopt_only_case(CaseFiles& prediction, const Source& source, const CaseInde
   prediction.insert(std::move(only));
 }
 
-void describe_side(CaseIndex& side, const Source& source, const CaseFiles& files) {
-  side.name = source.name;
+void CaseIndex::set_table(const File& table) {
+  name = table.name;
+  inputs = {{"table", table}};
+}
+
+void CaseIndex::set_files(const Source& source, CaseFiles cases) {
+  name = source.name;
+  files = std::move(cases);
   for (const auto& [id, parts] : files) {
-    side.case_ids.push_back(id);
+    case_ids.push_back(id);
     for (const auto& [part, file] : parts) {
       const std::string key = part.empty() ? id : formatted("{}/{}", id, part);
-      side.inputs.push_back({key, file});
+      inputs.push_back({key, file});
       if (const File* const data = detached_data(source, file)) {
-        side.inputs.push_back({key + std::string(kVoxelsSuffix), *data});
+        inputs.push_back({key + std::string(kVoxelsSuffix), *data});
       }
     }
   }
-  std::ranges::stable_sort(side.inputs, {}, &Input::key);
+  std::ranges::stable_sort(inputs, {}, &Input::key);
 }
 
 const File& only_table(const Source& source) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,15 +13,6 @@ namespace voxtally {
 
 /// A file's name without folders and extensions, or nothing if the task does not read such files.
 using StemOf = std::function<std::optional<std::string>(std::string_view path)>;
-
-struct CaseFile {
-  /// The file's own stem where a folder is the case: an organ or a frame. Otherwise empty.
-  std::string part{};
-  File file{};
-};
-
-/// By case id; a case's files are ordered by part.
-using CaseFiles = std::map<std::string, std::vector<CaseFile>, std::less<>>;
 
 /// A case's id is its file's stem, at any depth. Files for which `is_part` holds belong instead to
 /// the nearest folder above them that is not named `segmentations` or `predictions`.
@@ -38,9 +28,6 @@ std::string case_folder(const File& file);
 /// reference case, they are the same case whatever their names.
 void adopt_only_case(CaseFiles& prediction, const Source& source, const CaseIndex& reference);
 
-/// Fills a side's name, case ids and inputs.
-void describe_side(CaseIndex& side, const Source& source, const CaseFiles& files);
-
 /// The source's only table. Throws an Error where it has none or several.
 const File& only_table(const Source& source);
 
@@ -52,5 +39,8 @@ bool is_companion_file(std::string_view path);
 
 bool has_images(const Source& source);
 bool has_tables(const Source& source);
+inline bool has_only_tables(const Source& source) {
+  return has_tables(source) && !has_images(source);
+}
 
 }  // namespace voxtally

@@ -36,24 +36,26 @@ std::string without_accents(std::string_view id) {
   return plain;
 }
 
-struct Mangling {
+struct Misspelling {
   std::string (*undo)(std::string_view id);
   const char* advice;
 };
 
-constexpr std::array kManglings{
-    Mangling{without_padding,
-             "Ids are text, and a spreadsheet may have dropped their leading zeros. Format the id "
-             "column as text, and save it as CSV again."},
-    Mangling{
+constexpr std::array kMisspellings{
+    Misspelling{
+        without_padding,
+        "Ids are text, and a spreadsheet may have dropped their leading zeros. Format the id "
+        "column as text, and save it as CSV again."},
+    Misspelling{
         without_decimals,
         "Ids are text, and these were saved as numbers. Read and write the id column as text."},
-    Mangling{to_lower, "They differ in letter case. Spell the ids as the reference does."},
-    Mangling{without_accents,
-             "Their accents differ, or are stored apart from the letters, as macOS stores them in "
-             "file names. Copy the ids from the reference, or convert them to Unicode NFC."},
-    Mangling{without_extension,
-             "They differ by a file extension. Spell the ids as the reference does."}};
+    Misspelling{to_lower, "They differ in letter case. Spell the ids as the reference does."},
+    Misspelling{
+        without_accents,
+        "Their accents differ, or are stored apart from the letters, as macOS stores them in "
+        "file names. Copy the ids from the reference, or convert them to Unicode NFC."},
+    Misspelling{without_extension,
+                "They differ by a file extension. Spell the ids as the reference does."}};
 
 std::vector<std::string> difference(std::span<const std::string> kept,
                                     std::span<const std::string> removed) {
@@ -66,13 +68,13 @@ std::vector<std::string> difference(std::span<const std::string> kept,
 
 std::string explain_unmatched(std::span<const std::string> wanted,
                               std::span<const std::string> found) {
-  for (const auto& [undo, advice] : kManglings) {
+  for (const auto& [undo, advice] : kMisspellings) {
     std::map<std::string, const std::string*> by_plain_form;
     for (const std::string& id : found) by_plain_form.emplace(undo(id), &id);
     for (const std::string& id : wanted) {
-      const auto twin = by_plain_form.find(undo(id));
-      if (twin == by_plain_form.end()) continue;
-      return formatted("Found '{}' for '{}'. {}", *twin->second, id, advice);
+      const auto alike = by_plain_form.find(undo(id));
+      if (alike == by_plain_form.end()) continue;
+      return formatted("Found '{}' for '{}'. {}", *alike->second, id, advice);
     }
   }
   return "";

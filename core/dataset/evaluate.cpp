@@ -17,7 +17,7 @@ constexpr std::size_t kLeastBatches = 512;
 /// One row a prediction.
 using CaseRows = std::vector<CaseRow>;
 
-/// Appends batches in order, whichever thread ends first, and keeps only those that are early.
+/// Appends batches in order, whichever thread ends first. One that is early waits for its turn.
 class OrderedTables {
  public:
   OrderedTables(const std::vector<std::string>& classes, std::size_t table_count,
@@ -72,7 +72,7 @@ CaseRow score_or_penalise(const ReferenceCase& reference, const CaseIndex& predi
                           const std::string& case_id, const TaskContext& context) {
   const MissingPolicy policy = context.spec.missing;
   const auto penalised = [&](std::string_view rule) {
-    CaseRow row = reference.score_missing(policy);
+    CaseRow row = reference.score_missing();
     row.tally(rule);
     return row;
   };
@@ -117,7 +117,7 @@ std::vector<CaseTable> evaluate(const Reference& reference,
     case_ids.push_back(&reference.case_ids[at]);
   }
 
-  OrderedTables ordered(reference.classes, predictions.size(), case_ids, case_done);
+  OrderedTables ordered(reference.task.scored_classes, predictions.size(), case_ids, case_done);
   const std::size_t batch_size =
       std::clamp<std::size_t>(case_ids.size() / kLeastBatches, 1, kMostCasesInBatch);
   context.pool.for_each((case_ids.size() + batch_size - 1) / batch_size, [&](std::size_t index) {

@@ -4,7 +4,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "dataset/case_files.hpp"
+#include "dataset/kind_reader.hpp"
 #include "io/tables/csv.hpp"
 
 namespace voxtally {
@@ -27,14 +27,14 @@ const KindReader& reader_of(const TaskSpec& spec) {
 
 }  // namespace
 
-const TaskKind& infer_kind(const Source& reference, const Source& prediction) {
+const TaskKind& infer_kind(const Source& reference, const Source& /*prediction*/) {
   // Each kind looks at a table by itself, so spare them all but its first rows.
   Source sample = reference;
   if (sample.files.size() == 1 && has_tables(sample)) sample.files[0] = first_rows(sample.files[0]);
   Fit best = Fit::kPossible;
   std::vector<std::string> candidates;
   for (const KindReader& reader : readers()) {
-    const Fit fit = reader.fits(sample, prediction);
+    const Fit fit = reader.fits(sample);
     if (fit > best) candidates.clear();
     if (fit >= best) candidates.emplace_back(reader.kind);
     best = std::max(best, fit);
@@ -52,11 +52,11 @@ const TaskKind& infer_kind(const Source& reference, const Source& prediction) {
 }
 
 std::unique_ptr<Reference> open_reference(const Source& source, const TaskContext& context) {
-  return reader_of(context.spec).open(source, context);
+  return reader_of(context.spec).open(source, ReadContext(context));
 }
 
 std::vector<std::string> check_prediction(const Source& source, const TaskContext& context) {
-  return reader_of(context.spec).check(source, context);
+  return reader_of(context.spec).check(source, ReadContext(context));
 }
 
 std::string example_layout(const TaskSpec& spec, std::span<const std::string> case_ids) {
@@ -64,5 +64,16 @@ std::string example_layout(const TaskSpec& spec, std::span<const std::string> ca
 }
 
 bool tables_are_cases(const TaskSpec& spec) { return reader_of(spec).tables_are_cases; }
+
+void attempt_each(ThreadPool& pool, std::size_t count, Diagnostics& problems,
+                  const std::function<void(std::size_t)>& read) {
+  pool.for_each(count, [&](std::size_t index) { problems.attempt([&] { read(index); }); });
+}
+
+void read_each(ThreadPool& pool, std::size_t count, const std::function<void(std::size_t)>& read) {
+  Diagnostics problems;
+  attempt_each(pool, count, problems, read);
+  problems.throw_if_errors();
+}
 
 }  // namespace voxtally

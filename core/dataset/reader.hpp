@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -14,6 +15,7 @@
 #include "io/files/source.hpp"
 #include "tasks/case_view.hpp"
 #include "tasks/registry.hpp"
+#include "tasks/resolved_task.hpp"
 
 namespace voxtally {
 
@@ -24,6 +26,17 @@ struct TaskContext {
   Diagnostics& diagnostics;
   /// Whether to look for the usual mistakes behind a low score. Never on private labels.
   bool hints = false;
+};
+
+/// The same within this layer, where the references settle what the task left open.
+struct ReadContext {
+  explicit ReadContext(const TaskContext& given)
+      : task(given.spec), pool(given.pool), diagnostics(given.diagnostics), hints(given.hints) {}
+
+  ResolvedTask task;
+  ThreadPool& pool;
+  Diagnostics& diagnostics;
+  const bool& hints;
 };
 
 /// Ends the key of the file that holds a detached header's voxels.
@@ -38,15 +51,30 @@ struct Input {
   std::optional<std::size_t> id_column{};
 };
 
-/// One side's files, indexed by case. Kinds derive from it to keep what they have parsed.
+struct CaseFile {
+  /// The file's own stem where a folder is the case: an organ or a frame. Otherwise empty.
+  std::string part{};
+  File file{};
+};
+
+/// By case id; a case's files are ordered by part.
+using CaseFiles = std::map<std::string, std::vector<CaseFile>, std::less<>>;
+
+/// Which files make which case, on one side. Kinds derive from it to keep what they have parsed.
 struct CaseIndex {
   virtual ~CaseIndex() = default;
+
+  /// These fill the members: from a file or a folder a case, or from one table but for its ids.
+  void set_files(const Source& source, CaseFiles cases);
+  void set_table(const File& table);
 
   std::string name{};
   /// Ascending, without repeats.
   std::vector<std::string> case_ids{};
   /// Ordered by key.
   std::vector<Input> inputs{};
+  /// Empty where the cases are the rows of a table.
+  CaseFiles files{};
 };
 
 /// One reference case, decoded once and then compared with every model's prediction.
@@ -56,38 +84,27 @@ class ReferenceCase {
 
   /// `prediction` has this case. Throws an Error where it cannot be read or does not fit.
   [[nodiscard]] virtual CaseRow score(const CaseIndex& prediction) const = 0;
-  /// The row of a missing prediction, under the policy `kWorst` or `kEmpty`.
-  [[nodiscard]] virtual CaseRow score_missing(MissingPolicy policy) const = 0;
+  /// The row of a missing prediction, where the task's policy is `kWorst` or `kEmpty`.
+  [[nodiscard]] virtual CaseRow score_missing() const = 0;
   /// What the case viewer draws. Kinds with nothing to draw return an empty view.
-  [[nodiscard]] virtual CaseView view(const CaseIndex& /*prediction*/) const { return {}; }
+  [[nodiscard]] virtual CaseView view(const CaseIndex& prediction) const = 0;
 };
 
-/// A task's references. Its methods are called from several threads at once.
-struct Reference : CaseIndex {
+/// A task's references, with the `task` that all predictions are scored under. Its methods are
+/// called from several threads at once.
+struct Reference : CaseIndex, ReadContext {
+  explicit Reference(const ReadContext& context) : ReadContext(context) {}
+
   /// Indexes one run's files. Throws an Error with all that is wrong short of decoding cases.
   [[nodiscard]] virtual std::unique_ptr<CaseIndex> open_prediction(const Source& source) const = 0;
   [[nodiscard]] virtual std::unique_ptr<ReferenceCase> load(const std::string& case_id) const = 0;
   /// Adds hints that need a whole run, such as swapped columns. Called only where hints are on.
   virtual void diagnose(const CaseIndex& /*prediction*/, const CaseTable& /*table*/) const {}
 
-  /// The classes in the order of results, as far as they are known before any case is decoded.
-  std::vector<std::string> classes{};
+  const std::vector<std::string>& classes = task.scored_classes;
   /// Where frames are pooled into cases: for each case, the frames' ids, under which metadata may
   /// know it. Otherwise empty.
   std::vector<std::vector<std::string>> frames{};
-};
-
-/// How surely two sources are of a kind.
-enum class Fit : std::uint8_t { kNo, kPossible, kLikely };
-
-/// How the files of one kind are read. The functions below say what each member does.
-struct KindReader {
-  std::string_view kind{};
-  Fit (*fits)(const Source& reference, const Source& prediction) = nullptr;
-  std::unique_ptr<Reference> (*open)(const Source& source, const TaskContext& context) = nullptr;
-  std::vector<std::string> (*check)(const Source& source, const TaskContext& context) = nullptr;
-  std::string (*layout)(const TaskSpec& spec, std::span<const std::string> case_ids) = nullptr;
-  bool tables_are_cases = false;
 };
 
 /// The kind that fits the files best. Throws an Error where they do not settle it.

@@ -6,7 +6,7 @@
 namespace voxtally {
 namespace {
 
-enum CaseIndex : std::uint32_t { kHit, kAlarm };
+enum Side : std::uint32_t { kHit, kAlarm };
 
 struct Record {
   double confidence;
@@ -28,7 +28,7 @@ std::vector<SidedEntry> sorted_entries(const Column& ranked) {
   for (auto first = records.begin(), past = first; first != records.end(); first = past) {
     past = std::find_if(first, records.end(),
                         [&](const Record& next) { return next.confidence != first->confidence; });
-    const auto add = [&](CaseIndex side, double share) {
+    const auto add = [&](Side side, double share) {
       for (const Record& record : std::span(first, past)) {
         const double amount = share * (side == kHit ? record.hits : record.alarms);
         if (amount > 0) entries.push_back({record.row, side, amount});

@@ -18,6 +18,10 @@ const Column* CaseTable::find(std::string_view class_name, std::string_view quan
   return found != columns.end() && key_of(*found) == key ? &*found : nullptr;
 }
 
+bool CaseTable::has(std::string_view quantity) const {
+  return std::ranges::count(columns, quantity, &Column::quantity) > 0;
+}
+
 std::vector<bool> CaseTable::cases_with(std::string_view class_name, std::string_view quantity,
                                         std::initializer_list<std::size_t> fields) const {
   std::vector<bool> found(case_ids.size());

@@ -48,6 +48,9 @@ struct CaseTable {
   /// Null where no case has that quantity for that class.
   [[nodiscard]] const Column* find(std::string_view class_name, std::string_view quantity) const;
 
+  /// Whether any case has that quantity, for any class.
+  [[nodiscard]] bool has(std::string_view quantity) const;
+
   /// For each case, whether it has a record of the quantity and, if `fields` names any, whether one
   /// of those is above 0.
   [[nodiscard]] std::vector<bool> cases_with(std::string_view class_name, std::string_view quantity,

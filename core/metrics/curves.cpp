@@ -9,14 +9,14 @@ namespace {
 
 constexpr double kMostPoints = 300;
 
-// What is claimed at or above one confidence.
+// The hits and false alarms at or above one confidence.
 struct OperatingPoint {
   double confidence = 0;
   double hits = 0;
   double alarms = 0;
 };
 
-// By descending confidence, after a first point at which nothing is claimed.
+// By descending confidence, after a first point at which nothing is called positive.
 std::vector<OperatingPoint> operating_points(const Column& ranked) {
   std::vector<OperatingPoint> records;
   for (std::size_t at = 0; at < ranked.numbers.size(); at += 3) {
@@ -114,20 +114,6 @@ Points reliability_curve(const Column& ranked, int bins) {
     if (size > 0) curve.push_back({sum.confidence / size, sum.hits / size});
   }
   return curve;
-}
-
-std::vector<std::vector<double>> confusion_matrix(const Column& pairs, std::size_t class_count) {
-  std::vector<std::vector<double>> matrix(class_count, std::vector<double>(class_count));
-  for (std::size_t at = 0; at < pairs.numbers.size(); at += 3) {
-    const double reference = pairs.numbers[at];
-    const double predicted = pairs.numbers[at + 1];
-    // A missing prediction has no class.
-    if (std::min(reference, predicted) < 0 || std::max(reference, predicted) >= class_count)
-      continue;
-    matrix[static_cast<std::size_t>(reference)][static_cast<std::size_t>(predicted)] +=
-        pairs.numbers[at + 2];
-  }
-  return matrix;
 }
 
 }  // namespace voxtally

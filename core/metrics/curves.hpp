@@ -1,4 +1,4 @@
-// The data behind ROC, precision-recall, FROC and reliability plots, and confusion matrices.
+// The data behind ROC, precision-recall, FROC and reliability plots.
 #pragma once
 
 #include <array>
@@ -22,8 +22,5 @@ Points froc_curve(const Column& ranked);
 /// From *ranked* records whose confidences are probabilities: (mean confidence, share of hits) for
 /// each of `bins` equal bins that is not empty.
 Points reliability_curve(const Column& ranked, int bins);
-
-/// From records (reference class, predicted class, count), as `[reference][predicted]`.
-std::vector<std::vector<double>> confusion_matrix(const Column& pairs, std::size_t class_count);
 
 }  // namespace voxtally

@@ -24,8 +24,9 @@ EstimatorFactory mean_of(std::string quantity, Averaging averaging = Averaging::
 EstimatorFactory quantile_of(std::string quantity, double share);
 
 enum class Pooling : std::uint8_t {
-  kMacro,  ///< A score for each class, and their mean.
-  kMicro,  ///< Only the aggregate, from counts summed over the classes too.
+  kMacro,      ///< A score for each class, and their mean.
+  kMacroMean,  ///< Only that mean.
+  kMicro,      ///< Only the aggregate, from counts summed over the classes too.
 };
 
 /// From summed counts to a score, or NaN.
@@ -61,8 +62,5 @@ EstimatorFactory froc_of(std::string quantity);
 /// Expected calibration error from records (bin, confidence - outcome): the sum over bins of the
 /// absolute summed difference, over the number of records. Bins are small whole numbers.
 EstimatorFactory calibration_error_of(std::string quantity);
-
-/// Reports the aggregate of `inner` alone.
-EstimatorFactory aggregate_only(EstimatorFactory inner);
 
 }  // namespace voxtally

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "metrics/case_table.hpp"
@@ -82,6 +83,10 @@ using EstimatorFactory = std::function<std::unique_ptr<Estimator>(
 
 enum class Direction : std::uint8_t { kHigher, kLower };
 
+/// Work on a case that is skipped unless a metric needs it, such as surface distances. Each kind
+/// names its own.
+using Measurement = std::string_view;
+
 struct Metric {
   std::string id{};
   std::string title{};
@@ -95,6 +100,8 @@ struct Metric {
   /// A case with no value was correctly left empty, and takes the best value in a paired test.
   bool blank_is_best = false;
   EstimatorFactory prepare{};
+  /// What must be measured for `prepare` to find its quantity.
+  std::vector<Measurement> needs{};
   /// A plain measurement, such as a volume: no value is better than another, and it ranks nobody.
   bool descriptive = false;
 

@@ -91,9 +91,7 @@ class Quantile final : public QuantityEstimator {
 }  // namespace
 
 EstimatorFactory quantile_of(std::string quantity, double share) {
-  return [quantity = std::move(quantity), share](const CaseTable& table, RowList rows) {
-    return std::make_unique<Quantile>(table, rows, quantity, share);
-  };
+  return factory_of<Quantile>(quantity, share);
 }
 
 }  // namespace voxtally

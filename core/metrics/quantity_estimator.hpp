@@ -44,4 +44,12 @@ class QuantityEstimator : public Estimator {
   std::vector<const Column*> class_columns_;
 };
 
+/// Prepares a `Made` from the table, the rows and these arguments.
+template <class Made, class... Arguments>
+EstimatorFactory factory_of(const Arguments&... arguments) {
+  return [=](const CaseTable& table, RowList rows) {
+    return std::make_unique<Made>(table, rows, arguments...);
+  };
+}
+
 }  // namespace voxtally

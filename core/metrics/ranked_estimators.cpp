@@ -1,5 +1,5 @@
 // AUC, average precision and FROC. Only the confidences of hits matter as thresholds, so the false
-// alarms are not sorted but dealt between them, once. A weighting then costs two running totals.
+// alarms are only counted between them. A weighting then costs two running totals.
 #include <algorithm>
 #include <array>
 #include <functional>
@@ -37,8 +37,8 @@ std::uint32_t levels_above(std::span<const double> levels, double confidence) {
   return static_cast<std::uint32_t>(first + (levels[first] > confidence ? 1 : 0));
 }
 
-struct Ladder {
-  Ladder(const Column& column, RowList rows) {
+struct RankedCurve {
+  RankedCurve(const Column& column, RowList rows) {
     std::vector<double> levels;
     for_each_record(column, rows, [&](std::uint32_t, const double* record) {
       if (record[kHits] > 0) levels.push_back(record[kConfidence]);
@@ -71,23 +71,23 @@ struct Ladder {
   std::size_t proposed = 0;
 };
 
-// A ladder under one batch of weights.
+// A curve under one batch of weights.
 struct Totals {
-  const Ladder& ladder;
+  const RankedCurve& curve;
   const double* hits;
   const double* alarms;
   const double* cases;
 
   [[nodiscard]] double all_hits(std::size_t lane) const {
-    return hits[ladder.hits.last_slot() * kLanes + lane];
+    return hits[curve.hits.last_slot() * kLanes + lane];
   }
   [[nodiscard]] double all_alarms(std::size_t lane) const {
-    return alarms[ladder.alarms.last_slot() * kLanes + lane];
+    return alarms[curve.alarms.last_slot() * kLanes + lane];
   }
 };
 
 void area_under_roc(const Totals& totals, double* scores) {
-  const std::vector<Threshold>& thresholds = totals.ladder.thresholds;
+  const std::vector<Threshold>& thresholds = totals.curve.thresholds;
   lane_kernels().misordered_pairs(thresholds.data(), thresholds.size(), totals.hits, totals.alarms,
                                   scores);
   for (std::size_t lane = 0; lane < kLanes; ++lane) {
@@ -97,7 +97,7 @@ void area_under_roc(const Totals& totals, double* scores) {
 }
 
 void average_precision(const Totals& totals, double* scores) {
-  lane_kernels().summed_precision(totals.ladder.thresholds.data(), totals.ladder.proposed,
+  lane_kernels().summed_precision(totals.curve.thresholds.data(), totals.curve.proposed,
                                   totals.hits, totals.alarms, scores);
   for (std::size_t lane = 0; lane < kLanes; ++lane) {
     scores[lane] = totals.all_hits(lane) > 0 ? scores[lane] / totals.all_hits(lane) : kUndefined;
@@ -106,7 +106,7 @@ void average_precision(const Totals& totals, double* scores) {
 
 void free_response(const Totals& totals, double* scores) {
   constexpr std::array kAlarmsPerCase{0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0};
-  const auto thresholds = std::span(totals.ladder.thresholds).first(totals.ladder.proposed);
+  const auto thresholds = std::span(totals.curve.thresholds).first(totals.curve.proposed);
   for (std::size_t lane = 0; lane < kLanes; ++lane) {
     double found = 0;
     for (const double rate : kAlarmsPerCase) {
@@ -121,14 +121,14 @@ void free_response(const Totals& totals, double* scores) {
   }
 }
 
-using LadderScore = void (*)(const Totals& totals, double* scores);
+using CurveScore = void (*)(const Totals& totals, double* scores);
 
 class Ranked : public QuantityEstimator {
  public:
-  Ranked(const CaseTable& table, RowList rows, std::string_view quantity, LadderScore score)
-      : QuantityEstimator(table, quantity), score_(score), ladders_(output_count()) {
+  Ranked(const CaseTable& table, RowList rows, std::string_view quantity, CurveScore score)
+      : QuantityEstimator(table, quantity), score_(score), curves_(output_count()) {
     for (std::size_t output = 0; output < output_count(); ++output) {
-      if (column(output) != nullptr) ladders_[output].emplace(*column(output), rows);
+      if (column(output) != nullptr) curves_[output].emplace(*column(output), rows);
     }
     if (score == free_response) {
       for (const std::uint32_t row : rows) cases_.add(row, 1);
@@ -142,11 +142,11 @@ class Ranked : public QuantityEstimator {
     cases_.evaluate(weights, cases.data());
     std::ranges::fill(scores, kUndefined);
     for (std::size_t output = 0; output < output_count(); ++output) {
-      if (!ladders_[output]) continue;
-      const Ladder& ladder = *ladders_[output];
-      ladder.hits.evaluate(weights, hits);
-      ladder.alarms.evaluate(weights, alarms);
-      score_({ladder, hits.data(), alarms.data(), cases.data()}, &scores[output * kLanes]);
+      if (!curves_[output]) continue;
+      const RankedCurve& curve = *curves_[output];
+      curve.hits.evaluate(weights, hits);
+      curve.alarms.evaluate(weights, alarms);
+      score_({curve, hits.data(), alarms.data(), cases.data()}, &scores[output * kLanes]);
     }
     average_classes(scores);
   }
@@ -169,8 +169,8 @@ class Ranked : public QuantityEstimator {
   // An empty cell is a case in which nothing was to be found and nothing was claimed.
   [[nodiscard]] bool counts(std::span<const double> /*records*/) const override { return true; }
 
-  LadderScore score_;
-  std::vector<std::optional<Ladder>> ladders_;
+  CurveScore score_;
+  std::vector<std::optional<RankedCurve>> curves_;
   WeightedSum cases_;
 };
 
@@ -201,26 +201,16 @@ class AreaUnderRoc final : public Ranked, public ScoresGroups {
   }
 };
 
-EstimatorFactory ranked(std::string quantity, LadderScore score) {
-  return [quantity = std::move(quantity), score](const CaseTable& table, RowList rows) {
-    return std::make_unique<Ranked>(table, rows, quantity, score);
-  };
-}
-
 }  // namespace
 
-EstimatorFactory auc_of(std::string quantity) {
-  return [quantity = std::move(quantity)](const CaseTable& table, RowList rows) {
-    return std::make_unique<AreaUnderRoc>(table, rows, quantity);
-  };
-}
+EstimatorFactory auc_of(std::string quantity) { return factory_of<AreaUnderRoc>(quantity); }
 
 EstimatorFactory average_precision_of(std::string quantity) {
-  return ranked(std::move(quantity), average_precision);
+  return factory_of<Ranked>(quantity, average_precision);
 }
 
 EstimatorFactory froc_of(std::string quantity) {
-  return ranked(std::move(quantity), free_response);
+  return factory_of<Ranked>(quantity, free_response);
 }
 
 }  // namespace voxtally

@@ -46,7 +46,6 @@ class SummedEstimator : public QuantityEstimator {
     sums_aggregate_ = sums_aggregate;
     terms_.resize(output_count() * width);
   }
-  [[nodiscard]] bool sums_aggregate() const { return sums_aggregate_; }
   [[nodiscard]] bool has_sums(std::size_t output) const {
     return column(output) != nullptr || (output == aggregate() && sums_aggregate_);
   }
@@ -119,23 +118,27 @@ double field_sum(std::span<const Column* const> columns, std::size_t row, std::s
 
 class PooledCounts : public SummedEstimator {
  public:
-  using SummedEstimator::SummedEstimator;
+  PooledCounts(const CaseTable& table, std::string_view quantity, Pooling pooling)
+      : SummedEstimator(table, quantity), pooling_(pooling) {}
 
   [[nodiscard]] bool reports(std::size_t output) const final {
-    return sums_aggregate() ? output == aggregate() : SummedEstimator::reports(output);
+    return pooling_ == Pooling::kMacro ? SummedEstimator::reports(output) : output == aggregate();
   }
 
  protected:
   [[nodiscard]] bool is_summed(std::size_t output) const {
-    return has_sums(output) && reports(output);
+    return pooling_ == Pooling::kMicro ? output == aggregate() : has_sums(output);
   }
+
+ private:
+  Pooling pooling_;
 };
 
 class Formula final : public PooledCounts {
  public:
   Formula(const CaseTable& table, RowList rows, std::string_view quantity, CountFormula formula,
           Pooling pooling)
-      : PooledCounts(table, quantity), formula_(std::move(formula)) {
+      : PooledCounts(table, quantity, pooling), formula_(std::move(formula)) {
     const std::span<const Column* const> columns = sources(aggregate());
     const std::size_t width = columns.empty() ? 0 : columns[0]->width;
     // A last sum has the cases whose counts are all 0. Only with no case are all sums 0.
@@ -168,7 +171,7 @@ class Share final : public PooledCounts {
  public:
   Share(const CaseTable& table, RowList rows, std::string_view quantity, int successes,
         int failures, Pooling pooling)
-      : PooledCounts(table, quantity),
+      : PooledCounts(table, quantity, pooling),
         successes_(successes),
         failures_(failures),
         proportions_(output_count()) {
@@ -261,28 +264,19 @@ class CalibrationError final : public SummedEstimator {
 }  // namespace
 
 EstimatorFactory mean_of(std::string quantity, Averaging averaging) {
-  return [quantity = std::move(quantity), averaging](const CaseTable& table, RowList rows) {
-    return std::make_unique<Mean>(table, rows, quantity, averaging);
-  };
+  return factory_of<Mean>(quantity, averaging);
 }
 
 EstimatorFactory from_counts(std::string quantity, CountFormula formula, Pooling pooling) {
-  return [quantity = std::move(quantity), formula = std::move(formula), pooling](
-             const CaseTable& table, RowList rows) {
-    return std::make_unique<Formula>(table, rows, quantity, formula, pooling);
-  };
+  return factory_of<Formula>(quantity, formula, pooling);
 }
 
 EstimatorFactory share_of(std::string quantity, int successes, int failures, Pooling pooling) {
-  return [=, quantity = std::move(quantity)](const CaseTable& table, RowList rows) {
-    return std::make_unique<Share>(table, rows, quantity, successes, failures, pooling);
-  };
+  return factory_of<Share>(quantity, successes, failures, pooling);
 }
 
 EstimatorFactory calibration_error_of(std::string quantity) {
-  return [quantity = std::move(quantity)](const CaseTable& table, RowList rows) {
-    return std::make_unique<CalibrationError>(table, rows, quantity);
-  };
+  return factory_of<CalibrationError>(quantity);
 }
 
 double f1_score(std::span<const double> confusion) {

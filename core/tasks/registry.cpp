@@ -8,17 +8,13 @@
 
 namespace voxtally {
 
-// Declares `<name>_kind()` and calls it, so that a kind needs no header.
-#define KIND(name)                 \
-  [] {                             \
-    extern TaskKind name##_kind(); \
-    return name##_kind();          \
-  }()
+// Each is defined in its kind's folder.
+TaskKind segmentation_kind(), classification_kind(), detection_kind(), phase_kind(),
+    restoration_kind();
 
 std::span<const TaskKind> task_kinds() {
-  static const std::vector<TaskKind> kinds{
-      KIND(segmentation), KIND(classification), KIND(detection), KIND(phase), KIND(restoration),
-  };
+  static const std::vector kinds{segmentation_kind(), classification_kind(), detection_kind(),
+                                 phase_kind(), restoration_kind()};
   return kinds;
 }
 
@@ -34,6 +30,21 @@ const TaskKind& task_kind(std::string_view id) {
   fail({.code = "unknown-kind",
         .message = formatted("'{}' is not a kind of task.", id),
         .remedy = formatted("Use one of {}.", join(task_kind_ids(), ", "))});
+}
+
+Metric gain(std::string id, std::string title, std::string undefined_reason,
+            EstimatorFactory estimator, std::vector<Measurement> needs) {
+  return {.id = std::move(id),
+          .title = std::move(title),
+          .undefined_reason = std::move(undefined_reason),
+          .prepare = std::move(estimator),
+          .needs = std::move(needs)};
+}
+
+Metric as_loss(Metric metric, double highest) {
+  metric.better = Direction::kLower;
+  metric.highest = highest;
+  return metric;
 }
 
 TaskSpec default_spec(const TaskKind& kind) {
@@ -64,7 +75,9 @@ std::vector<Metric> named_metrics(const TaskSpec& spec, std::span<const std::str
 
 std::vector<Metric> reported_metrics(const TaskSpec& spec, const CaseTable& table) {
   if (!spec.metrics.empty()) return named_metrics(spec, spec.metrics);
-  return named_metrics(spec, task_kind(spec.kind).usual_metrics(spec, table));
+  const TaskKind& kind = task_kind(spec.kind);
+  if (kind.usual_metrics == nullptr) return kind.metrics(spec);
+  return named_metrics(spec, kind.usual_metrics(spec, table));
 }
 
 }  // namespace voxtally

@@ -12,6 +12,11 @@
 
 namespace voxtally {
 
+/// A metric from 0 to 1 of which more is better, and one from 0 to `highest` of which less is.
+Metric gain(std::string id, std::string title, std::string undefined_reason,
+            EstimatorFactory estimator, std::vector<Measurement> needs = {});
+Metric as_loss(Metric metric, double highest = std::numeric_limits<double>::infinity());
+
 struct Curve {
   /// "roc", "precision_recall", "reliability" or "froc".
   std::string type{};
@@ -46,7 +51,8 @@ struct TaskKind {
   std::vector<OptionSpec> options{};
   /// Every metric of the kind under these options.
   std::vector<Metric> (*metrics)(const TaskSpec& spec) = nullptr;
-  /// The ids to report where the task lists none, given what the files turned out to hold.
+  /// The ids to report where the task lists none, given what the cases turned out to hold.
+  /// Optional, where those are all.
   std::vector<std::string> (*usual_metrics)(const TaskSpec& spec, const CaseTable& table) = nullptr;
   /// Optional.
   Figures (*figures)(const TaskSpec& spec, const CaseTable& table) = nullptr;

@@ -11,9 +11,8 @@ namespace voxtally {
 namespace {
 
 [[noreturn]] void reject(std::string_view name, std::string_view typed, std::string_view allowed) {
-  fail({.code = "bad-option",
-        .message = formatted("The option {} cannot be '{}'.", name, typed),
-        .remedy = formatted("Give {}.", allowed)});
+  fail_option(formatted("The option {} cannot be '{}'.", name, typed),
+              formatted("Give {}.", allowed));
 }
 
 double parse_number(const OptionSpec& option, std::string_view typed) {
@@ -25,6 +24,10 @@ double parse_number(const OptionSpec& option, std::string_view typed) {
 }
 
 }  // namespace
+
+void fail_option(std::string message, std::string remedy) {
+  fail({.code = "bad-option", .message = std::move(message), .remedy = std::move(remedy)});
+}
 
 OptionValue parse_option(const OptionSpec& option, std::string_view typed) {
   if (std::holds_alternative<double>(option.default_value)) return parse_number(option, typed);
@@ -96,13 +99,14 @@ const ClassSpec* TaskSpec::find_class(std::string_view name) const {
   return found == classes.end() ? nullptr : &*found;
 }
 
-bool TaskSpec::wants_only(std::initializer_list<std::string_view> ids) const {
-  const auto is_among = [&](const std::string& id) { return std::ranges::count(ids, id) > 0; };
-  return !metrics.empty() && std::ranges::all_of(metrics, is_among);
+double TaskSpec::tolerance_mm(std::string_view class_name) const {
+  const ClassSpec* own = find_class(class_name);
+  return own != nullptr && own->tolerance_mm ? *own->tolerance_mm : options.number("tolerance_mm");
 }
 
-bool TaskSpec::wants(std::string_view metric) const {
-  return metrics.empty() || std::ranges::find(metrics, metric) != metrics.end();
+double TaskSpec::threshold(std::string_view class_name) const {
+  const ClassSpec* own = find_class(class_name);
+  return own != nullptr && own->threshold ? *own->threshold : options.number("threshold");
 }
 
 }  // namespace voxtally

@@ -28,6 +28,9 @@ struct OptionSpec {
   double highest = 1e9;
 };
 
+/// Throws the Error `bad-option`.
+[[noreturn]] void fail_option(std::string message, std::string remedy);
+
 /// An option's value as a person types it. Numbers in a list are set apart by commas or by `x`.
 /// Throws an Error that says what is allowed.
 OptionValue parse_option(const OptionSpec& option, std::string_view typed);
@@ -85,11 +88,9 @@ struct TaskSpec {
   [[nodiscard]] std::vector<std::string> class_names() const;
   /// The declared class with this name or alias, in any letter case, or null.
   [[nodiscard]] const ClassSpec* find_class(std::string_view name) const;
-  /// Whether `metric` is listed, or no metric is.
-  [[nodiscard]] bool wants(std::string_view metric) const;
-  /// Whether metrics are listed, and none but these. Work is skipped on this test, so that a new
-  /// metric finds every quantity.
-  [[nodiscard]] bool wants_only(std::initializer_list<std::string_view> ids) const;
+  /// The class's own value, or else the task's option of that name.
+  [[nodiscard]] double tolerance_mm(std::string_view class_name) const;
+  [[nodiscard]] double threshold(std::string_view class_name) const;
 };
 
 }  // namespace voxtally

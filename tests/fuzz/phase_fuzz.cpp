@@ -8,9 +8,7 @@ namespace {
 void read_every_video(const Source& source) {
   Diagnostics diagnostics;
   const phase::Videos videos(source, diagnostics);
-  CaseIndex side;
-  videos.describe(side, source);
-  for (const std::string& video : side.case_ids) {
+  for (const std::string& video : videos.case_ids) {
     const phase::Timeline timeline = videos.read(video);
     const auto& frames = timeline.frames;
     require(!frames.empty(), "a video has frames");

@@ -1,4 +1,4 @@
-#include "dataset/classification/class_hints.hpp"
+// The usual mistakes behind a low classification score.
 
 #include <algorithm>
 #include <cmath>
@@ -6,6 +6,8 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "dataset/classification/class_tables.hpp"
+#include "dataset/find_case.hpp"
 
 namespace voxtally {
 namespace {
@@ -32,9 +34,9 @@ std::pair<Series, Series> probe(const Truth& truth, const Predictions& predictio
   Series predicted(classes.size());
   const std::size_t step = truth.case_ids.size() / kMostProbedCases + 1;
   for (std::size_t at = 0; at < truth.case_ids.size(); at += step) {
-    const auto found = std::ranges::lower_bound(predictions.case_ids, truth.case_ids[at]);
-    if (found == predictions.case_ids.end() || *found != truth.case_ids[at]) continue;
-    const std::size_t own = found - predictions.case_ids.begin();
+    const auto found = find_case(predictions.case_ids, truth.case_ids[at]);
+    if (!found) continue;
+    const std::size_t own = *found;
     const std::span<const double> probabilities = predictions.probabilities_of(own);
     for (std::size_t index = 0; index < classes.size(); ++index) {
       present[index].push_back(predictions.columns.multilabel

@@ -1,12 +1,12 @@
-#include "dataset/classification/label_table.hpp"
+// What reference and prediction tables share: rows found by id, and classes found by name.
 
 #include <algorithm>
 #include <set>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "dataset/classification/class_tables.hpp"
 #include "io/tables/utf8.hpp"
-#include "metrics/case_table.hpp"
 
 namespace voxtally {
 
@@ -86,10 +86,6 @@ std::vector<std::string> distinct_classes(std::span<const std::string> labels) {
   std::vector<std::string> classes(distinct.begin(), distinct.end());
   std::ranges::sort(classes, numbers_first);
   return classes;
-}
-
-std::size_t position_of(std::span<const std::string> values, std::string_view value) {
-  return std::ranges::find(values, value) - values.begin();
 }
 
 }  // namespace voxtally

@@ -1,11 +1,11 @@
-#include "dataset/classification/prediction_columns.hpp"
+// Which columns of a prediction table hold what.
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "dataset/classification/label_table.hpp"
+#include "dataset/classification/class_tables.hpp"
 
 namespace voxtally {
 namespace {
@@ -25,8 +25,10 @@ bool has_fractions(const CsvTable& table, std::size_t column) {
 MaybeColumn class_column(const CsvTable& table, const std::string& name, const TaskSpec& spec,
                          std::string_view prefix) {
   const std::vector<std::string> spellings =
-      spec.classes.empty() ? std::vector{name}
-                           : spellings_of(spec, position_of(spec.class_names(), name));
+      spec.classes.empty()
+          ? std::vector{name}
+          : spellings_of(spec, std::ranges::find(spec.classes, name, &ClassSpec::name) -
+                                   spec.classes.begin());
   for (const std::string& spelling : spellings) {
     const MaybeColumn column = table.find(formatted("{}{}", prefix, spelling));
     if (column && column != table.id_column()) return column;
@@ -35,9 +37,9 @@ MaybeColumn class_column(const CsvTable& table, const std::string& name, const T
 }
 
 MaybeColumn probability_column(const CsvTable& table, const std::string& name,
-                               const TaskContext& context) {
-  const MaybeColumn prefixed = class_column(table, name, context.spec, kPrefix);
-  const MaybeColumn bare = class_column(table, name, context.spec, "");
+                               const ReadContext& context) {
+  const MaybeColumn prefixed = class_column(table, name, context.task, kPrefix);
+  const MaybeColumn bare = class_column(table, name, context.task, "");
   if (!prefixed || !bare) return prefixed ? prefixed : bare;
   const std::string& used = table.header()[*prefixed];
   Problem problem{.code = "ambiguous-columns",
@@ -90,7 +92,7 @@ void reject_damaged_findings(const CsvTable& table, const Truth& truth) {
   problems.throw_if_errors();
 }
 
-void find_finding_columns(const CsvTable& table, const Truth& truth, const TaskContext& context,
+void find_finding_columns(const CsvTable& table, const Truth& truth, const ReadContext& context,
                           PredictionColumns& columns) {
   columns.classes = truth.findings;
   for (const std::string& name : truth.findings) {
@@ -100,8 +102,7 @@ void find_finding_columns(const CsvTable& table, const Truth& truth, const TaskC
     columns.probabilities.front() = lone_probability_column(table);
   }
   report_absent(table, columns);
-  if (!context.spec.classes.empty()) return;
-  reject_damaged_findings(table, truth);
+  if (context.task.classes.empty()) reject_damaged_findings(table, truth);
 }
 
 /// The reference's classes and, where none are declared, those that only the prediction has.
@@ -126,14 +127,14 @@ std::vector<std::string> exclusive_classes(const CsvTable& table, const Truth& t
   return distinct_classes(classes);
 }
 
-void find_exclusive_columns(const CsvTable& table, const Truth& truth, const TaskContext& context,
+void find_exclusive_columns(const CsvTable& table, const Truth& truth, const ReadContext& context,
                             PredictionColumns& columns) {
   MaybeColumn lone = lone_probability_column(table);
   if (columns.label && has_fractions(table, *columns.label) &&
       std::ranges::all_of(truth.label_classes, [](const auto& name) { return name.size() == 1; })) {
     lone = std::exchange(columns.label, std::nullopt);
   }
-  columns.classes = exclusive_classes(table, truth, context.spec, columns.label);
+  columns.classes = exclusive_classes(table, truth, context.task, columns.label);
   const auto is_bit = [](const std::string& name) { return name == "0" || name == "1"; };
   const bool bits = std::ranges::all_of(columns.classes, is_bit);
   if (bits && lone) columns.classes = {"0", "1"};
@@ -145,24 +146,12 @@ void find_exclusive_columns(const CsvTable& table, const Truth& truth, const Tas
   const auto absent =
       static_cast<std::size_t>(std::ranges::count(columns.probabilities, MaybeColumn()));
   if (two && absent == 1) return;
-  if (two && absent == 2 && lone && (bits || !context.spec.classes.empty())) {
+  if (two && absent == 2 && lone && (bits || !context.task.classes.empty())) {
     columns.probabilities.back() = lone;
   } else if (absent == columns.classes.size() && columns.label) {
     columns.probabilities.clear();
   } else {
     report_absent(table, columns);
-  }
-}
-
-void require_probabilities(const CsvTable& table, const TaskSpec& spec,
-                           const std::vector<std::string>& classes) {
-  for (const std::string& metric : spec.metrics) {
-    if (!std::ranges::count(std::array{"auc", "ap", "log_loss", "brier", "ece"}, metric)) continue;
-    fail({.code = "missing-column",
-          .file = table.file_name(),
-          .message =
-              formatted("The metric {} needs probabilities, and there are only labels.", metric),
-          .remedy = formatted("Add a column prob_<class> for each of {}.", list_some(classes))});
   }
 }
 
@@ -173,7 +162,7 @@ std::optional<std::size_t> answer_column(const CsvTable& table) {
 }
 
 PredictionColumns find_prediction_columns(const CsvTable& table, const Truth& truth,
-                                          const TaskContext& context) {
+                                          const ReadContext& context) {
   PredictionColumns columns;
   if (!truth.label_column.empty()) {
     columns.label = predicted_label_column(table, truth.label_column);
@@ -181,13 +170,19 @@ PredictionColumns find_prediction_columns(const CsvTable& table, const Truth& tr
   // Beside a label column, a column of 0 and 1 that nobody predicts is metadata.
   columns.multilabel =
       truth.label_column.empty() || std::ranges::any_of(truth.findings, [&](const auto& name) {
-        return context.spec.of_benchmark || class_column(table, name, context.spec, kPrefix) ||
-               class_column(table, name, context.spec, "");
+        return context.task.of_benchmark || class_column(table, name, context.task, kPrefix) ||
+               class_column(table, name, context.task, "");
       });
   (columns.multilabel ? find_finding_columns : find_exclusive_columns)(table, truth, context,
                                                                        columns);
-  if (columns.probabilities.empty()) require_probabilities(table, context.spec, columns.classes);
-  return columns;
+  const std::string* metric = context.task.listed_for(kProbabilities);
+  if (metric == nullptr || !columns.probabilities.empty()) return columns;
+  fail({.code = "missing-column",
+        .file = table.file_name(),
+        .message =
+            formatted("The metric {} needs probabilities, and there are only labels.", *metric),
+        .remedy =
+            formatted("Add a column prob_<class> for each of {}.", list_some(columns.classes))});
 }
 
 }  // namespace voxtally

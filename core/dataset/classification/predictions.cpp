@@ -1,4 +1,4 @@
-#include "dataset/classification/predictions.hpp"
+// The rows of a prediction table, and their pooling into cases.
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "dataset/classification/label_table.hpp"
+#include "dataset/classification/class_tables.hpp"
 #include "io/tables/utf8.hpp"
 
 namespace voxtally {
@@ -41,8 +41,8 @@ class RowReader {
         names_(spec, columns.classes),
         sum_tolerance_(spec.options.number("sum_tolerance")) {}
 
-  /// Appends the row to `into`, or returns false.
-  bool read(const RowOfId& own, Predictions& into) {
+  /// Appends the row to `into`, unless it has a problem.
+  void read(const RowOfId& own, Predictions& into) {
     std::vector<std::size_t> bad_columns;
     values_.clear();
     for (const std::optional<std::size_t>& column : columns_.probabilities) {
@@ -55,7 +55,7 @@ class RowReader {
     if (sound && !columns_.multilabel && !values_.empty()) sound = complete_or_check_sum(own);
     const std::string label =
         columns_.label ? names_.read(table_, own.row, *columns_.label, problems) : "";
-    if (!sound || (columns_.label && label.empty())) return false;
+    if (!sound || (columns_.label && label.empty())) return;
 
     into.case_ids.emplace_back(own.id);
     into.probabilities.insert(into.probabilities.end(), values_.begin(), values_.end());
@@ -64,7 +64,6 @@ class RowReader {
     } else if (!columns_.multilabel) {
       into.labels.push_back(columns_.classes[most_probable(values_)]);
     }
-    return true;
   }
 
   Diagnostics problems;
@@ -110,12 +109,12 @@ class RowReader {
   std::vector<double> values_;
 };
 
-void read_rows(const CsvTable& table, const TaskContext& context, Predictions& into) {
+void read_rows(const CsvTable& table, const ReadContext& context, Predictions& into) {
   Diagnostics problems;
-  RowReader reader(table, into.columns, context.spec);
+  RowReader reader(table, into.columns, context.task);
   for (const RowOfId& own : rows_by_id(table, problems)) reader.read(own, into);
   // Under the worst-score policy an unreadable row is a missing one, unless all are.
-  const bool tolerated = context.spec.missing == MissingPolicy::kWorst && !into.case_ids.empty();
+  const bool tolerated = context.task.missing == MissingPolicy::kWorst && !into.case_ids.empty();
   for (const Problem& problem : reader.problems.problems()) {
     tolerated ? context.diagnostics.warn(problem) : problems.add(problem);
   }
@@ -194,16 +193,11 @@ void warn_of_new_labels(const Predictions& predictions, const Truth& truth,
 
 }  // namespace
 
-std::size_t most_probable(std::span<const double> probabilities) {
-  return std::ranges::max_element(probabilities) - probabilities.begin();
-}
-
 std::unique_ptr<Predictions> read_predictions(const File& file, const Truth& truth,
-                                              const TaskContext& context) {
+                                              const ReadContext& context) {
   const CsvTable table(file);
   auto predictions = std::make_unique<Predictions>();
-  predictions->name = file.name;
-  predictions->inputs = {{"table", file}};
+  predictions->set_table(file);
   predictions->columns = find_prediction_columns(table, truth, context);
   read_rows(table, context, *predictions);
   if (!truth.frames.empty()) pool_into_cases(*predictions, truth);

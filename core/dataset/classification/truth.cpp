@@ -1,10 +1,10 @@
-#include "dataset/classification/truth.hpp"
+// The reference table of a classification task.
 
 #include <algorithm>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "dataset/classification/label_table.hpp"
+#include "dataset/classification/class_tables.hpp"
 #include "io/tables/utf8.hpp"
 
 namespace voxtally {

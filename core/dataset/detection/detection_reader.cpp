@@ -1,29 +1,229 @@
-// The files of a detection task: volumes, or tables with a row a scan.
+// Detection from label maps and confidence maps. Tables are handed on to `scan_tables.cpp`.
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "base/format.hpp"
-#include "dataset/case_files.hpp"
-#include "dataset/detection/scan_tables.hpp"
-#include "dataset/detection/volumes.hpp"
+#include "dataset/detection/detection_files.hpp"
+#include "dataset/detection/locations.hpp"
+#include "io/images/align.hpp"
+#include "io/images/images.hpp"
+#include "tasks/detection/lesions.hpp"
+#include "tasks/detection/outcomes.hpp"
 
 namespace voxtally {
 namespace detection {
 namespace {
 
+// A case is a folder where any file is named after a class.
+CaseFiles index_volumes(Source source, const ReadContext& context) {
+  std::erase_if(source.files, describes_locations);
+  const bool by_class =
+      !source.single_file && std::ranges::any_of(source.files, [&](const File& file) {
+        return context.task.find_class(image_stem(file.path).value_or("")) != nullptr;
+      });
+  CaseFiles cases = index_case_files(source, image_stem, context.diagnostics,
+                                     [by_class](const File&) { return by_class; });
+  for (auto& [id, files] : cases) {
+    std::erase_if(files, [&](const CaseFile& file) {
+      return by_class && context.task.find_class(file.part) == nullptr;
+    });
+  }
+  return cases;
+}
+
+// The volumes of one side, each read as the task's classes in order.
+struct Volumes : CaseIndex {
+  Volumes(Source side, const ReadContext& shared, const CaseIndex* reference = nullptr)
+      : source(std::move(side)), context(shared) {
+    CaseFiles cases = index_volumes(source, context);
+    if (reference != nullptr) adopt_only_case(cases, source, *reference);
+    set_files(source, std::move(cases));
+  }
+
+  Source source;
+  const ReadContext& context;
+
+  [[nodiscard]] std::size_t class_count() const {
+    return std::max<std::size_t>(context.task.classes.size(), 1);
+  }
+
+  [[nodiscard]] bool one_file_for_all(const std::string& id) const {
+    return !files.at(id).empty() && files.at(id).front().part.empty();
+  }
+
+  [[nodiscard]] const File& file_of(const std::string& id, std::size_t index) const {
+    if (one_file_for_all(id)) return files.at(id).front().file;
+    const ClassSpec& wanted = context.task.classes[index];
+    std::vector<const File*> found;
+    for (const CaseFile& file : files.at(id)) {
+      if (context.task.find_class(file.part) == &wanted) found.push_back(&file.file);
+    }
+    if (found.size() == 1) return *found[0];
+    fail({.code = "class-files",
+          .file = source.name,
+          .place = "case " + id,
+          .message = formatted("Class {} has {}.", wanted.name, counted(found.size(), "file")),
+          .remedy = "Give one file for each class, even where it is empty."});
+  }
+
+  // Without a grid, the first file's is taken.
+  [[nodiscard]] std::vector<Region> read_labels(const std::string& id,
+                                                std::optional<Grid>& grid) const {
+    std::vector<Region> regions;
+    Mask mask;
+    for (std::size_t index = 0; index < class_count(); ++index) {
+      const File& file = file_of(id, index);
+      if (index == 0 || !one_file_for_all(id)) {
+        mask = read_mask(source, file, context.diagnostics);
+        if (!grid) grid = mask.grid;
+        mask = align(std::move(mask), *grid, file.name);
+      }
+      regions.push_back(one_file_for_all(id) ? labelled(mask, index, file) : foreground(mask));
+    }
+    return regions;
+  }
+
+  [[nodiscard]] std::vector<Candidates> read_candidates(const std::string& id,
+                                                        const Grid& grid) const {
+    std::vector<Candidates> classes;
+    if (context.task.options.word("prediction") == "labels") {
+      std::optional<Grid> onto = grid;
+      for (Region& region : read_labels(id, onto)) {
+        classes.push_back(find_candidates(grid, std::move(region)));
+      }
+      return classes;
+    }
+    for (std::size_t index = 0; index < class_count(); ++index) {
+      classes.push_back(find_candidates(read_confidences(id, index, grid)));
+    }
+    return classes;
+  }
+
+ private:
+  [[nodiscard]] Region labelled(const Mask& mask, std::size_t index, const File& file) const {
+    const std::vector<ClassSpec>& classes = context.task.classes;
+    if (!classes.empty() && !classes[index].labels.empty()) {
+      return region_of(mask, classes[index].labels);
+    }
+    if (class_count() == 1) return foreground(mask);
+    fail({.code = "class-files",
+          .file = file.name,
+          .message = formatted("One label map holds all classes, but {} has no labels.",
+                               classes[index].name),
+          .remedy = "Declare each class's labels, or give <case>/<class>.nii.gz."});
+  }
+
+  [[nodiscard]] ConfidenceMap read_confidences(const std::string& id, std::size_t index,
+                                               const Grid& grid) const {
+    const File& file = file_of(id, index);
+    if (one_file_for_all(id) && class_count() > 1) {
+      fail({.code = "class-files",
+            .file = file.name,
+            .message = formatted("One confidence map cannot hold {} classes.", class_count()),
+            .remedy = "Give <case>/<class>.nii.gz, or have the task set prediction to labels."});
+    }
+    ConfidenceMap map = read_confidence_map(
+        source, file, grid, context.task.options.number("min_confidence"), context.diagnostics);
+    warn_if_dense(map, name, context.diagnostics);
+    const bool has_labels =
+        !context.task.classes.empty() && !context.task.classes[0].labels.empty();
+    if (has_labels && one_file_for_all(id) && std::ranges::any_of(map.peaks, is_label)) {
+      context.diagnostics.warn(
+          {.code = "labels-as-confidences",
+           .file = source.name,
+           .message = "Whole numbers above 1 are read as confidences, not as labels.",
+           .remedy =
+               "Keep only the lesions in the map, or have the task set prediction to labels."});
+    }
+    return map;
+  }
+
+  static bool is_label(double value) { return value > 1 && value == std::floor(value); }
+};
+
+struct Scan {
+  std::string id;
+  Grid grid;
+  std::vector<Lesions> classes{};
+};
+
+class VolumeReference : public TypedReference<Volumes, Scan> {
+ public:
+  VolumeReference(const Source& source, const ReadContext& context)
+      : TypedReference(context), volumes_(source, *this), locations_(volumes_.source, *this) {
+    CaseIndex::operator=(volumes_);
+    locations_.join(*this);
+  }
+
+  [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
+    return std::make_unique<Volumes>(source, *this, this);
+  }
+
+ private:
+  [[nodiscard]] Scan decode(const std::string& id) const override {
+    std::optional<Grid> grid;
+    std::vector<Region> regions = volumes_.read_labels(id, grid);
+    Scan scan{id, *grid};
+    for (std::size_t index = 0; index < regions.size(); ++index) {
+      const std::string own(task.classes.empty() ? kAllClasses : task.classes[index].name);
+      scan.classes.push_back(find_lesions(own, scan.grid, std::move(regions[index])));
+    }
+    locations_.place(id, scan.grid, scan.classes);
+    return scan;
+  }
+
+  [[nodiscard]] CaseRow score(const Scan& scan, const Volumes& prediction) const override {
+    const std::vector<Candidates> candidates = prediction.read_candidates(scan.id, scan.grid);
+    CaseRow row;
+    for (std::size_t index = 0; index < scan.classes.size(); ++index) {
+      add_outcomes(row, task, scan.grid, scan.classes[index], candidates[index]);
+    }
+    return row;
+  }
+
+  [[nodiscard]] CaseRow score_missing(const Scan& scan) const override {
+    CaseRow row;
+    for (const Lesions& lesions : scan.classes) {
+      if (task.missing == MissingPolicy::kEmpty) {
+        add_outcomes(row, task, scan.grid, lesions, {});
+      } else {
+        add_worst_outcomes(row, task, scan.grid, lesions);
+      }
+    }
+    return row;
+  }
+
+  [[nodiscard]] CaseView view(const Scan& scan, const Volumes& prediction) const override {
+    const std::vector<Candidates> candidates = prediction.read_candidates(scan.id, scan.grid);
+    CaseView drawn{.grid = scan.grid};
+    for (std::size_t index = 0; index < scan.classes.size(); ++index) {
+      drawn.overlays.push_back(overlay_of(task, scan.classes[index], candidates[index]));
+    }
+    return drawn;
+  }
+
+  Volumes volumes_;
+  Locations locations_;
+};
+
 // Volumes do not settle it: the same label maps may be meant for segmentation.
-Fit fits(const Source& reference, const Source& /*prediction*/) {
-  return counts_lesions(reference) ? Fit::kLikely : Fit::kNo;
+Fit fits(const Source& reference) { return counts_lesions(reference) ? Fit::kLikely : Fit::kNo; }
+
+std::unique_ptr<Reference> open(const Source& source, const ReadContext& context) {
+  return (has_only_tables(source) ? open_scan_table : open_as<VolumeReference>)(source, context);
 }
 
-bool is_table(const Source& source) { return has_tables(source) && !has_images(source); }
-
-std::unique_ptr<Reference> open(const Source& source, const TaskContext& context) {
-  return is_table(source) ? open_scan_table(source, context) : open_volumes(source, context);
-}
-
-std::vector<std::string> check(const Source& source, const TaskContext& context) {
-  return is_table(source) ? check_scan_table(source, context) : check_volumes(source, context);
+std::vector<std::string> check(const Source& source, ReadContext context) {
+  if (has_only_tables(source)) return check_scan_table(source, context);
+  const Volumes volumes(source, context);
+  attempt_each(context.pool, volumes.case_ids.size(), context.diagnostics, [&](std::size_t index) {
+    const std::string& id = volumes.case_ids[index];
+    const Grid grid = read_grid(source, volumes.file_of(id, 0), context.diagnostics);
+    (void)volumes.read_candidates(id, grid);
+  });
+  return volumes.case_ids;
 }
 
 std::string layout(const TaskSpec& spec, std::span<const std::string> case_ids) {
@@ -35,12 +235,22 @@ std::string layout(const TaskSpec& spec, std::span<const std::string> case_ids) 
       if (by_class) volumes += formatted("{}/{}.nii.gz\n", id, organ.name);
     }
   }
-  if (needs_volumes(spec)) return volumes;
+  if (ResolvedTask(spec).listed_for(kLesions) != nullptr) return volumes;
   return formatted("{}\nor, where the references are volumes:\n{}",
                    scan_table_example(spec, case_ids), volumes);
 }
 
 }  // namespace
+
+void warn_if_dense(const ConfidenceMap& map, const std::string& name, Diagnostics& diagnostics) {
+  if (voxel_count(map.region) <= map.grid.voxel_count() / 2) return;
+  diagnostics.warn(
+      {.code = "dense-confidence-map",
+       .file = name,
+       .message = "Candidates cover more than half of a scan, as in a raw probability map.",
+       .remedy = "Set the voxels outside candidates to 0, or raise min_confidence."});
+}
+
 }  // namespace detection
 
 extern const KindReader kDetectionReader{"detection", detection::fits, detection::open,

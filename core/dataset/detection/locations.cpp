@@ -32,9 +32,8 @@ std::map<Label, std::string> parse_region_names(std::string_view list) {
     const std::vector<std::string_view> sides = split(entry, '=');
     const auto label = sides.size() == 2 ? parse_integer(trim(sides[0])) : std::nullopt;
     if (!label || trim(sides[1]).empty() || !names.emplace(*label, trim(sides[1])).second) {
-      fail({.code = "bad-option",
-            .message = formatted("region_names holds '{}'; expected LABEL=NAME.", trim(entry)),
-            .remedy = "Name each label once, as in 1=head, 2=body, 3=tail."});
+      fail_option(formatted("region_names holds '{}'; expected LABEL=NAME.", trim(entry)),
+                  "Name each label once, as in 1=head, 2=body, 3=tail.");
     }
   }
   return names;
@@ -75,10 +74,10 @@ std::array<std::uint32_t, 3> voxel_in(const CsvTable& table, std::size_t row, co
 
 bool describes_locations(const File& file) { return is_region_map(file) || is_lesion_table(file); }
 
-Locations::Locations(const Source& reference, const TaskContext& context)
+Locations::Locations(const Source& reference, const ReadContext& context)
     : source_(reference),
       context_(context),
-      region_names_(parse_region_names(context.spec.options.word("region_names"))) {
+      region_names_(parse_region_names(context.task.options.word("region_names"))) {
   Source maps{.name = reference.name};
   std::ranges::copy_if(reference.files, std::back_inserter(maps.files), is_region_map);
   if (!maps.files.empty()) region_maps_ = index_case_files(maps, image_stem, context.diagnostics);
@@ -105,19 +104,19 @@ void Locations::join(CaseIndex& reference) const {
   if (table_) reference.inputs.push_back({"lesions", *table_file_});
   std::ranges::stable_sort(reference.inputs, {}, &Input::key);
 
-  std::vector<std::string> strangers;
+  std::vector<std::string> unmatched;
   for (const auto& [id, row] : rows_by_case_) {
-    if (!is_case(id) && (strangers.empty() || strangers.back() != id)) strangers.push_back(id);
+    if (!is_case(id) && (unmatched.empty() || unmatched.back() != id)) unmatched.push_back(id);
   }
   for (const auto& [id, files] : region_maps_) {
-    if (!is_case(id)) strangers.push_back(id);
+    if (!is_case(id)) unmatched.push_back(id);
   }
-  if (strangers.empty()) return;
+  if (unmatched.empty()) return;
   context_.diagnostics.warn(
       {.code = "bad-lesion",
        .file = source_.name,
        .message = formatted("Locations are given for cases that have no label map: {}.",
-                            list_some(strangers)),
+                            list_some(unmatched)),
        .remedy = "Use the ids of the label maps."});
 }
 

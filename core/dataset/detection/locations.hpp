@@ -21,7 +21,7 @@ class Locations {
  public:
   /// Both arguments outlive it. Throws an Error where the table's structure or the option
   /// `region_names` is wrong.
-  Locations(const Source& reference, const TaskContext& context);
+  Locations(const Source& reference, const ReadContext& context);
 
   /// Adds the files that it reads to the side's inputs, and checks the table's cases against it.
   void join(CaseIndex& reference) const;
@@ -35,7 +35,7 @@ class Locations {
   void place_by_row(std::size_t row, const Grid& grid, std::span<Lesions> classes) const;
 
   const Source& source_;
-  const TaskContext& context_;
+  const ReadContext& context_;
   std::map<Label, std::string> region_names_;
   CaseFiles region_maps_;
   const File* table_file_ = nullptr;

@@ -1,4 +1,5 @@
-#include "dataset/detection/scan_tables.hpp"
+// Detection from tables with a row a scan: lesion counts against predicted volumes and
+// probabilities, in the columns that BenchX's authors use.
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +9,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "dataset/case_files.hpp"
+#include "dataset/detection/detection_files.hpp"
 #include "io/tables/csv.hpp"
 #include "io/tables/utf8.hpp"
 #include "tasks/detection/outcomes.hpp"
@@ -16,8 +17,8 @@
 namespace voxtally::detection {
 namespace {
 
-// A family of columns, one an organ, and what their cells may hold.
-struct Heading {
+// Columns that differ only in their organ, and what their cells may hold.
+struct ColumnFamily {
   std::string_view before;
   std::string_view after;
   double highest;
@@ -30,29 +31,25 @@ struct Heading {
 };
 
 constexpr double kUnbounded = std::numeric_limits<double>::max();
-constexpr Heading kCount{"number of ", " lesion instances", kUnbounded, true,
-                         "a whole number of lesions, 0 for none"};
-constexpr Heading kVolumeHeading{"", " tumor volume predicted", kUnbounded, false,
-                                 "a volume in mm³, 0 for none"};
-constexpr Heading kProbability{"", " tumor maximum probability", 1, false,
-                               "a probability from 0 to 1, not a percentage or a logit"};
+constexpr ColumnFamily kCount{"number of ", " lesion instances", kUnbounded, true,
+                              "a whole number of lesions, 0 for none"};
+constexpr ColumnFamily kPredictedVolume{"", " tumor volume predicted", kUnbounded, false,
+                                        "a volume in mm³, 0 for none"};
+constexpr ColumnFamily kProbability{"", " tumor maximum probability", 1, false,
+                                    "a probability from 0 to 1, not a percentage or a logit"};
 
 // The organs that have a column of this family, in the table's order.
-std::vector<ClassSpec> organs_in(const CsvTable& table, const Heading& heading) {
+std::vector<ClassSpec> organs_in(const CsvTable& table, const ColumnFamily& family) {
   std::vector<ClassSpec> organs;
   for (const std::string& column : table.header()) {
-    const std::size_t frame = heading.before.size() + heading.after.size();
-    if (column.size() <= frame) continue;
-    const std::string organ = to_lower(column.substr(heading.before.size(), column.size() - frame));
-    const auto found = table.find(heading.of(organ));
+    const std::size_t affixes = family.before.size() + family.after.size();
+    if (column.size() <= affixes) continue;
+    const std::string organ =
+        to_lower(column.substr(family.before.size(), column.size() - affixes));
+    const auto found = table.find(family.of(organ));
     if (found && table.header()[*found] == column) organs.push_back({.name = organ});
   }
   return organs;
-}
-
-bool lists_any(const TaskSpec& spec, std::initializer_list<std::string_view> metrics) {
-  return !spec.metrics.empty() &&
-         std::ranges::any_of(metrics, [&](std::string_view metric) { return spec.wants(metric); });
 }
 
 struct ScanTable {
@@ -81,48 +78,47 @@ struct ScanTable {
     for (const auto& [id, row] : rows) side.case_ids.push_back(id);
   }
 
-  [[nodiscard]] std::optional<std::size_t> find(const Heading& heading,
+  [[nodiscard]] std::optional<std::size_t> find(const ColumnFamily& family,
                                                 const ClassSpec& organ) const {
-    auto column = table.find(heading.of(organ.name));
+    auto column = table.find(family.of(organ.name));
     for (const std::string& alias : organ.aliases) {
-      if (!column) column = table.find(heading.of(alias));
+      if (!column) column = table.find(family.of(alias));
     }
     return column;
   }
 
-  [[nodiscard]] bool has_any(const Heading& heading, std::span<const ClassSpec> organs) const {
-    return std::ranges::any_of(organs, [&](const auto& organ) { return !!find(heading, organ); });
+  [[nodiscard]] bool has_any(const ColumnFamily& family, std::span<const ClassSpec> organs) const {
+    return std::ranges::any_of(organs, [&](const auto& organ) { return !!find(family, organ); });
   }
 
   // One column an organ.
-  [[nodiscard]] std::vector<std::size_t> require(const Heading& heading,
+  [[nodiscard]] std::vector<std::size_t> require(const ColumnFamily& family,
                                                  std::span<const ClassSpec> organs,
                                                  Diagnostics& problems) const {
     std::vector<std::size_t> columns;
     for (const ClassSpec& organ : organs) {
-      const auto column = find(heading, organ);
+      const auto column = find(family, organ);
       problems.attempt(
-          [&] { columns.push_back(column ? *column : table.require(heading.of(organ.name))); });
+          [&] { columns.push_back(column ? *column : table.require(family.of(organ.name))); });
     }
     return columns;
   }
 
-  [[nodiscard]] std::vector<double> read(const std::string& id, const Heading& heading,
+  [[nodiscard]] std::vector<double> read(const std::string& id, const ColumnFamily& family,
                                          std::span<const std::size_t> columns,
                                          std::vector<Problem>& problems) const {
     const std::size_t row = rows.at(id);
     std::vector<double> values;
     for (const std::size_t column : columns) {
       const double value = values.emplace_back(table.number(row, column).value_or(-1));
-      if (value >= 0 && value <= heading.highest &&
-          (!heading.whole || value == std::floor(value))) {
+      if (value >= 0 && value <= family.highest && (!family.whole || value == std::floor(value))) {
         continue;
       }
       problems.push_back(
           table.at_row(row, {.code = "bad-value",
                              .message = formatted("{} is {}.", table.header()[column],
                                                   excerpt(table.cell(row, column))),
-                             .remedy = formatted("Give {}.", heading.expected)}));
+                             .remedy = formatted("Give {}.", family.expected)}));
     }
     return values;
   }
@@ -132,19 +128,19 @@ struct ScanTable {
 };
 
 // Either family of columns may be absent, unless a listed metric reads it.
-class Answers : public CaseIndex {
+class PredictedScans : public CaseIndex {
  public:
-  Answers(const Source& source, const TaskSpec& spec, std::vector<ClassSpec> organs)
-      : scans_(source, *this), spec_(spec), organs_(std::move(organs)) {
-    if (organs_.empty()) organs_ = organs_in(scans_.table, kVolumeHeading);
+  PredictedScans(const Source& source, const ResolvedTask& task, std::vector<ClassSpec> organs)
+      : scans_(source, *this), spec_(task), organs_(std::move(organs)) {
+    if (organs_.empty()) organs_ = organs_in(scans_.table, kPredictedVolume);
     if (organs_.empty()) organs_ = organs_in(scans_.table, kProbability);
     if (organs_.empty()) organs_ = {{.name = "<organ>"}};
-    const bool unlisted = spec.metrics.empty();
-    const bool ranks = unlisted ? scans_.has_any(kProbability, organs_) : spec.wants("auc");
-    const bool calls = unlisted ? !ranks || scans_.has_any(kVolumeHeading, organs_)
-                                : lists_any(spec, {"sensitivity", "specificity", "f1"});
+    const bool unlisted = task.metrics.empty();
+    const bool ranks = unlisted ? scans_.has_any(kProbability, organs_) : task.needs(kScanRanks);
+    const bool calls =
+        unlisted ? !ranks || scans_.has_any(kPredictedVolume, organs_) : task.needs(kScanCalls);
     Diagnostics problems;
-    if (calls) volumes_ = scans_.require(kVolumeHeading, organs_, problems);
+    if (calls) volumes_ = scans_.require(kPredictedVolume, organs_, problems);
     if (ranks) probabilities_ = scans_.require(kProbability, organs_, problems);
     problems.throw_if_errors();
   }
@@ -152,7 +148,7 @@ class Answers : public CaseIndex {
   // One an organ.
   [[nodiscard]] std::vector<ScanAnswer> read(const std::string& id) const {
     std::vector<Problem> problems;
-    const std::vector<double> volumes = scans_.read(id, kVolumeHeading, volumes_, problems);
+    const std::vector<double> volumes = scans_.read(id, kPredictedVolume, volumes_, problems);
     const std::vector<double> confidences = scans_.read(id, kProbability, probabilities_, problems);
     if (!problems.empty()) throw Error(problems);
     std::vector<ScanAnswer> answers(organs_.size());
@@ -173,70 +169,63 @@ class Answers : public CaseIndex {
   std::vector<std::size_t> probabilities_;
 };
 
-class CountedScan : public ReferenceCase {
- public:
-  CountedScan(std::string id, const std::vector<std::string>& organs, std::vector<double> counts)
-      : id_(std::move(id)), organs_(organs), counts_(std::move(counts)) {}
-
-  [[nodiscard]] CaseRow score(const CaseIndex& prediction) const override {
-    return row_of(static_cast<const Answers&>(prediction).read(id_));
-  }
-
-  [[nodiscard]] CaseRow score_missing(MissingPolicy policy) const override {
-    std::vector<ScanAnswer> answers;
-    for (const double count : counts_) {
-      answers.push_back(policy == MissingPolicy::kEmpty ? ScanAnswer{false, 0}
-                                                        : worst_answer(count > 0));
-    }
-    return row_of(answers);
-  }
-
- private:
-  [[nodiscard]] CaseRow row_of(const std::vector<ScanAnswer>& answers) const {
-    CaseRow row;
-    for (std::size_t organ = 0; organ < organs_.size(); ++organ) {
-      add_scan(row, organs_[organ], counts_[organ] > 0, answers[organ]);
-    }
-    return row;
-  }
-
-  std::string id_;
-  const std::vector<std::string>& organs_;
-  std::vector<double> counts_;
+struct CountedScan {
+  std::string id;
+  // One an organ.
+  std::vector<double> lesions;
 };
 
-class TableReference : public Reference {
+class TableReference : public TypedReference<PredictedScans, CountedScan> {
  public:
-  TableReference(const Source& source, const TaskSpec& spec)
-      : scans_(source, *this), spec_(spec), organs_(spec.classes) {
+  TableReference(const Source& source, const ReadContext& context)
+      : TypedReference(context), scans_(source, *this), organs_(task.classes) {
     if (organs_.empty()) organs_ = organs_in(scans_.table, kCount);
     if (organs_.empty()) organs_ = {{.name = "<organ>"}};
     Diagnostics problems;
     columns_ = scans_.require(kCount, organs_, problems);
     problems.throw_if_errors();
-    for (const ClassSpec& organ : organs_) classes.push_back(organ.name);
+    task.settle_classes(TaskSpec{.classes = organs_}.class_names());
   }
 
   [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
-    return std::make_unique<Answers>(source, spec_, organs_);
-  }
-
-  [[nodiscard]] std::unique_ptr<ReferenceCase> load(const std::string& case_id) const override {
-    std::vector<Problem> problems;
-    std::vector<double> counts = scans_.read(case_id, kCount, columns_, problems);
-    if (!problems.empty()) throw Error(problems);
-    return std::make_unique<CountedScan>(case_id, classes, std::move(counts));
+    return std::make_unique<PredictedScans>(source, task, organs_);
   }
 
  private:
+  [[nodiscard]] CountedScan decode(const std::string& id) const override {
+    std::vector<Problem> problems;
+    CountedScan scan{id, scans_.read(id, kCount, columns_, problems)};
+    if (!problems.empty()) throw Error(problems);
+    return scan;
+  }
+
+  [[nodiscard]] CaseRow score(const CountedScan& scan,
+                              const PredictedScans& prediction) const override {
+    const std::vector<ScanAnswer> answers = prediction.read(scan.id);
+    CaseRow row;
+    for (std::size_t organ = 0; organ < organs_.size(); ++organ) {
+      add_scan(row, organs_[organ].name, scan.lesions[organ] > 0, answers[organ]);
+    }
+    return row;
+  }
+
+  [[nodiscard]] CaseRow score_missing(const CountedScan& scan) const override {
+    const bool as_empty = task.missing == MissingPolicy::kEmpty;
+    CaseRow row;
+    for (std::size_t organ = 0; organ < organs_.size(); ++organ) {
+      const bool ill = scan.lesions[organ] > 0;
+      add_scan(row, organs_[organ].name, ill, as_empty ? ScanAnswer{false, 0} : worst_answer(ill));
+    }
+    return row;
+  }
+
   ScanTable scans_;
-  const TaskSpec& spec_;
   std::vector<ClassSpec> organs_;
   std::vector<std::size_t> columns_;
 };
 
-void refuse_lesion_metrics(const Source& source, const TaskSpec& spec) {
-  if (!needs_volumes(spec)) return;
+void refuse_lesion_metrics(const Source& source, const ResolvedTask& task) {
+  if (task.listed_for(kLesions) == nullptr) return;
   fail({.code = "needs-volumes",
         .file = source.name,
         .message = "The task's metrics match lesions, which a table of scans cannot do.",
@@ -253,18 +242,14 @@ bool counts_lesions(const Source& source) {
   return found;
 }
 
-bool needs_volumes(const TaskSpec& spec) {
-  return lists_any(spec, {"lesion_ap", "lesion_sensitivity", "false_positives", "froc"});
+std::unique_ptr<Reference> open_scan_table(const Source& source, const ReadContext& context) {
+  refuse_lesion_metrics(source, context.task);
+  return std::make_unique<TableReference>(source, context);
 }
 
-std::unique_ptr<Reference> open_scan_table(const Source& source, const TaskContext& context) {
-  refuse_lesion_metrics(source, context.spec);
-  return std::make_unique<TableReference>(source, context.spec);
-}
-
-std::vector<std::string> check_scan_table(const Source& source, const TaskContext& context) {
-  refuse_lesion_metrics(source, context.spec);
-  const Answers answers(source, context.spec, context.spec.classes);
+std::vector<std::string> check_scan_table(const Source& source, const ReadContext& context) {
+  refuse_lesion_metrics(source, context.task);
+  const PredictedScans answers(source, context.task, context.task.classes);
   for (const std::string& id : answers.case_ids) {
     context.diagnostics.attempt([&] { (void)answers.read(id); });
   }
@@ -278,7 +263,7 @@ std::string scan_table_example(const TaskSpec& spec, std::span<const std::string
   std::string cells;
   for (const std::string& organ : organs) {
     example +=
-        formatted(",{},{}", csv_text(kVolumeHeading.of(organ)), csv_text(kProbability.of(organ)));
+        formatted(",{},{}", csv_text(kPredictedVolume.of(organ)), csv_text(kProbability.of(organ)));
     cells += ",412,0.93";
   }
   example += '\n';

@@ -52,8 +52,8 @@ std::size_t only_phase_column(const CsvTable& table) {
 
 class TimelineBuilder {
  public:
-  TimelineBuilder(const File& file, bool indexed)
-      : timeline_{.file_name = file.name, .indexed = indexed} {}
+  TimelineBuilder(const std::string& file_name, bool indexed)
+      : timeline_{.file_name = file_name, .indexed = indexed} {}
 
   /// What is wrong with the frame, if anything.
   std::optional<Problem> add(std::string_view frame, std::string_view spelling) {
@@ -155,7 +155,7 @@ Layout layout_of(const File& file, std::string_view content) {
 }
 
 Timeline read_plain(const File& file, std::string_view content, const Layout& layout) {
-  TimelineBuilder builder(file, layout.fields == 2);
+  TimelineBuilder builder(file.name, layout.fields == 2);
   std::vector<Problem> problems;
   RecordReader lines = lines_of(file, content);
   Record record;
@@ -189,11 +189,11 @@ std::map<std::string, Timeline> read_table(const File& file, bool by_video) {
   const std::size_t phases = only_phase_column(table);
   const auto videos = by_video ? video_column(table) : std::nullopt;
   std::map<std::string_view, TimelineBuilder> builders;
-  if (!videos || table.row_count() == 0) builders.try_emplace("", file, true);
+  if (!videos || table.row_count() == 0) builders.try_emplace("", file.name, true);
   std::vector<Problem> problems;
   for (std::size_t row = 0; row < table.row_count(); ++row) {
     const std::string_view video = videos ? table.cell(row, *videos) : "";
-    auto problem = builders.try_emplace(video, file, true)
+    auto problem = builders.try_emplace(video, file.name, true)
                        .first->second.add(table.cell(row, frames), table.category(row, phases));
     if (videos && video.empty()) {
       problem = {.code = "bad-frame",
@@ -216,31 +216,34 @@ Timeline read_file(const File& file) {
 
 }  // namespace
 
-Videos::Videos(const Source& source, Diagnostics& diagnostics)
-    : files_(index_case_files(source, timeline_stem, diagnostics)) {
-  if (files_.size() != 1) return;
-  const File& file = files_.begin()->second.front().file;
-  if (layout_of(file, read_text(file)).is_table && video_column(CsvTable(file))) {
-    from_table_ = read_table(file, true);
-    video_column_ = video_column(CsvTable(file));
+Timeline timeline_of(const std::string& name, std::span<const double> phases) {
+  TimelineBuilder builder(name, false);
+  for (const double phase : phases) builder.add("", format_real(phase));
+  return std::move(builder).finish();
+}
+
+Videos::Videos(std::string side_name, std::map<std::string, Timeline> timelines)
+    : decoded_(std::move(timelines)) {
+  name = std::move(side_name);
+  for (const auto& [video, timeline] : decoded_) case_ids.push_back(video);
+}
+
+Videos::Videos(const Source& source, Diagnostics& diagnostics, const CaseIndex* reference) {
+  CaseFiles cases = index_case_files(source, timeline_stem, diagnostics);
+  const File& file = cases.begin()->second.front().file;
+  if (cases.size() == 1 && layout_of(file, read_text(file)).is_table) {
+    if (const auto column = video_column(CsvTable(file))) {
+      *this = Videos(source.name, read_table(file, true));
+      inputs = {{"table", file, column}};
+      return;
+    }
   }
-}
-
-void Videos::adopt_only_video(const Source& source, const CaseIndex& reference) {
-  if (from_table_.empty()) adopt_only_case(files_, source, reference);
-}
-
-void Videos::describe(CaseIndex& side, const Source& source) const {
-  describe_side(side, source, files_);
-  if (from_table_.empty()) return;
-  side.inputs.front().key = "table";
-  side.inputs.front().id_column = video_column_;
-  side.case_ids.clear();
-  for (const auto& [video, timeline] : from_table_) side.case_ids.push_back(video);
+  if (reference != nullptr) adopt_only_case(cases, source, *reference);
+  set_files(source, std::move(cases));
 }
 
 Timeline Videos::read(const std::string& video) const {
-  return from_table_.empty() ? read_file(files_.at(video).front().file) : from_table_.at(video);
+  return files.empty() ? decoded_.at(video) : read_file(files.at(video).front().file);
 }
 
 bool holds_timelines(const Source& source) {

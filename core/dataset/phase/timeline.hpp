@@ -1,12 +1,8 @@
 // Reading the phase of each frame of a video, from Cholec80's text files or from tables.
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <string>
-#include <vector>
-
-#include "dataset/case_files.hpp"
+#include "dataset/kind_reader.hpp"
+#include "tasks/phase/phase_scores.hpp"
 
 namespace voxtally::phase {
 
@@ -27,22 +23,50 @@ struct Timeline {
   std::vector<std::string> spellings{};
 };
 
-/// The videos of one side: a file each, or one table with a column of videos.
-class Videos {
- public:
-  Videos(const Source& source, Diagnostics& diagnostics);
+/// As a file that lists these phases alone gives it.
+Timeline timeline_of(const std::string& name, std::span<const double> phases);
 
-  /// A single file is the reference's only video, whatever its name.
-  void adopt_only_video(const Source& source, const CaseIndex& reference);
-  void describe(CaseIndex& side, const Source& source) const;
+/// The videos of one side: a file each, or one table with a column of videos.
+struct Videos : CaseIndex {
+  /// A single file is the `reference`'s only video, whatever its name.
+  Videos(const Source& source, Diagnostics& diagnostics, const CaseIndex* reference = nullptr);
+  Videos(std::string side_name, std::map<std::string, Timeline> timelines);
+
   /// Throws an Error with all that is wrong with the video's file.
   [[nodiscard]] Timeline read(const std::string& video) const;
 
  private:
-  CaseFiles files_;
-  std::map<std::string, Timeline> from_table_;
-  std::optional<std::size_t> video_column_;
+  std::map<std::string, Timeline> decoded_;
 };
+
+/// The phases are the task's classes. With none declared they are those that the references spell,
+/// and Cholec80's names equal the numbers 0 to 6.
+class Vocabulary {
+ public:
+  Vocabulary(const TaskSpec& spec, const std::set<std::string>& reference_spellings);
+
+  [[nodiscard]] std::vector<std::string> classes() const;
+  /// Whether the phases' numbers tell their order, which relaxed boundaries need.
+  [[nodiscard]] bool ordered() const { return naming_ != Naming::kNames; }
+
+  /// The phase of each of the timeline's spellings. Where the classes are known to be complete, any
+  /// other is an Error; otherwise it is a phase that no reference has, and a warning.
+  [[nodiscard]] std::vector<Phase> phases_of(const Timeline& timeline,
+                                             Diagnostics& diagnostics) const;
+  [[nodiscard]] const PhaseSet& phases() const { return set_; }
+
+ private:
+  enum class Naming : std::uint8_t { kDeclared, kCholec80, kNumbers, kNames };
+
+  void declare(const std::vector<ClassSpec>& classes);
+  void infer(const std::set<std::string>& spellings);
+
+  Naming naming_ = Naming::kDeclared;
+  PhaseSet set_;
+  std::map<std::string, Phase> by_key_;
+};
+
+std::unique_ptr<Reference> phase_reference(const Videos& videos, const ReadContext& context);
 
 /// Whether the first file lists frames and their phases.
 bool holds_timelines(const Source& source);

@@ -1,4 +1,4 @@
-#include "dataset/phase/vocabulary.hpp"
+// Which phase a name or a number in a file stands for.
 
 #include <algorithm>
 #include <array>
@@ -6,6 +6,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "dataset/phase/timeline.hpp"
 #include "io/tables/utf8.hpp"
 
 namespace voxtally::phase {
@@ -17,11 +18,11 @@ constexpr std::array<std::string_view, 7> kCholec80{
     "GallbladderRetraction"};
 
 // Numbers in files stay below it, which leaves room above for names that no reference has.
-constexpr Phase kFirstStranger = 1'000'000;
+constexpr Phase kFirstUnknown = 1'000'000;
 
 std::optional<Phase> number_in(std::string_view spelling) {
   const std::optional<double> number = parse_real(spelling);
-  if (!number || *number != std::floor(*number) || std::abs(*number) >= kFirstStranger) return {};
+  if (!number || *number != std::floor(*number) || std::abs(*number) >= kFirstUnknown) return {};
   return static_cast<Phase>(*number);
 }
 
@@ -50,21 +51,22 @@ Vocabulary::Vocabulary(const TaskSpec& spec, const std::set<std::string>& refere
     declare(spec.classes);
   }
   for (const std::string& spelling : reference_spellings) {
-    if (by_key_.contains(key_of(spelling))) real_.insert(by_key_.at(key_of(spelling)));
+    if (by_key_.contains(key_of(spelling))) set_.real.insert(by_key_.at(key_of(spelling)));
   }
-  if (spec.of_benchmark || origin_ != Origin::kCholec80) return;
-  for (const auto& [key, phase] : by_key_) real_.insert(phase);
+  // Outside a benchmark the references may be one video, which need not have all of Cholec80's.
+  if (spec.of_benchmark || naming_ != Naming::kCholec80) return;
+  for (const auto& [key, phase] : by_key_) set_.real.insert(phase);
 }
 
 void Vocabulary::declare(const std::vector<ClassSpec>& classes) {
   for (Phase phase = 0; phase < std::ssize(classes); ++phase) {
     const ClassSpec& declared = classes[phase];
-    names_[phase] = declared.name;
+    set_.names[phase] = declared.name;
     by_key_[key_of(declared.name)] = phase;
     for (const std::string& alias : declared.aliases) by_key_[key_of(alias)] = phase;
     for (const Label label : declared.labels) by_key_[std::to_string(label)] = phase;
   }
-  for (const auto& [phase, name] : names_) {
+  for (const auto& [phase, name] : set_.names) {
     if (classes[phase].labels.empty() && !number_in(name)) {
       by_key_.try_emplace(std::to_string(phase), phase);
     }
@@ -78,35 +80,36 @@ void Vocabulary::infer(const std::set<std::string>& spellings) {
   if (std::ranges::all_of(spellings, [&](const auto& s) { return cholec80.contains(key_of(s)); })) {
     by_key_ = cholec80;
   }
-  origin_ = numbers ? Origin::kNumbers : by_key_.empty() ? Origin::kNames : Origin::kCholec80;
+  naming_ = numbers ? Naming::kNumbers : by_key_.empty() ? Naming::kNames : Naming::kCholec80;
   for (const std::string& spelling : spellings) {
-    const Phase unless_known = numbers ? *number_in(spelling) : static_cast<Phase>(names_.size());
+    const Phase unless_known =
+        numbers ? *number_in(spelling) : static_cast<Phase>(set_.names.size());
     const Phase phase = by_key_.try_emplace(key_of(spelling), unless_known).first->second;
-    names_.try_emplace(phase, origin_ == Origin::kNumbers    ? std::to_string(phase)
-                              : origin_ == Origin::kCholec80 ? std::string(kCholec80[phase])
-                                                             : spelling);
+    set_.names.try_emplace(phase, naming_ == Naming::kNumbers    ? std::to_string(phase)
+                                  : naming_ == Naming::kCholec80 ? std::string(kCholec80[phase])
+                                                                 : spelling);
   }
 }
 
 std::vector<std::string> Vocabulary::classes() const {
   std::vector<std::string> names;
-  for (const auto& [phase, name] : names_) names.push_back(name);
+  for (const auto& [phase, name] : set_.names) names.push_back(name);
   return names;
 }
 
 std::vector<Phase> Vocabulary::phases_of(const Timeline& timeline, Diagnostics& diagnostics) const {
   std::vector<Phase> phases;
   std::vector<std::string> unknown;
-  std::map<std::string, Phase> strangers;
+  std::map<std::string, Phase> invented;
   for (const std::string& spelling : timeline.spellings) {
     const std::string key = key_of(spelling);
     const std::optional<Phase> number = number_in(spelling);
     if (const auto known = by_key_.find(key); known != by_key_.end()) {
       phases.push_back(known->second);
-    } else if (origin_ == Origin::kNumbers ? number.has_value()
-                                           : origin_ == Origin::kNames && !parse_real(spelling)) {
-      const Phase next = number.value_or(kFirstStranger + static_cast<Phase>(strangers.size()));
-      phases.push_back(strangers.try_emplace(key, next).first->second);
+    } else if (naming_ == Naming::kNumbers ? number.has_value()
+                                           : naming_ == Naming::kNames && !parse_real(spelling)) {
+      const Phase next = number.value_or(kFirstUnknown + static_cast<Phase>(invented.size()));
+      phases.push_back(invented.try_emplace(key, next).first->second);
       diagnostics.warn({.code = "unknown-phase",
                         .file = timeline.file_name,
                         .message = formatted("No reference has phase {}, so its frames are wrong.",
@@ -122,11 +125,6 @@ std::vector<Phase> Vocabulary::phases_of(const Timeline& timeline, Diagnostics& 
         .message = formatted("Found {} where the phases are {}.", list_some(unknown),
                              list_some(classes())),
         .remedy = "Name or number the phases as the task does."});
-}
-
-std::string Vocabulary::name_of(Phase phase, const std::string& otherwise) const {
-  const auto found = names_.find(phase);
-  return found == names_.end() ? otherwise : found->second;
 }
 
 }  // namespace voxtally::phase

@@ -1,77 +1,145 @@
-// The references of a restoration task, and how a prediction's pictures meet them.
+// The files of a restoration task: a PNG a case, or a folder of frames a video.
 
 #include <algorithm>
+#include <set>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "dataset/restoration/pictures.hpp"
+#include "dataset/kind_reader.hpp"
+#include "io/files/paths.hpp"
 #include "io/images/images.hpp"
-#include "measure/fidelity.hpp"
+#include "tasks/restoration/picture_scores.hpp"
 
 namespace voxtally {
 namespace restoration {
 namespace {
 
-struct Pictures : CaseIndex {
-  CaseFiles files{};
-};
+std::optional<std::string> picture_stem(std::string_view path) {
+  return has_extension(path, ".png") ? image_stem(path) : std::nullopt;
+}
 
-struct Fidelity {
-  double psnr_db = 0;
-  double ssim = 0;
-};
+// A label map has few values, and they change only at the edges of its regions.
+bool is_photograph(const Picture& picture) {
+  std::vector<bool> occurs(picture.peak + 1);
+  std::size_t lit = 0;
+  std::size_t changing = 0;
+  for (std::size_t at = picture.width; at < std::size_t{picture.width} * picture.height; ++at) {
+    const std::uint16_t value = picture.samples[at];
+    if (value == 0) continue;
+    occurs[value] = true;
+    ++lit;
+    changing += value != picture.samples[at - 1] || value != picture.samples[at - picture.width];
+  }
+  return std::ranges::count(occurs, true) >= 32 && 2 * changing >= lit;
+}
 
-class Video : public ReferenceCase {
+// Many programs save a grey picture with three equal channels.
+void merge_equal_channels(Picture& picture) {
+  const std::size_t plane = std::size_t{picture.width} * picture.height;
+  if (!std::equal(picture.samples.begin() + plane, picture.samples.end(),
+                  picture.samples.begin())) {
+    return;
+  }
+  picture.channels = 1;
+  picture.samples.resize(plane);
+}
+
+std::string describe_picture(const Picture& picture) {
+  return formatted("{} wide and {} high, in {}-bit {}", picture.width, picture.height,
+                   picture.peak == 255 ? 8 : 16, picture.channels == 1 ? "grey" : "colour");
+}
+
+// The reference, then the prediction. Throws an Error where they differ in size, depth or colour.
+std::array<Picture, 2> read_pair(const File& reference, const File& prediction) {
+  std::array pair{read_picture(reference), read_picture(prediction)};
+  if (pair[0].channels != pair[1].channels) std::ranges::for_each(pair, merge_equal_channels);
+  if (const std::string expected = describe_picture(pair[0]), found = describe_picture(pair[1]);
+      found != expected) {
+    fail({.code = "picture-mismatch",
+          .file = prediction.name,
+          .message = formatted("The picture is {}; its reference is {}.", found, expected),
+          .remedy = "Save it with the reference's size, bit depth and colours."});
+  }
+  return pair;
+}
+
+// Folders are videos if several hold pictures.
+void settle_layout(const Source& source, ResolvedTask& task) {
+  std::set<std::string> folders;
+  for (const File& file : source.files) {
+    if (picture_stem(file.path)) folders.insert(file.path.substr(0, file.path.rfind('/') + 1));
+  }
+  task.settle("case", std::string(folders.size() > 1 ? "folder" : "file"));
+}
+
+CaseIndex index_pictures(const Source& source, const ReadContext& context,
+                         const CaseIndex* reference = nullptr) {
+  const bool videos = context.task.options.word("case") == "folder";
+  CaseFiles cases = index_case_files(source, picture_stem, context.diagnostics,
+                                     [videos](const File&) { return videos; });
+  if (reference != nullptr && !videos) adopt_only_case(cases, source, *reference);
+  CaseIndex side;
+  side.set_files(source, std::move(cases));
+  return side;
+}
+
+// A video is too large to keep decoded, so a case is its id and is read for each prediction.
+class PictureReference : public TypedReference<CaseIndex, std::string> {
  public:
-  Video(std::string id, const std::vector<CaseFile>& frames, const TaskContext& context)
-      : id_(std::move(id)), frames_(frames), context_(context) {}
-
-  // A video is too large to keep decoded, so its frames are read again for each prediction.
-  [[nodiscard]] CaseRow score(const CaseIndex& prediction) const override {
-    const std::vector<const File*> predicted = matching_frames(prediction);
-    std::vector<Fidelity> scores(frames_.size());
-    Diagnostics unreadable;
-    context_.pool.for_each(frames_.size(), [&](std::size_t frame) {
-      unreadable.attempt([&] { scores[frame] = measure(frames_[frame].file, *predicted[frame]); });
-    });
-    unreadable.throw_if_errors();
-    Fidelity sum;
-    for (const Fidelity& frame : scores) sum = {sum.psnr_db + frame.psnr_db, sum.ssim + frame.ssim};
-    const auto count = static_cast<double>(scores.size());
-    return row_of({sum.psnr_db / count, sum.ssim / count});
+  PictureReference(const Source& source, const ReadContext& context) : TypedReference(context) {
+    settle_layout(source, task);
+    CaseIndex::operator=(index_pictures(source, *this));
   }
 
-  [[nodiscard]] CaseRow score_missing(MissingPolicy /*policy*/) const override {
-    return row_of({.psnr_db = 0, .ssim = -1});
-  }
-
-  // A video shows its middle frame.
-  [[nodiscard]] CaseView view(const CaseIndex& prediction) const override {
-    const std::size_t frame = frames_.size() / 2;
-    auto pair = read_pair(frames_[frame].file, *matching_frames(prediction)[frame], context_.pool);
-    return {.reference_picture = std::move(pair[0]), .prediction_picture = std::move(pair[1])};
+  [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
+    return std::make_unique<CaseIndex>(index_pictures(source, *this, this));
   }
 
  private:
-  [[nodiscard]] std::vector<const File*> matching_frames(const CaseIndex& prediction) const {
+  [[nodiscard]] std::string decode(const std::string& id) const override { return id; }
+
+  [[nodiscard]] CaseRow score(const std::string& id, const CaseIndex& prediction) const override {
+    const std::vector<const File*> predicted = matching_frames(id, prediction);
+    std::vector<Fidelity> scores(predicted.size());
+    read_each(pool, scores.size(), [&](std::size_t frame) {
+      const File& file = files.at(id)[frame].file;
+      const auto pair = read_pair(file, *predicted[frame]);
+      scores[frame] = measure_pictures(task, pair[0], pair[1], file.name);
+    });
+    return mean_over_frames(task, scores);
+  }
+
+  [[nodiscard]] CaseRow score_missing(const std::string& /*id*/) const override {
+    return mean_over_frames(task, {Fidelity{}});
+  }
+
+  // A video shows its middle frame.
+  [[nodiscard]] CaseView view(const std::string& id, const CaseIndex& prediction) const override {
+    const std::size_t frame = files.at(id).size() / 2;
+    auto pair = read_pair(files.at(id)[frame].file, *matching_frames(id, prediction)[frame]);
+    return {.reference_picture = std::move(pair[0]), .prediction_picture = std::move(pair[1])};
+  }
+
+  [[nodiscard]] std::vector<const File*> matching_frames(const std::string& id,
+                                                         const CaseIndex& prediction) const {
     std::map<std::string_view, const File*> unused;
-    for (const CaseFile& frame : static_cast<const Pictures&>(prediction).files.at(id_)) {
+    for (const CaseFile& frame : prediction.files.at(id)) {
       unused[frame.part] = &frame.file;
     }
     std::vector<const File*> matched;
     std::vector<std::string> missing;
-    for (const CaseFile& frame : frames_) {
+    for (const CaseFile& frame : files.at(id)) {
       if (const auto found = unused.extract(frame.part)) {
         matched.push_back(found.mapped());
       } else {
         missing.push_back(frame.part);
       }
     }
-    Problem problem{.file = prediction.name, .place = "case " + id_};
+    Problem problem{.file = prediction.name, .place = "case " + id};
     if (!missing.empty()) {
       problem.code = "missing-frames";
       problem.message = formatted("There is no picture for {} of {}: {}.", missing.size(),
-                                  counted(frames_.size(), "frame"), list_some(missing));
+                                  counted(files.at(id).size(), "frame"), list_some(missing));
       problem.remedy = "Give one picture for each reference frame, under the same name.";
       fail(problem);
     }
@@ -79,83 +147,28 @@ class Video : public ReferenceCase {
       problem.code = "surplus-frames";
       problem.message = formatted("The reference lacks {}, such as {}. They are not scored.",
                                   counted(unused.size(), "frame"), unused.begin()->first);
-      context_.diagnostics.warn(problem);
+      diagnostics.warn(problem);
     }
     return matched;
   }
-
-  [[nodiscard]] Fidelity measure(const File& reference_file, const File& prediction_file) const {
-    const auto [reference, prediction] = read_pair(reference_file, prediction_file, context_.pool);
-    Fidelity fidelity{.psnr_db = psnr_db(reference, prediction)};
-    if (!context_.spec.wants("ssim")) return fidelity;
-    const SsimWindow window = context_.spec.options.word("ssim") == "uniform"
-                                  ? SsimWindow::kUniform
-                                  : SsimWindow::kGaussian;
-    if (std::min(reference.width, reference.height) < window_size(window)) {
-      fail({.code = "picture-too-small",
-            .file = reference_file.name,
-            .message = formatted("The picture is {}×{}, smaller than SSIM's window of {} pixels.",
-                                 reference.width, reference.height, window_size(window)),
-            .remedy = "Use larger pictures, or ask for psnr alone."});
-    }
-    fidelity.ssim = ssim(reference, prediction, window);
-    return fidelity;
-  }
-
-  [[nodiscard]] CaseRow row_of(const Fidelity& fidelity) const {
-    CaseRow row;
-    row.add(kAllClasses, "psnr", {fidelity.psnr_db});
-    if (context_.spec.wants("ssim")) row.add(kAllClasses, "ssim", {fidelity.ssim});
-    return row;
-  }
-
-  std::string id_;
-  const std::vector<CaseFile>& frames_;
-  const TaskContext& context_;
 };
 
-class PictureReference : public Reference {
- public:
-  PictureReference(const Source& source, const TaskContext& context)
-      : context_(context),
-        videos_(folders_are_videos(source, context.spec)),
-        files_(index_pictures(source, videos_, context.diagnostics)) {
-    describe_side(*this, source, files_);
+Fit fits(const Source& reference) {
+  int tries = 3;  // A video may open with black frames.
+  bool found = false;
+  for (const File& file : reference.files) {
+    if (!picture_stem(file.path)) continue;
+    Diagnostics().attempt([&] { found = is_photograph(read_picture(file)); });
+    if (found || --tries == 0) break;
   }
-
-  [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
-    auto side = std::make_unique<Pictures>();
-    side->files = index_pictures(source, videos_, context_.diagnostics);
-    if (!videos_) adopt_only_case(side->files, source, *this);
-    describe_side(*side, source, side->files);
-    return side;
-  }
-
-  [[nodiscard]] std::unique_ptr<ReferenceCase> load(const std::string& case_id) const override {
-    return std::make_unique<Video>(case_id, files_.at(case_id), context_);
-  }
-
- private:
-  const TaskContext& context_;
-  bool videos_;
-  CaseFiles files_;
-};
-
-Fit fits(const Source& reference, const Source& /*prediction*/) {
-  return holds_photographs(reference) ? Fit::kLikely : Fit::kNo;
+  return found ? Fit::kLikely : Fit::kNo;
 }
 
-std::unique_ptr<Reference> open(const Source& source, const TaskContext& context) {
-  return std::make_unique<PictureReference>(source, context);
-}
-
-std::vector<std::string> check(const Source& source, const TaskContext& context) {
-  const bool videos = folders_are_videos(source, context.spec);
-  CaseIndex side;
-  describe_side(side, source, index_pictures(source, videos, context.diagnostics));
-  context.pool.for_each(side.inputs.size(), [&](std::size_t index) {
-    context.diagnostics.attempt([&] { read_picture(side.inputs[index].file); });
-  });
+std::vector<std::string> check(const Source& source, ReadContext context) {
+  settle_layout(source, context.task);
+  const CaseIndex side = index_pictures(source, context);
+  attempt_each(context.pool, side.inputs.size(), context.diagnostics,
+               [&](std::size_t index) { read_picture(side.inputs[index].file); });
   return side.case_ids;
 }
 
@@ -171,7 +184,8 @@ std::string layout(const TaskSpec& spec, std::span<const std::string> case_ids) 
 }  // namespace
 }  // namespace restoration
 
-extern const KindReader kRestorationReader{"restoration", restoration::fits, restoration::open,
+extern const KindReader kRestorationReader{"restoration", restoration::fits,
+                                           open_as<restoration::PictureReference>,
                                            restoration::check, restoration::layout};
 
 }  // namespace voxtally

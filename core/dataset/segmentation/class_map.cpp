@@ -35,9 +35,8 @@ ClassMap::ClassMap(const TaskSpec& spec, std::span<const std::string> known_name
     if (trim(typed).empty()) continue;
     const std::optional<Label> colour = parse_colour(trim(typed));
     if (!colour) {
-      fail({.code = "bad-option",
-            .message = formatted("The option ignore_colours holds '{}'.", typed),
-            .remedy = "Write colours as #rrggbb, with commas between them."});
+      fail_option(formatted("The option ignore_colours holds '{}'.", typed),
+                  "Write colours as #rrggbb, with commas between them.");
     }
     ignored_colours_.push_back(*colour);
   }
@@ -92,7 +91,7 @@ ClassMasks ClassMap::from_label_map(Mask mask, bool as_colours) const {
   const std::vector<Label> known = known_values(as_colours);
   for (const auto& [label, region] : mask.regions) {
     if (std::ranges::count(known, label) > 0) continue;
-    masks.strays.insert(as_colours ? formatted("#{:06x}", label) : std::to_string(label));
+    masks.unknown.insert(as_colours ? formatted("#{:06x}", label) : std::to_string(label));
   }
   return masks;
 }
@@ -122,7 +121,7 @@ void ClassMap::add_named(ClassMasks& masks, const std::string& name, Region regi
     return;
   }
   const std::vector<std::string> names = classes_named(name);
-  if (names.empty() && !region.empty()) masks.strays.insert(name);
+  if (names.empty() && !region.empty()) masks.unknown.insert(name);
   if (instances_ && !region.empty()) masks.instances.push_back(region);
   for (const std::string& own : names) {
     Region& united = masks.classes[own];

@@ -5,7 +5,6 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "dataset/segmentation/class_map.hpp"
-#include "dataset/segmentation/mask_layout.hpp"
 #include "io/files/paths.hpp"
 #include "io/images/align.hpp"
 #include "io/images/images.hpp"
@@ -19,36 +18,35 @@ bool is_png(const File& file) { return has_extension(file.path, ".png"); }
 
 class ImageMasks : public MaskSet {
  public:
-  ImageMasks(const Source& source, const TaskContext& context, const MaskSet* reference)
+  ImageMasks(const Source& source, const ReadContext& context, const MaskSet* reference)
       : source_(source),
         context_(context),
-        files_(index_mask_files(source, context, reference)),
-        class_map_(context.spec, reference != nullptr ? reference->named_classes : named_classes) {
-    describe_side(*this, source, files_);
+        class_map_(context.task, reference != nullptr ? reference->named_classes : named_classes) {
+    set_files(source, index_mask_files(source, context, reference));
     name_classes();
-    if (context.spec.classes.empty() && named_classes.empty()) find_binary_label();
+    if (context.task.classes.empty() && named_classes.empty()) find_binary_label();
     if (reference != nullptr && binary_label != 0) binary_as_ = reference->binary_label;
   }
 
   [[nodiscard]] Grid grid(const std::string& case_id) const override {
-    const File& file = files_.at(case_id).front().file;
-    return with_dimensions({.grid = read_grid(source_, file, context_.diagnostics)}, file).grid;
+    const File& file = files.at(case_id).front().file;
+    return with_dimensions({.grid = read_grid(source_, file, context_.diagnostics)}, file.name,
+                           name, context_)
+        .grid;
   }
 
   [[nodiscard]] ClassMasks read(const std::string& case_id, const Grid* onto) const override {
-    const std::vector<CaseFile>& files = files_.at(case_id);
-    if (files.front().part.empty()) return read_label_map(files.front().file, onto);
+    const std::vector<CaseFile>& parts = files.at(case_id);
+    if (parts.front().part.empty()) return read_label_map(parts.front().file, onto);
 
-    ClassMasks masks{.grid = onto != nullptr ? *onto : grid(case_id), .file_a_class = true};
-    std::vector<Region> regions(files.size());
-    Diagnostics problems;
-    context_.pool.for_each(files.size(), [&](std::size_t index) {
-      if (class_map_.classes_named(files[index].part).empty()) return;
-      problems.attempt([&] { regions[index] = read_class_file(files[index], masks.grid); });
+    ClassMasks masks{.grid = onto != nullptr ? *onto : grid(case_id), .from_class_files = true};
+    std::vector<Region> regions(parts.size());
+    read_each(context_.pool, parts.size(), [&](std::size_t index) {
+      if (class_map_.classes_named(parts[index].part).empty()) return;
+      regions[index] = read_class_file(parts[index], masks.grid);
     });
-    problems.throw_if_errors();
-    for (std::size_t index = 0; index < files.size(); ++index) {
-      class_map_.add_named(masks, files[index].part, regions[index]);
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+      class_map_.add_named(masks, parts[index].part, regions[index]);
     }
     return masks;
   }
@@ -56,8 +54,8 @@ class ImageMasks : public MaskSet {
  private:
   void name_classes() {
     std::set<std::string> names;
-    for (const auto& [id, files] : files_) {
-      for (const CaseFile& file : files) names.insert(file.part);
+    for (const auto& [id, parts] : files) {
+      for (const CaseFile& file : parts) names.insert(file.part);
     }
     names.erase("");
     named_classes.assign(names.begin(), names.end());
@@ -65,14 +63,14 @@ class ImageMasks : public MaskSet {
   }
 
   // One tool saves a binary PNG with ones and another with white. One mask cannot show that a set
-  // is binary, so several are asked.
+  // is binary, so several are read.
   void find_binary_label() {
     std::set<Label> labels;
     std::size_t probed = 0;
-    for (const auto& [id, files] : files_) {
-      if (!is_png(files.front().file) || labels.size() > 1 || probed == kProbedMasks) break;
+    for (const auto& [id, parts] : files) {
+      if (!is_png(parts.front().file) || labels.size() > 1 || probed == kProbedMasks) break;
       Diagnostics reported_later;
-      reported_later.attempt([&, &file = files.front().file] {
+      reported_later.attempt([&, &file = parts.front().file] {
         const Mask mask = read_mask(source_, file, reported_later);
         for (const auto& [label, region] : mask.regions) labels.insert(label);
         probed += mask.regions.empty() ? 0 : 1;
@@ -82,37 +80,16 @@ class ImageMasks : public MaskSet {
     if (only == 1 || only == 255 || only == 65535) binary_label = only;
   }
 
-  [[nodiscard]] Mask with_dimensions(Mask mask, const File& file) const {
-    const double declared = context_.spec.options.number("dimensions");
-    if (declared == 3 && mask.grid.dimensions == 2) {
-      fail({.code = "wrong-dimensions",
-            .file = file.name,
-            .message =
-                formatted("The image is 2D ({}), and the task is 3D.", describe_shape(mask.grid)),
-            .remedy = "Save the whole volume in one file."});
-    }
-    if (declared == 3 || mask.grid.dimensions == 2) return mask;
-    if (declared != 2) {
-      if (std::ranges::count(mask.grid.shape, 1) == 0) return mask;
-      context_.diagnostics.warn(
-          {.code = "single-slice",
-           .file = name,
-           .message = "Volumes of one slice are scored as 2D images.",
-           .remedy = "Set the option dimensions to 2 to confirm this, or to 3 for thin volumes."});
-    }
-    return flatten(std::move(mask), file.name);
-  }
-
   [[nodiscard]] Mask read_file(const File& file, const Grid* onto, bool as_colours) const {
     Mask mask = read_mask(source_, file, context_.diagnostics, as_colours);
-    if (onto == nullptr) return with_dimensions(std::move(mask), file);
-    if (onto->dimensions == 2) mask = with_dimensions(std::move(mask), file);
+    if (onto == nullptr) return with_dimensions(std::move(mask), file.name, name, context_);
+    if (onto->dimensions == 2) mask = with_dimensions(std::move(mask), file.name, name, context_);
     return align(std::move(mask), *onto, file.name);
   }
 
   [[nodiscard]] Region read_class_file(const CaseFile& own, const Grid& onto) const {
     const Mask mask = read_file(own.file, &onto, false);
-    if (mask.regions.size() < 2 || !context_.spec.classes.empty()) return foreground(mask);
+    if (mask.regions.size() < 2 || !context_.task.classes.empty()) return foreground(mask);
     fail({.code = "unknown-class",
           .file = own.file.name,
           .message = formatted("The file was taken for the class '{}', but it holds {} labels.",
@@ -138,15 +115,36 @@ class ImageMasks : public MaskSet {
   }
 
   Source source_;
-  const TaskContext& context_;
-  CaseFiles files_;
+  const ReadContext& context_;
   ClassMap class_map_;
   Label binary_as_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<MaskSet> open_image_masks(const Source& source, const TaskContext& context,
+Mask with_dimensions(Mask mask, const std::string& file_name, const std::string& source_name,
+                     const ReadContext& context) {
+  const double declared = context.task.options.number("dimensions");
+  if (declared == 3 && mask.grid.dimensions == 2) {
+    fail({.code = "wrong-dimensions",
+          .file = file_name,
+          .message =
+              formatted("The image is 2D ({}), and the task is 3D.", describe_shape(mask.grid)),
+          .remedy = "Save the whole volume in one file."});
+  }
+  if (declared == 3 || mask.grid.dimensions == 2) return mask;
+  if (declared != 2) {
+    if (std::ranges::count(mask.grid.shape, 1) == 0) return mask;
+    context.diagnostics.warn(
+        {.code = "single-slice",
+         .file = source_name,
+         .message = "Volumes of one slice are scored as 2D images.",
+         .remedy = "Set the option dimensions to 2 to confirm this, or to 3 for thin volumes."});
+  }
+  return flatten(std::move(mask), file_name);
+}
+
+std::unique_ptr<MaskSet> open_image_masks(const Source& source, const ReadContext& context,
                                           const MaskSet* reference) {
   return std::make_unique<ImageMasks>(source, context, reference);
 }

@@ -1,12 +1,12 @@
-#include "dataset/segmentation/mask_hints.hpp"
+// The usual mistakes behind a low segmentation score.
 
 #include <algorithm>
 #include <numeric>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "dataset/segmentation/mask_set.hpp"
 #include "io/images/align.hpp"
-#include "tasks/segmentation/mask_scores.hpp"
 
 namespace voxtally {
 namespace {
@@ -17,7 +17,7 @@ constexpr double kLostDice = 0.1;
 /// A mistake explains a score if undoing it leaves at most this share of the shortfall.
 constexpr double kShortfallLeft = 0.5;
 
-/// Half of the classes are poor, or two are as good as lost, as swapped sides are.
+/// Half of the classes score poorly, or two score next to nothing, as when left and right swap.
 bool looks_low(const CaseTable& table) {
   std::size_t scored = 0;
   std::size_t low = 0;
@@ -79,7 +79,7 @@ double mean_dice(const ClassMasks& reference, const ClassMasks& prediction) {
   });
 }
 
-// Each change is its own inverse, so either side can move. Noise is the dearer one to move.
+// Each change is its own inverse, so the side with fewer runs is the one that is moved.
 double dice_after(const AxisChange& change, const ClassMasks& reference,
                   const ClassMasks& prediction) {
   return class_mean(reference, [&](const std::string& name, const Region& region) {
@@ -194,9 +194,10 @@ std::vector<Trial> try_labels_and_axes(const ClassMasks& reference, const ClassM
 }  // namespace
 
 void add_mask_hints(const MaskSet& reference, const MaskSet& prediction, const CaseTable& table,
-                    Diagnostics& diagnostics, ThreadPool& pool) {
+                    const ReadContext& context) {
+  ThreadPool& pool = context.pool;
   const bool low = looks_low(table);
-  // A wrong RLE base costs too little to look low, and RLE is cheap to read again.
+  // A wrong RLE base lowers Dice only a little, so RLE is always tried in other ways.
   const bool encoded = !prediction.inputs.empty() && prediction.inputs.front().key == "table";
   if (!low && !encoded) return;
 
@@ -213,7 +214,7 @@ void add_mask_hints(const MaskSet& reference, const MaskSet& prediction, const C
       });
       const ClassMasks& truth = sides[0];
       const ClassMasks& predicted = sides[1];
-      for (const Rereading& reading : prediction.reread(id, truth.grid)) {
+      for (const OtherReading& reading : prediction.other_readings(id, truth.grid)) {
         record({reading.mistake, reading.remedy, mean_dice(truth, reading.masks)}, trials);
       }
       if (low) {
@@ -232,14 +233,15 @@ void add_mask_hints(const MaskSet& reference, const MaskSet& prediction, const C
   const std::vector<std::string> listed(swaps.begin(), swaps.end());
   const std::string detail =
       best.mistake.starts_with("the labels") ? formatted(" ({})", list_some(listed)) : "";
-  diagnostics.hint({.code = "likely-mistake",
-                    .file = prediction.name,
-                    .message = formatted(
-                        "It looks as if {}{}: undoing that takes Dice from {:.3f} to {:.3f} on {}. "
-                        "The scores are of the files as they are.",
-                        best.mistake, detail, as_given / cases, best.dice_sum / cases,
-                        counted(static_cast<std::size_t>(cases), "case")),
-                    .remedy = best.remedy});
+  context.diagnostics.hint(
+      {.code = "likely-mistake",
+       .file = prediction.name,
+       .message =
+           formatted("It looks as if {}{}: undoing that takes Dice from {:.3f} to {:.3f} on {}. "
+                     "The scores are of the files as they are.",
+                     best.mistake, detail, as_given / cases, best.dice_sum / cases,
+                     counted(static_cast<std::size_t>(cases), "case")),
+       .remedy = best.remedy});
 }
 
 }  // namespace voxtally

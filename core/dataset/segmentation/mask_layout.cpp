@@ -1,4 +1,4 @@
-#include "dataset/segmentation/mask_layout.hpp"
+// Which image files make up which case: a label map each, or a folder of files named for classes.
 
 #include <algorithm>
 #include <functional>
@@ -6,17 +6,17 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "dataset/segmentation/mask_set.hpp"
 #include "io/files/paths.hpp"
 #include "io/images/images.hpp"
 
 namespace voxtally {
 namespace {
 
-enum class Layout : std::uint8_t {
-  kFile,    ///< <case>.nii.gz
-  kFolder,  ///< <case>/<class>.nii.gz or <case>/segmentation.nii.gz
-  kFrame,   ///< <video>/<frame>.png, where the frame's name alone is not unique
-};
+// The values of the option `case`.
+constexpr const char* kByFile = "file";      // <case>.nii.gz
+constexpr const char* kByFolder = "folder";  // <case>/<class>.nii.gz or <case>/segmentation.nii.gz
+constexpr const char* kByFrame = "frame";    // <video>/<frame>.png, where frames' names repeat
 
 constexpr std::string_view kAnatomyWords =
     " aorta bladder bone brain colon cyst esophagus gall gallbladder heart kidney left lesion liver"
@@ -67,7 +67,7 @@ std::optional<std::string> frame_id(std::string_view path) {
 }
 
 /// What the names of a source's images have in common.
-struct Survey {
+struct NameFacts {
   std::set<std::string> stems;
   std::set<std::string> organs;
   /// Folders with files that are named for them, as c1/c1_t2 and c1/c1_seg.
@@ -90,57 +90,24 @@ bool is_surely_part(const File& file, const std::string& stem, bool repeated,
   return in_container && !has_extension(file.path, ".png") && (repeated || !has_digit(stem));
 }
 
-Layout guess_layout(const Source& source, const TaskSpec& spec) {
-  if (source.single_file) return Layout::kFile;
-  Survey seen;
-  for (const File& file : source.files) {
-    const std::optional<std::string> stem = image_stem(file.path);
-    if (!stem) continue;
-    const bool repeated = !seen.stems.insert(*stem).second;
-    if (is_surely_part(file, *stem, repeated, spec)) return Layout::kFolder;
-    if (!folders_of(file.path).empty() && stem->starts_with(case_folder(file))) {
-      if (names_modality(*stem, case_folder(file))) seen.with_scans.insert(case_folder(file));
-      if (ends_in(kLabelMapWords, *stem, spec)) seen.with_label_maps.insert(case_folder(file));
-    }
-    if (is_organ(*stem)) seen.organs.insert(*stem);
-    seen.repeats |= repeated;
-    seen.all_in_folders &= !folders_of(file.path).empty();
-    seen.all_numbered &= has_digit(*stem);
-    seen.all_png &= has_extension(file.path, ".png");
-  }
-  if (!seen.with_scans.empty() && seen.with_scans == seen.with_label_maps) return Layout::kFolder;
-  if (seen.organs.size() > 1) return Layout::kFolder;
-  if (!seen.all_in_folders) return Layout::kFile;
-  if (seen.organs == seen.stems || (seen.repeats && !seen.all_numbered)) return Layout::kFolder;
-  return seen.repeats && seen.all_png ? Layout::kFrame : Layout::kFile;
-}
-
-std::optional<Layout> matching_layout(const Source& source, const CaseIndex& reference) {
-  std::map<Layout, std::set<std::string>> matches;
-  const auto note = [&](Layout layout, const std::string& id) {
+/// The layout under which most of a prediction's ids are the reference's.
+std::string prediction_layout(const Source& source, const ResolvedTask& task,
+                              const CaseIndex& reference) {
+  std::map<std::string, std::set<std::string>> matches;
+  const auto note = [&](const char* layout, const std::string& id) {
     if (std::ranges::binary_search(reference.case_ids, id)) matches[layout].insert(id);
   };
   for (const File& file : source.files) {
     const std::optional<std::string> stem = image_stem(file.path);
     if (!stem) continue;
-    note(Layout::kFile, *stem);
-    if (!source.single_file) note(Layout::kFolder, case_folder(file));
-    note(Layout::kFrame, frame_id(file.path).value_or(""));
+    note(kByFile, *stem);
+    if (!source.single_file) note(kByFolder, case_folder(file));
+    note(kByFrame, frame_id(file.path).value_or(""));
   }
-  if (matches.empty()) return std::nullopt;
-  return std::ranges::max_element(matches, {}, [](const auto& ids) { return ids.second.size(); })
-      ->first;
-}
-
-Layout choose_layout(const Source& source, const TaskSpec& spec, const CaseIndex* reference) {
-  if (reference != nullptr) {
-    if (const std::optional<Layout> layout = matching_layout(source, *reference)) return *layout;
-  }
-  const std::string& declared = spec.options.word("case");
-  if (declared == "auto") return guess_layout(source, spec);
-  return declared == "file"    ? Layout::kFile
-         : declared == "frame" ? Layout::kFrame
-                               : Layout::kFolder;
+  const auto count = [](const auto& ids) { return ids.second.size(); };
+  if (!matches.empty()) return std::ranges::max_element(matches, {}, count)->first;
+  if (task.origin("case") == Origin::kDeclared) return task.options.word("case");
+  return guess_layout(source, task);
 }
 
 /// Drops the scan from a case's folder, and a combined label map where the classes have files.
@@ -172,15 +139,42 @@ void keep_masks(const std::string& id, std::vector<CaseFile>& files, const TaskS
 
 }  // namespace
 
-CaseFiles index_mask_files(const Source& source, const TaskContext& context,
+std::string guess_layout(const Source& source, const TaskSpec& spec) {
+  if (source.single_file) return kByFile;
+  NameFacts seen;
+  for (const File& file : source.files) {
+    const std::optional<std::string> stem = image_stem(file.path);
+    if (!stem) continue;
+    const bool repeated = !seen.stems.insert(*stem).second;
+    if (is_surely_part(file, *stem, repeated, spec)) return kByFolder;
+    if (!folders_of(file.path).empty() && stem->starts_with(case_folder(file))) {
+      if (names_modality(*stem, case_folder(file))) seen.with_scans.insert(case_folder(file));
+      if (ends_in(kLabelMapWords, *stem, spec)) seen.with_label_maps.insert(case_folder(file));
+    }
+    if (is_organ(*stem)) seen.organs.insert(*stem);
+    seen.repeats |= repeated;
+    seen.all_in_folders &= !folders_of(file.path).empty();
+    seen.all_numbered &= has_digit(*stem);
+    seen.all_png &= has_extension(file.path, ".png");
+  }
+  if (!seen.with_scans.empty() && seen.with_scans == seen.with_label_maps) return kByFolder;
+  if (seen.organs.size() > 1) return kByFolder;
+  if (!seen.all_in_folders) return kByFile;
+  if (seen.organs == seen.stems || (seen.repeats && !seen.all_numbered)) return kByFolder;
+  return seen.repeats && seen.all_png ? kByFrame : kByFile;
+}
+
+CaseFiles index_mask_files(const Source& source, const ReadContext& context,
                            const CaseIndex* reference) {
-  const Layout layout = choose_layout(source, context.spec, reference);
+  const std::string layout = reference == nullptr
+                                 ? context.task.options.word("case")
+                                 : prediction_layout(source, context.task, *reference);
   CaseFiles cases =
-      index_case_files(source, layout == Layout::kFrame ? frame_id : image_stem,
-                       context.diagnostics, [&](const File&) { return layout == Layout::kFolder; });
+      index_case_files(source, layout == kByFrame ? frame_id : image_stem, context.diagnostics,
+                       [&](const File&) { return layout == kByFolder; });
   if (reference != nullptr) adopt_only_case(cases, source, *reference);
-  if (layout == Layout::kFolder) {
-    for (auto& [id, files] : cases) keep_masks(id, files, context.spec);
+  if (layout == kByFolder) {
+    for (auto& [id, files] : cases) keep_masks(id, files, context.task);
     std::erase_if(cases, [](const auto& entry) { return entry.second.empty(); });
   }
   return cases;

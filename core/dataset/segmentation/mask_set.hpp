@@ -1,20 +1,13 @@
 // One side of a segmentation task, whatever its files: for each case, a region a class.
 #pragma once
 
-#include <map>
-#include <memory>
-#include <set>
-#include <string>
-#include <utility>
-#include <vector>
-
-#include "dataset/reader.hpp"
+#include "dataset/kind_reader.hpp"
 #include "tasks/segmentation/mask_scores.hpp"
 
 namespace voxtally {
 
 /// Another way to read the same files, and how to put the mistake right if it was meant.
-struct Rereading {
+struct OtherReading {
   std::string mistake{};
   std::string remedy{};
   ClassMasks masks{};
@@ -26,8 +19,8 @@ struct MaskSet : CaseIndex {
   /// On the grid `onto`, if there is one. Throws an Error where the case is unreadable.
   [[nodiscard]] virtual ClassMasks read(const std::string& case_id, const Grid* onto) const = 0;
   /// The readings under the format's usual mix-ups, as far as they decode.
-  [[nodiscard]] virtual std::vector<Rereading> reread(const std::string& /*case_id*/,
-                                                      const Grid& /*onto*/) const {
+  [[nodiscard]] virtual std::vector<OtherReading> other_readings(const std::string& /*case_id*/,
+                                                                 const Grid& /*onto*/) const {
     return {};
   }
 
@@ -38,9 +31,29 @@ struct MaskSet : CaseIndex {
 };
 
 /// `reference` is null for the reference itself, and for a prediction that is only checked.
-std::unique_ptr<MaskSet> open_image_masks(const Source& source, const TaskContext& context,
+std::unique_ptr<MaskSet> open_image_masks(const Source& source, const ReadContext& context,
                                           const MaskSet* reference);
-std::unique_ptr<MaskSet> open_rle_masks(const Source& source, const TaskContext& context,
+std::unique_ptr<MaskSet> open_rle_masks(const Source& source, const ReadContext& context,
                                         const MaskSet* reference);
+
+/// Whether the source is one table with a column of run-length encoded masks.
+bool holds_rle(const Source& source);
+
+/// The value of the option `case` that the names of the images suggest.
+std::string guess_layout(const Source& source, const TaskSpec& spec);
+
+/// A file's `part` is the class that it holds, or empty for a label map, which then is its case's
+/// only file. A prediction is laid out so that its ids match the `reference`'s, if that is given.
+CaseFiles index_mask_files(const Source& source, const ReadContext& context,
+                           const CaseIndex* reference);
+
+/// The mask of `file_name` as the option `dimensions` has it. Warnings name `source_name`.
+Mask with_dimensions(Mask mask, const std::string& file_name, const std::string& source_name,
+                     const ReadContext& context);
+
+/// Tries flips, transpositions, other labels and other encodings on a few cases, and adds a hint
+/// for the one that fits much better, if any. Scores are never changed.
+void add_mask_hints(const MaskSet& reference, const MaskSet& prediction, const CaseTable& table,
+                    const ReadContext& context);
 
 }  // namespace voxtally

@@ -5,11 +5,10 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "dataset/case_files.hpp"
 #include "dataset/find_case.hpp"
 #include "dataset/segmentation/class_map.hpp"
-#include "dataset/segmentation/rle_table.hpp"
 #include "io/images/align.hpp"
+#include "io/tables/csv.hpp"
 #include "io/tables/rle.hpp"
 #include "metrics/lane_vector.hpp"
 
@@ -17,6 +16,11 @@ namespace voxtally {
 namespace {
 
 constexpr double kLongestSide = 65535;
+
+std::optional<std::size_t> find_rle_column(const CsvTable& table) {
+  return table.find({"encoded_pixels", "EncodedPixels", "rle", "rle_mask", "mask_rle", "encoding",
+                     "counts", "segmentation", "mask", "pixels", "annotation"});
+}
 
 RleFormat declared_format(const Options& options) {
   const std::string& dialect = options.word("rle");
@@ -41,18 +45,17 @@ void prefetch(std::string_view cell) {
 
 class RleMasks : public MaskSet {
  public:
-  RleMasks(const File& file, const TaskContext& context, const MaskSet* reference)
+  RleMasks(const File& file, const ReadContext& context, const MaskSet* reference)
       : table_(file),
-        format_(declared_format(context.spec.options)),
-        class_map_(context.spec, reference != nullptr ? reference->named_classes : named_classes),
+        format_(declared_format(context.task.options)),
+        class_map_(context.task, reference != nullptr ? reference->named_classes : named_classes),
         class_column_(table_.find({"class_id", "ClassId", "class", "class_name", "category_id",
                                    "label", "organ", "structure", "category"})),
         height_column_(table_.find({"height", "img_height"})),
         width_column_(table_.find({"width", "img_width"})) {
-    name = file.name;
-    inputs = {{"table", file}};
+    set_table(file);
     rle_column_ = choose_rle_column();
-    const bool several = context.spec.classes.size() > 1 ||
+    const bool several = context.task.classes.size() > 1 ||
                          (reference != nullptr && reference->named_classes.size() > 1);
     if (several && !class_column_) class_column_ = table_.require("class_id");
     if (reference == nullptr && format_.height == 0 && !(height_column_ && width_column_)) {
@@ -60,7 +63,7 @@ class RleMasks : public MaskSet {
     }
     if (!class_column_) warn_of_other_columns(context.diagnostics);
     index_rows();
-    if (format_.dialect == RleDialect::kStartLength && !context.spec.options.flag("instances")) {
+    if (format_.dialect == RleDialect::kStartLength && !context.task.options.flag("instances")) {
       reject_repeated_rows();
     }
   }
@@ -74,9 +77,9 @@ class RleMasks : public MaskSet {
     return decode(case_id, onto != nullptr ? *onto : grid(case_id), format_);
   }
 
-  [[nodiscard]] std::vector<Rereading> reread(const std::string& case_id,
-                                              const Grid& onto) const override {
-    std::vector<Rereading> readings;
+  [[nodiscard]] std::vector<OtherReading> other_readings(const std::string& case_id,
+                                                         const Grid& onto) const override {
+    std::vector<OtherReading> readings;
     const auto try_as = [&](const RleFormat& format, std::string mistake, std::string remedy) {
       Diagnostics unreadable;
       unreadable.attempt([&] {
@@ -231,7 +234,7 @@ class RleMasks : public MaskSet {
   }
 
   [[nodiscard]] Region decode_row(std::size_t place, const Grid& onto, RleFormat format) const {
-    // In the order of their ids, rows lie all over the table, so a later one is asked for now.
+    // Cases are decoded by id, not in the table's order, so the processor cannot foresee the next.
     constexpr std::size_t kRowsAhead = 4;
     if (place + kRowsAhead < rows_.size()) prefetch(encoded_[place + kRowsAhead]);
     format = sized(format, rows_[place], &onto);
@@ -279,9 +282,21 @@ class RleMasks : public MaskSet {
 
 }  // namespace
 
-std::unique_ptr<MaskSet> open_rle_masks(const Source& source, const TaskContext& context,
+std::unique_ptr<MaskSet> open_rle_masks(const Source& source, const ReadContext& context,
                                         const MaskSet* reference) {
   return std::make_unique<RleMasks>(only_table(source), context, reference);
+}
+
+bool holds_rle(const Source& source) {
+  bool encoded = false;
+  Diagnostics().attempt([&] {
+    const CsvTable table(only_table(source));
+    const std::optional<std::size_t> column = find_rle_column(table);
+    // A finding called "mask" is a column of zeros and ones.
+    encoded = column && (table.row_count() == 0 || table.number(0, *column).value_or(-1) < 0 ||
+                         table.number(0, *column) > 1);
+  });
+  return encoded;
 }
 
 }  // namespace voxtally

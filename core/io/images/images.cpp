@@ -78,13 +78,8 @@ void read_confident_runs(const Source& source, const File& file, const Grid& gri
                          Diagnostics& diagnostics, const Visitor& visit) {
   RowCutter cutter(grid.shape[0]);
   read_values(source, file, diagnostics, [&](std::uint32_t begin, std::uint32_t end, double value) {
-    if (!std::isfinite(value)) {
-      fail({.code = "invalid-confidence",
-            .file = file.name,
-            .message = "Some voxels are NaN or infinite.",
-            .remedy = "Give every voxel a finite confidence, and the background 0."});
-    }
-    if (value > threshold) cutter.cut(begin, end, [&](Run run) { visit(run, value); });
+    if (is_candidate(value, threshold, file.name))
+      cutter.cut(begin, end, [&](Run run) { visit(run, value); });
   });
 }
 
@@ -132,17 +127,30 @@ Mask read_mask(const Source& source, const File& file, Diagnostics& diagnostics,
   return std::move(builder).finish();
 }
 
+bool is_candidate(double value, double threshold, const std::string& name) {
+  if (!std::isfinite(value)) {
+    fail({.code = "invalid-confidence",
+          .file = name,
+          .message = "Some voxels are NaN or infinite.",
+          .remedy = "Give every voxel a finite confidence, and the background 0."});
+  }
+  return value > threshold;
+}
+
+void add_candidate(ConfidenceMap& map, Run run, double value, const std::string& name) {
+  append_run(map.region, run);
+  enforce(kRunLimit, map.region.size(), name);
+  if (map.peaks.size() < map.region.size()) map.peaks.push_back(value);
+  map.peaks.back() = std::max(map.peaks.back(), value);
+}
+
 ConfidenceMap read_confidence_map(const Source& source, const File& file, const Grid& onto,
                                   double threshold, Diagnostics& diagnostics) {
   const Grid grid = read_grid(source, file, diagnostics);
   const AxisChange change = alignment(grid, onto, file.name);
   ConfidenceMap map{.grid = onto};
-  read_confident_runs(source, file, grid, threshold, diagnostics, [&](Run run, double value) {
-    append_run(map.region, run);
-    enforce(kRunLimit, map.region.size(), file.name);
-    if (map.peaks.size() < map.region.size()) map.peaks.push_back(value);
-    map.peaks.back() = std::max(map.peaks.back(), value);
-  });
+  read_confident_runs(source, file, grid, threshold, diagnostics,
+                      [&](Run run, double value) { add_candidate(map, run, value, file.name); });
   if (change == AxisChange{} || map.region.empty()) return map;
 
   // Reorienting cuts the voxels into other runs. A second read finds their peaks, so that no value

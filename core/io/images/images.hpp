@@ -34,6 +34,10 @@ Mask read_mask(const Source& source, const File& file, Diagnostics& diagnostics,
 ConfidenceMap read_confidence_map(const Source& source, const File& file, const Grid& onto,
                                   double threshold, Diagnostics& diagnostics);
 
+/// The two steps of that for each value of the image `name`, and for each of its runs in order.
+bool is_candidate(double value, double threshold, const std::string& name);
+void add_candidate(ConfidenceMap& map, Run run, double value, const std::string& name);
+
 /// A PNG without its alpha channel.
 Picture read_picture(const File& file);
 

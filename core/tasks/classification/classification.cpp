@@ -1,10 +1,9 @@
 // Classification: binary, multiclass and multilabel, from labels, probabilities or both.
 
 #include <algorithm>
-#include <limits>
 
-#include "base/format.hpp"
 #include "metrics/estimators.hpp"
+#include "tasks/classification/class_scores.hpp"
 #include "tasks/task_kind.hpp"
 
 namespace voxtally {
@@ -56,43 +55,39 @@ double balanced_accuracy(std::span<const double> sums) {
   return (sums[kTruePositive] / positives + sums[kTrueNegative] / negatives) / 2;
 }
 
-Metric gain(std::string id, std::string title, std::string undefined, EstimatorFactory estimator) {
-  return {.id = std::move(id),
-          .title = std::move(title),
-          .undefined_reason = std::move(undefined),
-          .prepare = std::move(estimator)};
-}
-
-Metric loss(std::string id, std::string title, double highest, EstimatorFactory estimator) {
-  Metric metric = gain(std::move(id), std::move(title), "there is no case", std::move(estimator));
-  metric.better = Direction::kLower;
-  metric.highest = highest;
-  return metric;
-}
-
 // docs/metrics.md defines each, with its source and its behaviour on empty input and ties.
 std::vector<Metric> classification_metrics(const TaskSpec& /*spec*/) {
   const std::string one_outcome = "no case is positive, or none is negative";
   const std::string no_positive = "no case is positive";
   const std::string unseen = "the class is neither present nor predicted";
+  const std::string no_case = "there is no case";
+  const std::vector losses{kProbabilities, kDecisions};
   return {
-      gain("auc", "AUC", one_outcome, auc_of("ranked")),
-      gain("ap", "Average precision", no_positive, average_precision_of("ranked")),
-      loss("log_loss", "Log loss", std::numeric_limits<double>::infinity(), mean_of("log_loss")),
-      loss("brier", "Brier score", 2, mean_of("brier")),
-      gain("f1", "Macro F1", unseen, from_counts("confusion", f1_score)),
-      gain("micro_f1", "Micro F1", unseen, from_counts("confusion", f1_score, Pooling::kMicro)),
-      gain("accuracy", "Accuracy", "there is no case",
-           either("label_right", share_of("label_right", 0, 1), share_of("all_right", 0, 1))),
-      gain("top1", "Top-1 accuracy", "no case has a primary diagnosis", share_of("top1", 0, 1)),
+      gain("auc", "AUC", one_outcome, auc_of("ranked"), {kProbabilities}),
+      gain("ap", "Average precision", no_positive, average_precision_of("ranked"),
+           {kProbabilities}),
+      as_loss(gain("log_loss", "Log loss", no_case, mean_of("log_loss"),
+                   {kProbabilities, kDecisions, kClipping})),
+      as_loss(gain("brier", "Brier score", no_case, mean_of("brier"), losses), 2),
+      gain("f1", "Macro F1", unseen, from_counts("confusion", f1_score), {kDecisions}),
+      gain("micro_f1", "Micro F1", unseen, from_counts("confusion", f1_score, Pooling::kMicro),
+           {kDecisions}),
+      gain("accuracy", "Accuracy", no_case,
+           either("label_right", share_of("label_right", 0, 1), share_of("all_right", 0, 1)),
+           {kDecisions}),
+      gain("top1", "Top-1 accuracy", "no case has a primary diagnosis", share_of("top1", 0, 1),
+           {kDecisions, kPrimaryDiagnosis}),
       gain("sensitivity", "Sensitivity", no_positive,
-           share_of("confusion", kTruePositive, kFalseNegative)),
+           share_of("confusion", kTruePositive, kFalseNegative), {kDecisions}),
       gain("specificity", "Specificity", "no case is negative",
-           share_of("confusion", kTrueNegative, kFalsePositive)),
+           share_of("confusion", kTrueNegative, kFalsePositive), {kDecisions}),
       gain("balanced_accuracy", "Balanced accuracy", one_outcome,
-           either("recall", aggregate_only(share_of("recall", 0, 1)),
-                  from_counts("confusion", balanced_accuracy))),
-      loss("ece", "Expected calibration error", 1, calibration_error_of("calibration")),
+           either("recall", share_of("recall", 0, 1, Pooling::kMacroMean),
+                  from_counts("confusion", balanced_accuracy)),
+           {kDecisions}),
+      as_loss(gain("ece", "Expected calibration error", no_case,
+                   calibration_error_of("calibration"), losses),
+              1),
   };
 }
 
@@ -115,32 +110,28 @@ std::vector<bool> classification_positives(const CaseTable& table, const std::st
              : table.cases_with(name, "ranked", {1});
 }
 
-/// Records (reference class, predicted class, count), from the cases with exactly one prediction.
-Column predicted_pairs(const CaseTable& table) {
+/// From the cases with exactly one predicted class, which a missing case does not have.
+std::vector<std::vector<double>> confusion_matrix(const CaseTable& table) {
   std::vector<const Column*> confusions;
   for (const std::string& name : table.classes) confusions.push_back(table.find(name, "confusion"));
-  Column pairs{.width = 3};
+  std::vector matrix(confusions.size(), std::vector<double>(confusions.size()));
   for (std::size_t row = 0; row < table.case_ids.size(); ++row) {
-    double truth = 0;
-    std::vector<double> predicted;
+    std::size_t truth = 0;
+    std::vector<std::size_t> predicted;
     for (std::size_t index = 0; index < confusions.size(); ++index) {
       if (confusions[index] == nullptr) continue;
       const std::span<const double> cell = confusions[index]->cell(row);
-      if (cell[kTruePositive] + cell[kFalseNegative] > 0) truth = static_cast<double>(index);
-      if (cell[kTruePositive] + cell[kFalsePositive] > 0)
-        predicted.push_back(static_cast<double>(index));
+      if (cell[kTruePositive] + cell[kFalseNegative] > 0) truth = index;
+      if (cell[kTruePositive] + cell[kFalsePositive] > 0) predicted.push_back(index);
     }
-    if (predicted.size() == 1) pairs.numbers.insert(pairs.numbers.end(), {truth, predicted[0], 1});
-    pairs.offsets.push_back(pairs.numbers.size());
+    if (predicted.size() == 1) ++matrix[truth][predicted[0]];
   }
-  return pairs;
+  return matrix;
 }
 
 Figures classification_figures(const TaskSpec& spec, const CaseTable& table) {
   Figures figures;
-  if (covers_all_cases(table, "recall")) {
-    figures.confusion = confusion_matrix(predicted_pairs(table), table.classes.size());
-  }
+  if (covers_all_cases(table, "recall")) figures.confusion = confusion_matrix(table);
   if (!covers_all_cases(table, "ranked")) return figures;
   const int bins = static_cast<int>(spec.options.number("calibration_bins"));
   for (const std::string& name : table.classes) {

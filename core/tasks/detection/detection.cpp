@@ -1,9 +1,5 @@
 // Tumour detection: lesions matched in volumes, and scans called positive or negative.
 
-#include <algorithm>
-#include <limits>
-
-#include "base/format.hpp"
 #include "metrics/estimators.hpp"
 #include "tasks/detection/outcomes.hpp"
 #include "tasks/task_kind.hpp"
@@ -14,56 +10,34 @@ namespace {
 
 constexpr const char* kNoLesion = "no reference has a lesion";
 
-Metric lesion_sensitivity(std::string quantity) {
-  return {.id = "lesion_sensitivity",
-          .title = "Lesion sensitivity",
-          .undefined_reason = kNoLesion,
-          .prepare = share_of(std::move(quantity), 0, 1)};
+Metric lesion_sensitivity(const std::string& quantity) {
+  return gain("lesion_sensitivity", "Lesion sensitivity", kNoLesion, share_of(quantity, 0, 1),
+              {kLesions});
 }
 
 std::vector<Metric> metrics(const TaskSpec& /*spec*/) {
-  return {{.id = "lesion_ap",
-           .title = "Lesion AP",
-           .undefined_reason = kNoLesion,
-           .prepare = average_precision_of(kCandidates)},
-          lesion_sensitivity(kLesions),
-          {.id = "false_positives",
-           .title = "False positives a scan",
-           .better = Direction::kLower,
-           .highest = std::numeric_limits<double>::infinity(),
-           .undefined_reason = "there is no volume",
-           .prepare = mean_of(kFalsePositives)},
-          {.id = "froc",
-           .title = "FROC score",
-           .undefined_reason = kNoLesion,
-           .prepare = froc_of(kCandidates)},
-          {.id = "auc",
-           .title = "Scan AUC",
-           .undefined_reason = "AUC needs scans with and without a lesion",
-           .prepare = auc_of(kScanRanks)},
-          {.id = "sensitivity",
-           .title = "Scan sensitivity",
-           .undefined_reason = kNoLesion,
-           .prepare = share_of(kScanCalls, kTruePositive, kFalseNegative)},
-          {.id = "specificity",
-           .title = "Scan specificity",
-           .undefined_reason = "every reference has a lesion",
-           .prepare = share_of(kScanCalls, kTrueNegative, kFalsePositive)},
-          {.id = "f1",
-           .title = "Scan F1",
-           .undefined_reason = "no scan has a lesion or is called positive",
-           .prepare = from_counts(kScanCalls, f1_score)}};
-}
-
-bool has(const CaseTable& table, std::string_view quantity) {
-  return std::ranges::find(table.columns, quantity, &Column::quantity) != table.columns.end();
+  return {
+      gain("lesion_ap", "Lesion AP", kNoLesion, average_precision_of(kCandidates), {kLesions}),
+      lesion_sensitivity(kLesions),
+      as_loss(gain("false_positives", "False positives a scan", "there is no volume",
+                   mean_of(kFalsePositives), {kLesions})),
+      gain("froc", "FROC score", kNoLesion, froc_of(kCandidates), {kLesions}),
+      gain("auc", "Scan AUC", "AUC needs scans with and without a lesion", auc_of(kScanRanks),
+           {kScanRanks}),
+      gain("sensitivity", "Scan sensitivity", kNoLesion,
+           share_of(kScanCalls, kTruePositive, kFalseNegative), {kScanCalls}),
+      gain("specificity", "Scan specificity", "every reference has a lesion",
+           share_of(kScanCalls, kTrueNegative, kFalsePositive), {kScanCalls}),
+      gain("f1", "Scan F1", "no scan has a lesion or is called positive",
+           from_counts(kScanCalls, f1_score), {kScanCalls}),
+  };
 }
 
 std::vector<std::string> usual_metrics(const TaskSpec& spec, const CaseTable& table) {
   std::vector<std::string> ids;
-  if (has(table, kLesions)) ids = {"lesion_ap", "lesion_sensitivity", "false_positives", "froc"};
-  if (has(table, kScanRanks) || spec.of_benchmark) ids.emplace_back("auc");
-  if (has(table, kScanCalls)) ids.insert(ids.end(), {"sensitivity", "specificity", "f1"});
+  if (table.has(kLesions)) ids = {"lesion_ap", "lesion_sensitivity", "false_positives", "froc"};
+  if (table.has(kScanRanks) || spec.of_benchmark) ids.emplace_back("auc");
+  if (table.has(kScanCalls)) ids.insert(ids.end(), {"sensitivity", "specificity", "f1"});
   return ids;
 }
 
@@ -97,9 +71,8 @@ std::vector<Stratum> strata(const TaskSpec& spec, const CaseTable& table) {
 }
 
 std::vector<bool> positives(const CaseTable& table, const std::string& name) {
-  return has(table, kScanCalls)
-             ? table.cases_with(name, kScanCalls, {kTruePositive, kFalseNegative})
-             : table.cases_with(name, kScanRanks, {1});
+  return table.has(kScanCalls) ? table.cases_with(name, kScanCalls, {kTruePositive, kFalseNegative})
+                               : table.cases_with(name, kScanRanks, {1});
 }
 
 std::vector<OptionSpec> options() {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <limits>
 #include <map>
-#include <utility>
+#include <optional>
 
 #include "measure/matching.hpp"
 #include "tasks/detection/outcomes.hpp"
@@ -15,7 +15,14 @@ namespace {
 
 constexpr double kNeverProposed = -std::numeric_limits<double>::infinity();
 
+// For each lesion, the candidate that found it.
 using Finders = std::vector<std::optional<std::size_t>>;
+
+struct Matches {
+  Finders finders;
+  // For each candidate, whether it overlaps no lesion enough to match.
+  std::vector<bool> is_false;
+};
 
 void add_lesion_counts(CaseRow& row, const TaskSpec& spec, const Lesions& lesions,
                        const Finders& finders) {
@@ -43,6 +50,22 @@ Region parts_where(const Components& parts, const std::function<bool(std::size_t
   return region;
 }
 
+// One to one, among the pairs that overlap with an IoU of at least `min_iou`, for the largest sum
+// of 1 + IoU, as picai_eval.
+Matches match_lesions(const Components& lesions, const Components& candidates, double min_iou) {
+  Matches matches{Finders(lesions.count()), std::vector<bool>(candidates.count(), true)};
+  std::vector<Candidate> pairs;
+  for (const auto& [lesion, candidate, shared] : overlapping_parts(lesions, candidates)) {
+    const std::uint64_t either = lesions.voxels[lesion] + candidates.voxels[candidate] - shared;
+    const double iou = static_cast<double>(shared) / static_cast<double>(either);
+    if (iou < min_iou) continue;
+    pairs.push_back({lesion, candidate, 1 + iou});
+    matches.is_false[candidate] = false;
+  }
+  for (const auto& [lesion, candidate] : best_matching(pairs)) matches.finders[lesion] = candidate;
+  return matches;
+}
+
 }  // namespace
 
 Lesions find_lesions(std::string class_name, const Grid& grid, Region region) {
@@ -64,18 +87,9 @@ Candidates find_candidates(ConfidenceMap map) {
   return candidates;
 }
 
-Matches match_lesions(const Components& lesions, const Components& candidates, double min_iou) {
-  Matches matches{Finders(lesions.count()), std::vector<bool>(candidates.count(), true)};
-  std::vector<Candidate> pairs;
-  for (const auto& [lesion, candidate, shared] : overlapping_parts(lesions, candidates)) {
-    const std::uint64_t either = lesions.voxels[lesion] + candidates.voxels[candidate] - shared;
-    const double iou = static_cast<double>(shared) / static_cast<double>(either);
-    if (iou < min_iou) continue;
-    pairs.push_back({lesion, candidate, 1 + iou});
-    matches.is_false[candidate] = false;
-  }
-  for (const auto& [lesion, candidate] : best_matching(pairs)) matches.finders[lesion] = candidate;
-  return matches;
+Candidates find_candidates(const Grid& grid, Region region) {
+  std::vector<double> peaks(region.size(), 1);
+  return find_candidates({grid, std::move(region), std::move(peaks)});
 }
 
 void add_outcomes(CaseRow& row, const TaskSpec& spec, const Grid& grid, const Lesions& lesions,

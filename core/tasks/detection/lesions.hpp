@@ -1,7 +1,6 @@
 // One class in one scan: its lesions, a model's candidates, and which of them match.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,17 +35,8 @@ struct Candidates {
 };
 
 Candidates find_candidates(ConfidenceMap map);
-
-struct Matches {
-  /// For each lesion, the candidate that found it.
-  std::vector<std::optional<std::size_t>> finders{};
-  /// For each candidate, whether it overlaps no lesion enough to match.
-  std::vector<bool> is_false{};
-};
-
-/// One to one, among the pairs that overlap with an IoU of at least `min_iou`, for the largest sum
-/// of 1 + IoU, as picai_eval.
-Matches match_lesions(const Components& lesions, const Components& candidates, double min_iou);
+/// From a label map, in which all have the confidence 1.
+Candidates find_candidates(const Grid& grid, Region region);
 
 void add_outcomes(CaseRow& row, const TaskSpec& spec, const Grid& grid, const Lesions& lesions,
                   const Candidates& candidates);

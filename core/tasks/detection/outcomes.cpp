@@ -16,37 +16,33 @@ constexpr double kSpacingRoundOff = 1e-6;
 
 constexpr const char* kLocation = "lesion_location";
 
-struct Scale {
+struct SizeMeasure {
   const char* attribute;
   const char* option;
   const char* unit;
 };
 
-constexpr Scale kByDiameter{"lesion_diameter", "diameter_bins_mm", "mm"};
-constexpr Scale kByVolume{"lesion_volume", "volume_bins_ml", "ml"};
+constexpr SizeMeasure kByDiameter{"lesion_diameter", "diameter_bins_mm", "mm"};
+constexpr SizeMeasure kByVolume{"lesion_volume", "volume_bins_ml", "ml"};
 
-std::set<double> edges_of(const TaskSpec& spec, const Scale& scale) {
-  const std::vector<double>& edges = spec.options.numbers(scale.option);
+std::set<double> edges_of(const TaskSpec& spec, const SizeMeasure& measure) {
+  const std::vector<double>& edges = spec.options.numbers(measure.option);
   return {edges.begin(), edges.end()};
 }
 
 // An edge belongs to the bin below it. There is at least one.
-LesionGroup bin_of(const Scale& scale, const std::set<double>& edges, double size) {
+LesionGroup bin_of(const SizeMeasure& measure, const std::set<double>& edges, double size) {
   const auto upper = edges.lower_bound(size * (1 - kSpacingRoundOff));
   const std::string lower = format_real(upper == edges.begin() ? 0 : *std::prev(upper));
-  return {scale.attribute, upper == edges.end()
-                               ? formatted("over {} {}", lower, scale.unit)
-                               : formatted("{}-{} {}", lower, format_real(*upper), scale.unit)};
+  return {measure.attribute, upper == edges.end()
+                                 ? formatted("over {} {}", lower, measure.unit)
+                                 : formatted("{}-{} {}", lower, format_real(*upper), measure.unit)};
 }
 
 }  // namespace
 
 bool is_positive(const TaskSpec& spec, std::string_view class_name, double volume_mm3) {
-  const ClassSpec* declared = spec.find_class(class_name);
-  const double threshold = declared != nullptr && declared->threshold
-                               ? *declared->threshold
-                               : spec.options.number("threshold");
-  return volume_mm3 > 0 && volume_mm3 >= threshold;
+  return volume_mm3 > 0 && volume_mm3 >= spec.threshold(class_name);
 }
 
 ScanAnswer worst_answer(bool has_lesion) {
@@ -73,9 +69,10 @@ std::string LesionGroup::quantity() const { return formatted("{}={}", attribute,
 std::vector<LesionGroup> groups_of(const TaskSpec& spec, double diameter_mm, double volume_ml,
                                    const std::string& location) {
   std::vector<LesionGroup> groups;
-  for (const auto& [scale, size] : {std::pair(kByDiameter, diameter_mm), {kByVolume, volume_ml}}) {
-    const std::set<double> edges = edges_of(spec, scale);
-    if (!edges.empty()) groups.push_back(bin_of(scale, edges, size));
+  for (const auto& [measure, size] :
+       {std::pair(kByDiameter, diameter_mm), {kByVolume, volume_ml}}) {
+    const std::set<double> edges = edges_of(spec, measure);
+    if (!edges.empty()) groups.push_back(bin_of(measure, edges, size));
   }
   if (!location.empty()) groups.push_back({kLocation, location});
   return groups;
@@ -86,10 +83,11 @@ std::vector<LesionGroup> groups_in(const TaskSpec& spec, const CaseTable& table)
   for (const Column& column : table.columns) quantities.insert(column.quantity);
 
   std::vector<LesionGroup> groups;
-  for (const Scale& scale : {kByDiameter, kByVolume}) {
-    const std::set<double> edges = edges_of(spec, scale);
-    for (const double edge : edges) groups.push_back(bin_of(scale, edges, edge));
-    if (!edges.empty()) groups.push_back(bin_of(scale, edges, std::numeric_limits<double>::max()));
+  for (const SizeMeasure& measure : {kByDiameter, kByVolume}) {
+    const std::set<double> edges = edges_of(spec, measure);
+    for (const double edge : edges) groups.push_back(bin_of(measure, edges, edge));
+    if (!edges.empty())
+      groups.push_back(bin_of(measure, edges, std::numeric_limits<double>::max()));
   }
   std::erase_if(groups, [&](const auto& group) { return !quantities.contains(group.quantity()); });
   const std::string prefix = LesionGroup{kLocation}.quantity();

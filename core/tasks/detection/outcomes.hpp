@@ -7,14 +7,15 @@
 #include <vector>
 
 #include "metrics/case_table.hpp"
-#include "tasks/task_spec.hpp"
+#include "tasks/resolved_task.hpp"
 
 namespace voxtally::detection {
 
-/// Confusion counts of scans, and their ranked confidences.
+/// Confusion counts of scans, and their ranked confidences. A table of scans may give either.
 inline constexpr const char* kScanCalls = "scan_calls";
 inline constexpr const char* kScanRanks = "scan_ranks";
 /// Counts (found, missed) of lesions, the number of false positives, and the ranked candidates.
+/// Only volumes give these, and a metric that reads any of them needs `kLesions`.
 inline constexpr const char* kLesions = "lesions";
 inline constexpr const char* kFalsePositives = "false_positives";
 inline constexpr const char* kCandidates = "candidates";

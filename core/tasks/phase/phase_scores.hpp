@@ -1,15 +1,29 @@
-// From the phases of one video to its row of the case table.
+// From the phases of one video's frames to its row of the case table.
 #pragma once
 
-#include <array>
+#include <map>
+#include <set>
+#include <span>
 #include <string>
+
+#include "measure/sequence.hpp"
+#include "metrics/case_table.hpp"
+#include "tasks/resolved_task.hpp"
 
 namespace voxtally::phase {
 
-/// The overlaps, in percent, at which segmental F1 is reported.
-inline constexpr std::array kSegmentOverlaps{10, 25, 50};
+struct PhaseSet {
+  /// Of every phase that a reference may have.
+  std::map<Phase, std::string> names{};
+  /// Those that a prediction may have. Any other is invented.
+  std::set<Phase> real{};
+};
 
-/// The id of that metric, which also names its counts in a case table.
-std::string segment_f1_id(int percent);
+/// Both have a phase for each scored frame.
+CaseRow score_phases(const ResolvedTask& task, const PhaseSet& phases,
+                     std::span<const Phase> reference, std::span<const Phase> prediction);
+
+/// Every frame is wrong, and is a false segment of its own.
+CaseRow worst_phase_scores(const PhaseSet& phases, std::span<const Phase> reference);
 
 }  // namespace voxtally::phase

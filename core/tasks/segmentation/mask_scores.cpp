@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
+#include "base/text.hpp"
 #include "measure/matching.hpp"
 #include "metrics/estimators.hpp"
 
@@ -40,8 +42,8 @@ ClassScores measure_class(const Grid& grid, const Region& reference, const Regio
                           const std::string& name, const MaskRules& rules) {
   ClassScores scores{confusion_of(reference, prediction), worst_surfaces(grid)};
   if (rules.surfaces && !reference.empty() && !prediction.empty()) {
-    scores.surfaces =
-        measure_surfaces(grid, reference, prediction, rules.convention, rules.tolerance_mm(name));
+    scores.surfaces = measure_surfaces(grid, reference, prediction, rules.convention,
+                                       rules.task.tolerance_mm(name));
   }
   scores.volume_error_voxels = std::abs(scores.prediction() - scores.reference());
   return scores;
@@ -56,7 +58,7 @@ void add_endovis(CaseRow& row, const std::string& name, const ClassScores& score
 
 void add_class(CaseRow& row, const std::string& name, ClassScores scores, const Grid& grid,
                const MaskRules& rules) {
-  if (!rules.overlap_only) add_endovis(row, name, scores);
+  if (rules.volumes) add_endovis(row, name, scores);
   const bool present = scores.reference() > 0;
   const bool both_empty = !present && scores.prediction() == 0;
   if (!present && !both_empty) row.tally("empty_reference");
@@ -75,7 +77,7 @@ void add_class(CaseRow& row, const std::string& name, ClassScores scores, const 
     row.add(name, "assd", {scores.surfaces.assd_mm});
     row.add(name, "masd", {scores.surfaces.masd_mm});
   }
-  if (!rules.overlap_only && grid.dimensions == 3) {
+  if (rules.volumes && grid.dimensions == 3) {
     const double voxel_ml = grid.voxel_volume_mm3() / kCubicMillimetresInMillilitre;
     row.add(name, "reference_ml", {scores.reference() * voxel_ml});
     row.add(name, "prediction_ml", {scores.prediction() * voxel_ml});
@@ -110,16 +112,16 @@ std::array<double, 2> matched_sums(const ClassMasks& reference, const ClassMasks
     const Region& first = reference.instances[left];
     const Region& second = prediction.instances[right];
     sums[0] += dice_of(first, second);
-    sums[1] +=
-        measure_surfaces(reference.grid, first, second, rules.convention, rules.tolerance_mm(name))
-            .nsd;
+    sums[1] += measure_surfaces(reference.grid, first, second, rules.convention,
+                                rules.task.tolerance_mm(name))
+                   .nsd;
   }
   return sums;
 }
 
 std::vector<std::string> classes_of(const ClassMasks& reference, const ClassMasks& prediction,
                                     const MaskRules& rules) {
-  if (!rules.spec.classes.empty()) return rules.spec.class_names();
+  if (rules.task.origin("classes") == Origin::kDeclared) return rules.task.scored_classes;
   std::set<std::string> names;
   for (const auto& [name, region] : reference.classes) names.insert(name);
   for (const auto& [name, region] : prediction.classes) names.insert(name);
@@ -134,24 +136,42 @@ const Region& ClassMasks::of(const std::string& class_name) const {
   return found == classes.end() ? empty : found->second;
 }
 
-MaskRules::MaskRules(const TaskSpec& task)
-    : spec(task),
+void ClassMasks::remove(const Region& voxels) {
+  if (voxels.empty()) return;
+  for (auto& [name, region] : classes) region = subtract(region, voxels);
+  for (Region& instance : instances) instance = subtract(instance, voxels);
+  std::erase_if(instances, [](const Region& instance) { return instance.empty(); });
+}
+
+MaskRules::MaskRules(const ResolvedTask& resolved)
+    : task(resolved),
       convention(task.options.word("surface") == "surfel"  ? SurfaceConvention::kSurfel
                  : task.options.word("surface") == "voxel" ? SurfaceConvention::kVoxel
                                                            : SurfaceConvention::kPooled),
-      surfaces(
-          !task.wants_only({"dice", "iou", "missed", "dice_p5", "volume_error_ml", "reference_ml",
-                            "prediction_ml", "challenge_iou", "frame_iou", "class_iou"})),
-      overlap_only(task.wants_only({"dice", "iou"})),
-      counts(!overlap_only || task.options.word("averaging") == "pooled"),
+      surfaces(task.needs(kSurfaces)),
+      volumes(surfaces || task.needs(kVolumes)),
+      counts(volumes || task.options.word("averaging") == "pooled"),
       instances(task.options.flag("instances")),
       skip_empty_reference(task.options.word("empty_reference") == "skip"),
-      both_empty_is_best(task.options.word("both_empty") == "best" && !skip_empty_reference) {}
-
-double MaskRules::tolerance_mm(const std::string& class_name) const {
-  const ClassSpec* own = spec.find_class(class_name);
-  const double usual = spec.options.number("tolerance_mm");
-  return own != nullptr ? own->tolerance_mm.value_or(usual) : usual;
+      both_empty_is_best(task.options.word("both_empty") == "best" && !skip_empty_reference) {
+  const std::vector<double>& shape = task.options.numbers("shape");
+  const auto is_whole = [](double number) { return std::trunc(number) == number; };
+  if (!shape.empty() && (shape.size() != 2 || !std::ranges::all_of(shape, is_whole))) {
+    fail_option("The shape is not two whole numbers.",
+                "Give the height and width, such as 256x256.");
+  }
+  const double dimensions = task.options.number("dimensions");
+  if (dimensions == 1 || !is_whole(dimensions) || !is_whole(task.options.number("rle_base"))) {
+    fail_option("The option dimensions or rle_base has no meaning.", "Give 2 or 3, and 0 or 1.");
+  }
+  if (task.options.flag("instances") && task.classes.size() > 1) {
+    fail_option("Instances are scored for one class.", "Make a task for each class.");
+  }
+  if (task.classes.empty() &&
+      (task.missing == MissingPolicy::kWorst || task.options.word("both_empty") == "best")) {
+    fail_option("The policies 'worst' and 'best' score absent classes, and none are declared.",
+                "List the classes in a benchmark.");
+  }
 }
 
 double dice_of(const Region& reference, const Region& prediction) {
@@ -162,20 +182,9 @@ double dice_of(const Region& reference, const Region& prediction) {
 CaseRow score_masks(const ClassMasks& reference, const ClassMasks& prediction,
                     const MaskRules& rules, ThreadPool& pool) {
   const std::vector<std::string> names = classes_of(reference, prediction, rules);
-  std::vector<ClassScores> scores(names.size());
-  // With the largest first, threads end at nearly the same time.
-  std::vector<std::pair<std::size_t, std::size_t>> runs_and_index;
-  runs_and_index.reserve(names.size());
-  for (const std::string& name : names) {
-    runs_and_index.emplace_back(reference.of(name).size() + prediction.of(name).size(),
-                                runs_and_index.size());
-  }
-  std::ranges::sort(runs_and_index, std::greater());
-  pool.for_each(names.size(), [&](std::size_t turn) {
-    const std::size_t index = runs_and_index[turn].second;
+  const std::vector<ClassScores> scores = pool.map(names.size(), [&](std::size_t index) {
     const std::string& name = names[index];
-    scores[index] =
-        measure_class(reference.grid, reference.of(name), prediction.of(name), name, rules);
+    return measure_class(reference.grid, reference.of(name), prediction.of(name), name, rules);
   });
   CaseRow row;
   for (std::size_t index = 0; index < names.size(); ++index) {
@@ -192,7 +201,7 @@ CaseRow worst_mask_scores(const ClassMasks& reference, const MaskRules& rules) {
   const auto scored =
       static_cast<double>(reference.grid.voxel_count() - voxel_count(reference.ignored));
   CaseRow row;
-  for (const std::string& name : rules.spec.class_names()) {
+  for (const std::string& name : rules.task.scored_classes) {
     const auto inside = static_cast<double>(voxel_count(reference.of(name)));
     const ClassScores complement{{0, scored - inside, inside},
                                  worst_surfaces(reference.grid),
@@ -201,6 +210,26 @@ CaseRow worst_mask_scores(const ClassMasks& reference, const MaskRules& rules) {
     if (rules.instances) add_instances(row, name, reference.instances.size(), 1, {}, rules);
   }
   return row;
+}
+
+CaseView view_masks(const ClassMasks& reference, const ClassMasks& prediction,
+                    const MaskRules& rules) {
+  std::vector<std::string> names = classes_of(reference, prediction, rules);
+  std::ranges::sort(names, numbers_first);
+  CaseView view{.grid = reference.grid};
+  for (const std::string& name : names) {
+    const Region& truth = reference.of(name);
+    const Region& predicted = prediction.of(name);
+    if (truth.empty() && predicted.empty()) continue;
+    view.overlays.push_back({name, intersect(truth, predicted), subtract(predicted, truth),
+                             subtract(truth, predicted)});
+    if (truth.empty() || predicted.empty()) continue;
+    const SurfaceScores surfaces = measure_surfaces(view.grid, truth, predicted, rules.convention,
+                                                    rules.task.tolerance_mm(name));
+    view.overlays.back().worst_voxel = surfaces.worst_voxel;
+    view.overlays.back().worst_distance_mm = surfaces.hd_mm;
+  }
+  return view;
 }
 
 }  // namespace voxtally

@@ -9,9 +9,15 @@
 #include "base/thread_pool.hpp"
 #include "measure/surface_distance.hpp"
 #include "metrics/case_table.hpp"
-#include "tasks/task_spec.hpp"
+#include "tasks/case_view.hpp"
+#include "tasks/resolved_task.hpp"
 
 namespace voxtally {
+
+/// Dice and IoU are always measured. These add the voxel counts with what follows from them, and
+/// the surface distances.
+inline constexpr Measurement kVolumes = "volumes";
+inline constexpr Measurement kSurfaces = "surfaces";
 
 struct ClassMasks {
   Grid grid{};
@@ -21,24 +27,24 @@ struct ClassMasks {
   std::vector<Region> instances{};
   Region ignored{};
   /// The labels or names in the files that belong to no class.
-  std::set<std::string> strays{};
+  std::set<std::string> unknown{};
   /// The classes come from a file each.
-  bool file_a_class = false;
+  bool from_class_files = false;
 
   /// Empty where the class has no entry.
   [[nodiscard]] const Region& of(const std::string& class_name) const;
+  void remove(const Region& voxels);
 };
 
 /// What a task asks of every case, worked out once.
 struct MaskRules {
-  explicit MaskRules(const TaskSpec& task);
+  /// Throws an Error where the task's options contradict each other.
+  explicit MaskRules(const ResolvedTask& resolved);
 
-  [[nodiscard]] double tolerance_mm(const std::string& class_name) const;
-
-  const TaskSpec& spec;
+  const ResolvedTask& task;
   SurfaceConvention convention;
   bool surfaces;
-  bool overlap_only;
+  bool volumes;
   bool counts;
   bool instances;
   bool skip_empty_reference;
@@ -51,6 +57,9 @@ CaseRow score_masks(const ClassMasks& reference, const ClassMasks& prediction,
 
 /// A row that no prediction can fall below.
 CaseRow worst_mask_scores(const ClassMasks& reference, const MaskRules& rules);
+
+CaseView view_masks(const ClassMasks& reference, const ClassMasks& prediction,
+                    const MaskRules& rules);
 
 /// 1 for two empty regions.
 double dice_of(const Region& reference, const Region& prediction);

@@ -1,10 +1,7 @@
 // Segmentation: overlap, surface distances and volumes of 2D and 3D masks.
 
-#include <algorithm>
-#include <limits>
-
-#include "base/format.hpp"
 #include "metrics/estimators.hpp"
+#include "tasks/segmentation/mask_scores.hpp"
 #include "tasks/task_kind.hpp"
 
 namespace voxtally {
@@ -43,19 +40,17 @@ std::vector<OptionSpec> segmentation_options() {
   };
 }
 
-Metric share(std::string id, std::string title, EstimatorFactory estimator) {
-  return {.id = std::move(id),
-          .title = std::move(title),
-          .undefined_reason = "no case has this class",
-          .blank_is_best = true,
-          .prepare = std::move(estimator)};
+Metric share(std::string id, std::string title, EstimatorFactory estimator,
+             std::vector<Measurement> needs = {}) {
+  Metric metric = gain(std::move(id), std::move(title), "no case has this class",
+                       std::move(estimator), std::move(needs));
+  metric.blank_is_best = true;
+  return metric;
 }
 
-Metric amount(const std::string& id, std::string title, std::string unit, Averaging averaging) {
-  Metric metric = share(id, std::move(title), mean_of(id, averaging));
-  metric.unit = std::move(unit);
-  metric.better = Direction::kLower;
-  metric.highest = std::numeric_limits<double>::infinity();
+Metric amount(const std::string& id, std::string title, Measurement needed, Averaging averaging) {
+  Metric metric = as_loss(share(id, std::move(title), mean_of(id, averaging), {needed}));
+  metric.unit = needed == kSurfaces ? "mm" : "ml";
   metric.descriptive = id == "reference_ml" || id == "prediction_ml";
   return metric;
 }
@@ -68,30 +63,31 @@ std::vector<Metric> segmentation_metrics(const TaskSpec& spec) {
   const auto overlap = [&](const std::string& id, const CountFormula& formula) {
     return order == "pooled" ? from_counts("voxels", formula) : mean_of(id, averaging);
   };
-  Metric missed = share("missed", "Missed structures", mean_of("missed", averaging));
-  missed.better = Direction::kLower;
   std::vector<Metric> metrics{
       share("dice", "Dice", overlap("dice", f1_score)),
       share("iou", "IoU", overlap("iou", jaccard_index)),
-      share("nsd", "Normalised surface Dice", mean_of("nsd", averaging)),
-      amount("hd", "Hausdorff distance", "mm", averaging),
-      amount("hd95", "95% Hausdorff distance", "mm", averaging),
-      amount("assd", "Average symmetric surface distance", "mm", averaging),
-      amount("masd", "Mean average surface distance", "mm", averaging),
-      missed,
-      share("dice_p5", "5th percentile of Dice", quantile_of("dice", kWorstShare)),
-      amount("volume_error_ml", "Absolute volume error", "ml", averaging),
-      amount("reference_ml", "Reference volume", "ml", averaging),
-      amount("prediction_ml", "Predicted volume", "ml", averaging),
-      share("challenge_iou", "Challenge IoU", mean_of("iou_of_present", Averaging::kCaseFirst)),
-      share("frame_iou", "IoU by frame", mean_of("iou_of_either", Averaging::kCaseFirst)),
-      share("class_iou", "Mean class IoU", mean_of("iou_of_either")),
+      share("nsd", "Normalised surface Dice", mean_of("nsd", averaging), {kSurfaces}),
+      amount("hd", "Hausdorff distance", kSurfaces, averaging),
+      amount("hd95", "95% Hausdorff distance", kSurfaces, averaging),
+      amount("assd", "Average symmetric surface distance", kSurfaces, averaging),
+      amount("masd", "Mean average surface distance", kSurfaces, averaging),
+      as_loss(share("missed", "Missed structures", mean_of("missed", averaging), {kVolumes}), 1),
+      share("dice_p5", "5th percentile of Dice", quantile_of("dice", kWorstShare), {kVolumes}),
+      amount("volume_error_ml", "Absolute volume error", kVolumes, averaging),
+      amount("reference_ml", "Reference volume", kVolumes, averaging),
+      amount("prediction_ml", "Predicted volume", kVolumes, averaging),
+      share("challenge_iou", "Challenge IoU", mean_of("iou_of_present", Averaging::kCaseFirst),
+            {kVolumes}),
+      share("frame_iou", "IoU by frame", mean_of("iou_of_either", Averaging::kCaseFirst),
+            {kVolumes}),
+      share("class_iou", "Mean class IoU", mean_of("iou_of_either"), {kVolumes}),
   };
   if (spec.options.flag("instances")) {
-    metrics.push_back(share("instance_dice", "Instance Dice", mean_of("instance_dice")));
-    metrics.push_back(share("instance_nsd", "Instance NSD", mean_of("instance_nsd")));
+    metrics.push_back(
+        share("instance_dice", "Instance Dice", mean_of("instance_dice"), {kSurfaces}));
+    metrics.push_back(share("instance_nsd", "Instance NSD", mean_of("instance_nsd"), {kSurfaces}));
     metrics.push_back(share("instance_dice_p5", "5th percentile of instance Dice",
-                            quantile_of("instance_dice", kWorstShare)));
+                            quantile_of("instance_dice", kWorstShare), {kSurfaces}));
   }
   return metrics;
 }
@@ -99,7 +95,7 @@ std::vector<Metric> segmentation_metrics(const TaskSpec& spec) {
 std::vector<std::string> usual_segmentation_metrics(const TaskSpec& spec, const CaseTable& table) {
   std::vector<std::string> ids{"dice", "iou", "nsd", "hd", "hd95", "assd", "masd", "missed"};
   if (spec.options.flag("instances")) ids.insert(ids.begin(), {"instance_dice", "instance_nsd"});
-  if (std::ranges::count(table.columns, "reference_ml", &Column::quantity) > 0) {
+  if (table.has("reference_ml")) {
     ids.insert(ids.end(), {"volume_error_ml", "reference_ml", "prediction_ml"});
   }
   return ids;

@@ -186,6 +186,22 @@ TEST_P(EveryMetric, NeverImprovesAsPredictionsAreDropped) {
   }
 }
 
+TEST_P(EveryMetric, DeclaresAllThatItNeeds) {
+  const Cases cases = draw(scenario, 0);
+  const auto expected = scores(cases);
+  std::map<std::string, std::map<std::string, Score>> when_alone;
+  for (const auto& [name, score] : expected) {
+    const auto [found, is_new] = when_alone.try_emplace(score.metric.id);
+    if (is_new) {
+      Scenario alone = scenario;
+      alone.spec.metrics = {score.metric.id};
+      found->second = scores_of(alone, table_of(alone, cases));
+    }
+    ASSERT_TRUE(found->second.contains(name)) << name;
+    EXPECT_EQ(found->second.at(name).value, score.value) << name;
+  }
+}
+
 TEST_P(EveryMetric, HasPredictionsThatPassTheCheckWithoutLabels) {
   ThreadPool pool;
   Diagnostics diagnostics;

@@ -227,7 +227,8 @@ TEST(Estimators, AggregateAsAsked) {
   EXPECT_DOUBLE_EQ(aggregate(mean_of("value", Averaging::kCaseFirst)), (0.3 + 1) / 2);
   EXPECT_DOUBLE_EQ(aggregate(share_of("counts", 0, 1)), 0.5);
   EXPECT_DOUBLE_EQ(aggregate(share_of("counts", 0, 1, Pooling::kMicro)), 2.0 / 3);
-  EXPECT_FALSE(aggregate_only(mean_of("value"))(table, rows)->reports(0));
+  EXPECT_DOUBLE_EQ(aggregate(share_of("counts", 0, 1, Pooling::kMacroMean)), 0.5);
+  EXPECT_FALSE(share_of("counts", 0, 1, Pooling::kMacroMean)(table, rows)->reports(0));
   EXPECT_EQ(share_of("counts", 0, 1)(table, rows)->proportion(0)->trials, 2);
   EXPECT_FALSE(share_of("counts", 0, 1, Pooling::kMicro)(table, rows)->proportion(2));
 }

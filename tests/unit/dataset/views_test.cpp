@@ -1,4 +1,4 @@
-// What detection and phases give the case viewer and the plots.
+// What opened references settle, and what they give the case viewer and the plots.
 #include <gtest/gtest.h>
 
 #include "base/format.hpp"
@@ -44,6 +44,23 @@ TEST(DetectionView, ShowsWholeLesionsByOutcome) {
   EXPECT_EQ(overlay.hit, (Region{{0, 0, 3}}));
   EXPECT_EQ(overlay.missed, (Region{{0, 5, 7}}));
   EXPECT_EQ(overlay.false_positive, (Region{{0, 8, 9}}));
+}
+
+TEST(ResolvedTask, KnowsWhereEachSettingCameFrom) {
+  TaskSpec spec = default_spec(task_kind("restoration"));
+  const Source frames = memory_source("truth", {{"a/1.png", ""}, {"b/2.png", ""}});
+  ThreadPool pool;
+  Diagnostics diagnostics;
+  const TaskContext context{spec, pool, diagnostics};
+  const auto videos = open_reference(frames, context);
+  EXPECT_EQ(videos->task.options.word("case"), "folder");
+  EXPECT_EQ(videos->task.origin("case"), Origin::kFiles);
+  EXPECT_EQ(videos->task.origin("ssim"), Origin::kDefault);
+
+  spec.options.values["case"] = std::string("file");
+  const auto pictures = open_reference(frames, context);
+  EXPECT_EQ(pictures->task.origin("case"), Origin::kDeclared);
+  EXPECT_EQ(pictures->case_ids, (std::vector<std::string>{"1", "2"}));
 }
 
 TEST(DetectionFigures, TraceTheFrocCurve) {

@@ -1,4 +1,4 @@
-#include "dataset/classification/class_scores.hpp"
+#include "tasks/classification/class_scores.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "base/portable_math.hpp"
-#include "dataset/classification/label_table.hpp"
 
 namespace voxtally {
 namespace {
@@ -36,26 +35,37 @@ void add_outcome(CaseRow& row, std::string_view name, std::string_view quantity,
   row.add(name, quantity, {bit(right), bit(!right)});
 }
 
+/// With an empty `predicted`, every wrong class counts as predicted.
+void add_decisions(CaseRow& row, std::string_view label, std::span<const std::string> classes,
+                   std::string_view predicted) {
+  for (const std::string& name : classes) {
+    add_confusion(row, name, name == label, predicted.empty() ? name != label : name == predicted);
+  }
+  add_outcome(row, label, "recall", predicted == label);
+}
+
 }  // namespace
 
-ClassScorer::ClassScorer(const Truth& truth, const TaskSpec& spec)
-    : truth_(truth),
-      spec_(spec),
-      clip_(spec.options.number("clip")),
-      calibration_bins_(std::floor(spec.options.number("calibration_bins"))),
-      ranks_only_(spec.wants_only({"auc", "ap"})) {
-  const double usual = spec.options.number("threshold");
-  for (const std::string& name : truth.findings) {
-    const ClassSpec* own = spec.find_class(name);
-    thresholds_.push_back(own != nullptr ? own->threshold.value_or(usual) : usual);
-  }
+std::size_t most_probable(std::span<const double> probabilities) {
+  return std::ranges::max_element(probabilities) - probabilities.begin();
+}
+
+ClassScorer::ClassScorer(const ResolvedTask& task, std::span<const std::string> findings,
+                         std::span<const std::string> labels)
+    : task_(task),
+      findings_(findings),
+      labels_(labels),
+      clip_(task.options.number("clip")),
+      calibration_bins_(std::floor(task.options.number("calibration_bins"))),
+      ranks_only_(!task.needs(kDecisions)) {
+  for (const std::string& name : findings) thresholds_.push_back(task.threshold(name));
 }
 
 void ClassScorer::add_losses(CaseRow& row, std::string_view name, double of_truth,
                              double squared_error) const {
   if (ranks_only_) return;
   const double clipped = std::clamp(of_truth, clip_, 1 - clip_);
-  if (clipped != of_truth && spec_.wants("log_loss")) row.tally("clipped_probability");
+  if (clipped != of_truth && task_.needs(kClipping)) row.tally("clipped_probability");
   row.add(name, "log_loss", {-portable_log(clipped)});
   row.add(name, "brier", {squared_error});
 }
@@ -69,12 +79,12 @@ void ClassScorer::add_calibration(CaseRow& row, std::string_view name, double co
           {worst ? calibration_bins_ : bin, worst ? 1 : confidence - bit(outcome)});
 }
 
-void ClassScorer::add_findings(CaseRow& row, std::size_t truth_index,
+void ClassScorer::add_findings(CaseRow& row, const Diagnosis& reference,
                                std::span<const double> probabilities, bool worst) const {
   bool all_right = true;
   for (std::size_t index = 0; index < probabilities.size(); ++index) {
-    const std::string& name = truth_.findings[index];
-    const bool present = truth_.present[truth_index * probabilities.size() + index] != 0;
+    const std::string& name = findings_[index];
+    const bool present = reference.present[index] != 0;
     const double probability = probabilities[index];
     const bool decision = worst ? !present : probability >= thresholds_[index];
     all_right &= decision == present;
@@ -87,17 +97,16 @@ void ClassScorer::add_findings(CaseRow& row, std::size_t truth_index,
   }
   if (!ranks_only_) add_outcome(row, kAllClasses, "all_right", all_right);
 
-  const std::vector<std::string>& primary = truth_.primary.empty() ? truth_.labels : truth_.primary;
-  if (!primary.empty() && std::ranges::count(truth_.findings, primary[truth_index]) > 0) {
+  if (std::ranges::count(findings_, reference.primary) > 0) {
     add_outcome(row, kAllClasses, "top1",
-                !worst && truth_.findings[most_probable(probabilities)] == primary[truth_index]);
+                !worst && findings_[most_probable(probabilities)] == reference.primary);
   }
 }
 
-void ClassScorer::add_exclusive(CaseRow& row, const std::string& label,
+void ClassScorer::add_exclusive(CaseRow& row, std::string_view label,
                                 std::span<const std::string> classes,
                                 std::span<const double> probabilities, bool worst) const {
-  const std::size_t truth = position_of(classes, label);
+  const std::size_t truth = std::ranges::find(classes, label) - classes.begin();
   double squared_error = 0;
   for (std::size_t index = 0; index < classes.size(); ++index) {
     const double error = probabilities[index] - bit(index == truth);
@@ -111,66 +120,50 @@ void ClassScorer::add_exclusive(CaseRow& row, const std::string& label,
   add_outcome(row, kAllClasses, "top1", !worst && top == truth);
 }
 
-/// With no `predicted` class, every wrong class counts as predicted.
-void ClassScorer::add_decisions(CaseRow& row, const std::string& label,
-                                std::span<const std::string> classes,
-                                const std::string* predicted) const {
-  for (const std::string& name : classes) {
-    add_confusion(row, name, name == label,
-                  predicted != nullptr ? name == *predicted : name != label);
-  }
-  add_outcome(row, label, "recall", predicted != nullptr && *predicted == label);
-}
-
-CaseRow ClassScorer::score(std::size_t truth_index, const Predictions& predictions,
-                           std::size_t prediction_index) const {
-  const PredictionColumns& columns = predictions.columns;
-  const std::span<const double> probabilities = predictions.probabilities_of(prediction_index);
+CaseRow ClassScorer::score(const Diagnosis& reference, const ClassPrediction& prediction) const {
+  const std::span<const std::string> classes = prediction.classes;
+  const std::span<const double> probabilities = prediction.probabilities;
+  const std::string_view label = reference.label;
   CaseRow row;
-  if (columns.multilabel) add_findings(row, truth_index, probabilities, false);
-  const bool has_label = !predictions.labels.empty();
-  if (truth_.labels.empty() || !(has_label || spec_.of_benchmark)) return row;
+  if (prediction.multilabel) add_findings(row, reference, probabilities, false);
+  if (label.empty() || (prediction.label.empty() && !task_.of_benchmark)) return row;
 
-  const std::string& label = truth_.labels[truth_index];
-  const std::string& predicted = has_label ? predictions.labels[prediction_index]
-                                           : columns.classes[most_probable(probabilities)];
+  const std::string_view predicted =
+      prediction.label.empty() ? classes[most_probable(probabilities)] : prediction.label;
   add_outcome(row, kAllClasses, "label_right", predicted == label);
-  if (columns.multilabel) return row;
+  if (prediction.multilabel) return row;
   // A benchmark scores all its models on the same classes, whichever columns they send.
-  const std::vector<std::string>& scored =
-      spec_.of_benchmark ? truth_.label_classes : columns.classes;
-  const auto is_scored = [&](const std::string& name) {
-    return scored.size() == columns.classes.size() || std::ranges::count(scored, name) > 0;
+  const std::span<const std::string> scored = task_.of_benchmark ? labels_ : classes;
+  const auto is_scored = [&](std::string_view name) {
+    return scored.size() == classes.size() || std::ranges::count(scored, name) > 0;
   };
-  add_decisions(row, label, scored, is_scored(predicted) ? &predicted : nullptr);
+  add_decisions(row, label, scored, is_scored(predicted) ? predicted : "");
   if (probabilities.empty()) return row;
-  add_exclusive(row, label, columns.classes, summing_to_one(probabilities), false);
+  add_exclusive(row, label, classes, summing_to_one(probabilities), false);
   for (std::size_t index = 0; index < probabilities.size(); ++index) {
-    const std::string& name = columns.classes[index];
-    if (spec_.of_benchmark ? !is_scored(name) : !columns.probabilities[index]) continue;
+    const std::string& name = classes[index];
+    if (task_.of_benchmark ? !is_scored(name) : index == prediction.implied) continue;
     row.add(name, "ranked", {probabilities[index], bit(name == label), bit(name != label)});
   }
   return row;
 }
 
-CaseRow ClassScorer::worst(std::size_t truth_index) const {
+CaseRow ClassScorer::worst(const Diagnosis& reference) const {
+  const std::string_view label = reference.label;
   CaseRow row;
   std::vector<double> opposite;
-  if (!truth_.labels.empty()) add_outcome(row, kAllClasses, "label_right", false);
-  if (const std::size_t count = truth_.findings.size(); count > 0) {
-    for (std::size_t index = 0; index < count; ++index) {
-      opposite.push_back(1 - truth_.present[truth_index * count + index]);
-    }
-    add_findings(row, truth_index, opposite, true);
+  if (!label.empty()) add_outcome(row, kAllClasses, "label_right", false);
+  if (!findings_.empty()) {
+    for (const std::uint8_t present : reference.present) opposite.push_back(1 - present);
+    add_findings(row, reference, opposite, true);
     return row;
   }
-  const std::string& label = truth_.labels[truth_index];
-  for (const std::string& name : truth_.label_classes) {
+  for (const std::string& name : labels_) {
     opposite.push_back(bit(name != label));
     row.add(name, "ranked", {worst_rank(name == label), bit(name == label), bit(name != label)});
   }
-  add_decisions(row, label, truth_.label_classes, nullptr);
-  add_exclusive(row, label, truth_.label_classes, opposite, true);
+  add_decisions(row, label, labels_, "");
+  add_exclusive(row, label, labels_, opposite, true);
   return row;
 }
 

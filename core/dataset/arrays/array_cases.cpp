@@ -1,0 +1,216 @@
+#include "dataset/arrays/array_cases.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/format.hpp"
+#include "dataset/classification/class_tables.hpp"
+#include "dataset/detection/detection_files.hpp"
+#include "dataset/evaluate.hpp"
+#include "dataset/phase/timeline.hpp"
+#include "dataset/segmentation/class_map.hpp"
+#include "tasks/detection/lesions.hpp"
+#include "tasks/restoration/picture_scores.hpp"
+
+namespace voxtally {
+namespace {
+
+using Case = ArrayCases::Case;
+using Cases = ArrayCases::Cases;
+
+CaseRow score_label_maps(const ArrayView& reference, const ArrayView& prediction,
+                         const ArrayGrid& grid, const ReadContext& context) {
+  const MaskRules rules(context.task);
+  const ClassMap classes(context.task, {});
+  const auto read = [&](const ArrayView& array) {
+    return classes.from_label_map(
+        with_dimensions(grid.mask(array), array.name, "reference", context), false);
+  };
+  ClassMasks truth = read(reference);
+  ClassMasks predicted = read(prediction);
+  truth.remove(truth.ignored);
+  predicted.remove(truth.ignored);
+  return score_masks(truth, predicted, rules, context.pool);
+}
+
+CaseRow score_lesions(const ArrayView& reference, const ArrayView& prediction, const ArrayGrid& on,
+                      const ReadContext& context) {
+  const Options& options = context.task.options;
+  const auto lesions =
+      detection::find_lesions(std::string(kAllClasses), on.grid, foreground(on.mask(reference)));
+  detection::Candidates candidates;
+  if (options.word("prediction") == "labels") {
+    candidates = detection::find_candidates(on.grid, foreground(on.mask(prediction)));
+  } else {
+    ConfidenceMap map = on.confidences(prediction, options.number("min_confidence"));
+    detection::warn_if_dense(map, "prediction", context.diagnostics);
+    candidates = detection::find_candidates(std::move(map));
+  }
+  CaseRow row;
+  detection::add_outcomes(row, context.task, on.grid, lesions, candidates);
+  return row;
+}
+
+CaseRow score_pictures(const ArrayView& reference, const ArrayView& prediction,
+                       const ReadContext& context) {
+  if (prediction.type.width != reference.type.width) {
+    fail_array(prediction, "Give it the reference's bit depth.", "picture-mismatch");
+  }
+  const std::size_t frames = reference.shape.size() == 4 ? reference.shape[0] : 1;
+  return restoration::mean_over_frames(
+      context.task, context.pool.map(frames, [&](std::size_t frame) {
+        const Picture truth = picture_of(reference, frame);
+        return restoration::measure_pictures(context.task, truth, picture_of(prediction, frame),
+                                             reference.name);
+      }));
+}
+
+std::vector<double> labels_of(const ArrayView& array, double highest = 999'999) {
+  if (array.shape.size() > 1) fail_array(array, "Give one case, as a number or a list.");
+  std::vector<double> labels = values_of(array);
+  for (const double label : labels) {
+    if (label >= 0 && label <= highest && label == std::floor(label)) continue;
+    fail({"bad-label", array.name, "", formatted("It holds {}.", label),
+          formatted("Give whole numbers from 0 to {}.", highest)});
+  }
+  return labels;
+}
+
+Case read_classes(const ArrayView& reference, const ArrayView& prediction,
+                  const ResolvedTask& task) {
+  Case own{.multilabel = !reference.shape.empty(),
+           .label_only = prediction.shape.empty() && prediction.type.kind != NumberKind::kFloat};
+  if (own.multilabel ? prediction.shape != reference.shape : prediction.shape.size() > 1) {
+    fail_array(prediction, "Give one probability for each class.", "shape-mismatch");
+  }
+  if (own.label_only) {
+    const std::string* metric = task.listed_for(kProbabilities);
+    if (metric != nullptr)
+      fail_array(prediction, formatted("Give probabilities, which {} needs.", *metric));
+    return {{}, labels_of(reference), labels_of(prediction), false, true};
+  }
+  std::vector<double>& values = own.prediction = values_of(prediction);
+  const auto is_probability = [](double p) { return p >= 0 && p <= 1 + kProbabilityRoundOff; };
+  const bool in_range = std::ranges::all_of(values, is_probability);
+  for (double& value : values) value = std::min(value, 1.0);
+  if (!own.multilabel && values.size() == 1) values.insert(values.begin(), 1 - values[0]);
+  const double sum = own.multilabel ? 1 : std::accumulate(values.begin(), values.end(), 0.0);
+  if (!in_range || std::abs(sum - 1) > task.options.number("sum_tolerance")) {
+    fail({"bad-probability", prediction.name, "",
+          "Expected numbers from 0 to 1, which for exclusive classes sum to 1.",
+          "Apply a sigmoid or softmax first."});
+  }
+  own.reference = labels_of(reference, own.multilabel ? 1 : values.size() - 1);
+  return own;
+}
+
+CaseTable only_run(const Reference& reference, const CaseIndex* prediction) {
+  Diagnostics problems;
+  auto tables = evaluate(reference, {&prediction, 1}, {reference.task, reference.pool, problems});
+  problems.throw_if_errors();
+  return std::move(tables.front());
+}
+
+CaseTable class_table(const Cases& cases, const ReadContext& context) {
+  const Case& first = cases.begin()->second;
+  Truth truth;
+  Predictions run;
+  run.name = "prediction";
+  run.columns.multilabel = first.multilabel;
+  std::vector<std::string>& classes = run.columns.classes;
+  for (std::size_t index = 0; !first.label_only && index < first.prediction.size(); ++index) {
+    classes.push_back(std::to_string(index));
+    run.columns.probabilities.emplace_back(index);
+  }
+  for (const auto& [id, own] : cases) {
+    truth.case_ids.push_back(id);
+    if (!own.label_only)
+      run.probabilities.insert(run.probabilities.end(), own.prediction.begin(),
+                               own.prediction.end());
+    if (own.multilabel) {
+      truth.present.insert(truth.present.end(), own.reference.begin(), own.reference.end());
+      continue;
+    }
+    truth.labels.push_back(format_real(own.reference[0]));
+    run.labels.push_back(own.label_only ? format_real(own.prediction[0])
+                                        : classes[most_probable(own.prediction)]);
+    if (own.label_only) classes.insert(classes.end(), {truth.labels.back(), run.labels.back()});
+  }
+  classes = distinct_classes(classes);
+  if (first.multilabel) truth.findings = classes;
+  truth.label_classes = distinct_classes(truth.labels);
+  run.case_ids = truth.case_ids;
+  run.absent_frames.resize(cases.size());
+  return only_run(*class_reference(std::move(truth), context), &run);
+}
+
+CaseTable phase_table(const Cases& cases, const ReadContext& context) {
+  const auto side = [&](const std::string& name, std::vector<double> Case::* phases) {
+    std::map<std::string, phase::Timeline> videos;
+    for (const auto& [id, own] : cases) videos[id] = phase::timeline_of(name, own.*phases);
+    return phase::Videos(name, std::move(videos));
+  };
+  const phase::Videos run = side("prediction", &Case::prediction);
+  return only_run(*phase_reference(side("reference", &Case::reference), context), &run);
+}
+
+}  // namespace
+
+void ArrayCases::add(const std::string& case_id, const ArrayView& reference,
+                     const ArrayView& prediction, std::span<const double> spacing_mm) {
+  for (const ArrayView* array : {&reference, &prediction}) {
+    if (std::ranges::count(array->shape, 0) > 0 || array->strides.size() != array->shape.size()) {
+      fail_array(*array, "Give each axis a length above 0, and one stride.");
+    }
+  }
+  const std::string& kind = context_.task.kind;
+  Cases added;
+  Case& own = added[case_id];
+  if (kind == "classification") {
+    own = read_classes(reference, prediction, context_.task);
+  } else if (kind == "phase") {
+    own = {{}, labels_of(reference), labels_of(prediction)};
+    // Scored alone, the video shows its errors now. Its warnings would be premature.
+    Diagnostics dropped;
+    const TaskContext alone{context_.task, context_.pool, dropped};
+    phase_table(added, ReadContext(alone));
+  } else if (prediction.shape != reference.shape) {
+    fail_array(prediction, "Give it the reference's shape.", "shape-mismatch");
+  } else if (kind == "restoration") {
+    own.row = score_pictures(reference, prediction, context_);
+  } else {
+    own.row = (kind == "detection" ? score_lesions : score_label_maps)(
+        reference, prediction, {reference, spacing_mm}, context_);
+  }
+  insert(std::move(added));
+}
+
+void ArrayCases::insert(Cases added) {
+  const auto form = [](const Case& own) {
+    return std::tuple(own.multilabel, own.label_only, own.prediction.size());
+  };
+  for (const auto& [id, own] : added) {
+    if (cases_.contains(id)) {
+      fail({"repeated-case", "", "case " + id, "It was added before.",
+            "Give each case its own id."});
+    }
+    if (context_.task.kind == "classification" && !cases_.empty() &&
+        form(own) != form(cases_.begin()->second)) {
+      fail({"bad-array", "", "case " + id, "Its arrays differ in form from those of earlier cases.",
+            "Give all cases labels, or all the same number of probabilities."});
+    }
+  }
+  cases_.merge(added);
+}
+
+CaseTable ArrayCases::table() const {
+  if (cases_.empty()) fail({"no-cases", "", "", "No case has been added.", "Add one first."});
+  if (context_.task.kind == "classification") return class_table(cases_, context_);
+  if (context_.task.kind == "phase") return phase_table(cases_, context_);
+  CaseTableBuilder builder(context_.task.scored_classes);
+  for (const auto& [id, own] : cases_) builder.append(id, own.row);
+  return std::move(builder).finish();
+}
+
+}  // namespace voxtally

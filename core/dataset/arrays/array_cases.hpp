@@ -1,0 +1,42 @@
+// Cases that are given as arrays, of any kind. docs/libraries.md says which arrays a kind takes.
+#pragma once
+
+#include "dataset/arrays/array_view.hpp"
+#include "dataset/reader.hpp"
+
+namespace voxtally {
+
+class ArrayCases {
+ public:
+  /// `context` outlives it. Only segmentation and phases read declared classes.
+  explicit ArrayCases(const TaskContext& context) : context_(context) {}
+
+  /// These throw an Error on bad arrays or a repeated case, and then change nothing.
+  void add(const std::string& case_id, const ArrayView& reference, const ArrayView& prediction,
+           std::span<const double> spacing_mm = {});
+  /// `other` has the same task.
+  void merge(const ArrayCases& other) { insert(other.cases_); }
+
+  /// The table that files with the same values give.
+  [[nodiscard]] CaseTable table() const;
+
+  /// Images are scored at once. Labels and phases wait for `table`, since all references together
+  /// decide what the classes are.
+  struct Case {
+    CaseRow row{};
+    std::vector<double> reference{};
+    std::vector<double> prediction{};
+    /// Of a classification: whether the reference lists findings, and the prediction is a label.
+    bool multilabel = false;
+    bool label_only = false;
+  };
+  using Cases = std::map<std::string, Case>;
+
+ private:
+  void insert(Cases added);
+
+  ReadContext context_;
+  Cases cases_;
+};
+
+}  // namespace voxtally

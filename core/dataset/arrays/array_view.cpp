@@ -1,0 +1,129 @@
+#include "dataset/arrays/array_view.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "io/files/limits.hpp"
+#include "io/images/images.hpp"
+#include "io/images/mask_builder.hpp"
+
+namespace voxtally {
+namespace {
+
+std::vector<std::size_t> last_axis_first(const ArrayView& array) {
+  std::vector<std::size_t> axes(array.shape.size());
+  std::iota(axes.rbegin(), axes.rend(), 0);
+  return axes;
+}
+
+// Walks the array with `axes[0]` fastest. Leading axes whose values lie side by side are searched
+// as one block. Where there is none, a row at a time is gathered.
+void walk(const ArrayView& array, std::span<const std::size_t> axes, const StretchVisitor& visit) {
+  const std::size_t width = array.type.width;
+  std::uint64_t total = 1;
+  std::size_t block = 1;
+  for (const std::size_t axis : axes) {
+    const bool joins = block == total && array.strides[axis] == std::ptrdiff_t(block * width);
+    if (joins) block *= array.shape[axis];
+    enforce(kVoxelLimit, total *= array.shape[axis], array.name);
+  }
+  std::vector<std::uint8_t> row(block == 1 && total > 1 ? array.shape[axes[0]] * width : 0);
+  if (!row.empty()) block = array.shape[axes[0]];
+  for (std::uint64_t first = 0; first < total; first += block) {
+    const auto* start = static_cast<const std::uint8_t*>(array.data);
+    for (std::uint64_t rest = first; const std::size_t axis : axes) {
+      start += std::ptrdiff_t(rest % array.shape[axis]) * array.strides[axis];
+      rest /= array.shape[axis];
+    }
+    for (std::ptrdiff_t at = 0; at * width < row.size(); ++at) {
+      std::memcpy(&row[at * width], start + at * array.strides[axes[0]], width);
+    }
+    find_stretches({row.empty() ? start : row.data(), block * width}, width, first, visit);
+  }
+}
+
+template <class Values>
+Values listed(const ArrayView& array, std::span<const std::size_t> axes) {
+  Values values;
+  walk(array, axes, [&](auto stretches) {
+    for (const auto [end, stored] : stretches) values.resize(end, array.type.value(stored));
+  });
+  return values;
+}
+
+}  // namespace
+
+void fail_array(const ArrayView& array, std::string remedy, std::string code) {
+  std::vector<std::string> sizes;
+  for (const std::size_t size : array.shape) sizes.push_back(std::to_string(size));
+  fail({std::move(code), array.name, "",
+        formatted("The array has the shape ({}).", join(sizes, ", ")), std::move(remedy)});
+}
+
+ArrayGrid::ArrayGrid(const ArrayView& array, std::span<const double> spacing_mm)
+    : axes(last_axis_first(array)) {
+  if (axes.size() != 2 && axes.size() != 3)
+    fail_array(array, "Give one 2D or 3D image, with no axis for a batch or channels.");
+  const auto is_length = [](double mm) { return mm >= 1e-6 && mm <= 1e6; };
+  if (!spacing_mm.empty() &&
+      (spacing_mm.size() != axes.size() || !std::ranges::all_of(spacing_mm, is_length))) {
+    fail_array(array, "Give a spacing above 0 mm for each axis.", "invalid-geometry");
+  }
+  std::ranges::stable_sort(axes, {},
+                           [&](std::size_t axis) { return std::abs(array.strides[axis]); });
+  std::vector<std::int64_t> sizes;
+  for (const std::size_t axis : axes) sizes.push_back(array.shape[axis]);
+  grid = grid_of_sizes(sizes, array.name);
+  for (std::size_t at = 0; at < spacing_mm.size(); ++at) grid.spacing_mm[at] = spacing_mm[axes[at]];
+}
+
+Mask ArrayGrid::mask(const ArrayView& array) const {
+  MaskBuilder builder(grid, array.type, array.name);
+  walk(array, axes, [&](auto stretches) { builder.add(stretches); });
+  return std::move(builder).finish();
+}
+
+ConfidenceMap ArrayGrid::confidences(const ArrayView& array, double threshold) const {
+  ConfidenceMap map{.grid = grid};
+  RowCutter cutter(grid.shape[0]);
+  std::uint32_t done = 0;
+  walk(array, axes, [&](auto stretches) {
+    for (const auto [end, stored] : stretches) {
+      const std::uint32_t begin = std::exchange(done, end);
+      const double value = array.type.value(stored);
+      if (!is_candidate(value, threshold, array.name)) continue;
+      cutter.cut(begin, end, [&](Run run) { add_candidate(map, run, value, array.name); });
+    }
+  });
+  return map;
+}
+
+std::vector<double> values_of(const ArrayView& array) {
+  return listed<std::vector<double>>(array, last_axis_first(array));
+}
+
+Picture picture_of(const ArrayView& array, std::size_t frame) {
+  const std::size_t count = array.shape.size();
+  const std::size_t channels = count > 2 ? array.shape.back() : 1;
+  if (count < 2 || count > 4 || (channels != 1 && channels != 3) ||
+      array.type.kind != NumberKind::kUnsigned || array.type.width > 2) {
+    fail_array(array,
+               "Give unsigned 8-bit or 16-bit samples as (height, width), (height, width, "
+               "channels) or (frames, height, width, channels), with 1 or 3 channels.");
+  }
+  ArrayView one = array;
+  one.data =
+      static_cast<const std::uint8_t*>(array.data) + std::ptrdiff_t(frame) * array.strides[0];
+  const std::size_t down = count == 4 ? 1 : 0;
+  const std::array axes{down + 1, down, down + 2};
+  return {static_cast<std::uint32_t>(array.shape[down + 1]),
+          static_cast<std::uint32_t>(array.shape[down]), static_cast<int>(channels),
+          array.type.width == 1 ? 255 : 65535,
+          listed<Samples>(one, std::span(axes).first(count - down))};
+}
+
+}  // namespace voxtally

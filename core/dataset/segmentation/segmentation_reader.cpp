@@ -1,0 +1,183 @@
+// The references of a segmentation task, and how a prediction's masks meet them.
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "dataset/segmentation/mask_set.hpp"
+#include "io/tables/csv.hpp"
+
+namespace voxtally {
+namespace {
+
+/// Below this, handing parts of a case to other threads costs more than it saves.
+constexpr std::uint64_t kLeastSharedVoxels = 1 << 21;
+
+std::unique_ptr<MaskSet> open_masks(const Source& source, const ReadContext& context,
+                                    const MaskSet* reference) {
+  return (has_only_tables(source) ? open_rle_masks : open_image_masks)(source, context, reference);
+}
+
+bool names_by_words(const MaskSet& masks) {
+  return std::ranges::any_of(masks.named_classes,
+                             [](const std::string& name) { return !parse_integer(name); });
+}
+
+struct MaskCase {
+  std::string id;
+  Grid grid;
+  /// Decoded on first use, so that the problems of both sides are reported together.
+  mutable std::optional<ClassMasks> masks{};
+};
+
+class MaskReference : public TypedReference<MaskSet, MaskCase> {
+ public:
+  MaskReference(const Source& source, const ReadContext& context)
+      : TypedReference(context), rules_(task) {
+    if (has_images(source)) task.settle("case", guess_layout(source, task));
+    masks_ = open_masks(source, *this, nullptr);
+    CaseIndex::operator=(*masks_);
+    if (!rules_.instances) task.settle_classes(masks_->named_classes);
+    if (std::ranges::count(task.scored_classes, kAllClasses) > 0) {
+      fail({.code = "unknown-class",
+            .file = name,
+            .message = "A class is called 'all', which is the aggregate's name.",
+            .remedy = "Rename it."});
+    }
+  }
+
+  [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
+    std::unique_ptr<MaskSet> predicted = open_masks(source, *this, masks_.get());
+    if (task.classes.empty() && names_by_words(*masks_) != names_by_words(*predicted)) {
+      fail({.code = "unknown-class",
+            .file = source.name,
+            .message = "One side names its classes and the other numbers them.",
+            .remedy = "Lay both out alike, or give each class its labels in a benchmark."});
+    }
+    return predicted;
+  }
+
+  void diagnose(const CaseIndex& prediction, const CaseTable& table) const override {
+    add_mask_hints(*masks_, static_cast<const MaskSet&>(prediction), table, *this);
+  }
+
+ private:
+  [[nodiscard]] MaskCase decode(const std::string& id) const override {
+    return {id, masks_->grid(id)};
+  }
+
+  [[nodiscard]] CaseRow score(const MaskCase& own, const MaskSet& prediction) const override {
+    const ClassMasks predicted = read_both(own, prediction);
+    CaseRow row = score_masks(truth(own), predicted, rules_, pool_for(own));
+    warn_of_unknown_classes(own, prediction, predicted);
+    row.tally("missing_class_file", warn_of_absent_files(own, prediction, predicted));
+    return row;
+  }
+
+  [[nodiscard]] CaseRow score_missing(const MaskCase& own) const override {
+    if (task.missing == MissingPolicy::kWorst) return worst_mask_scores(truth(own), rules_);
+    return score_masks(truth(own), {}, rules_, pool_for(own));
+  }
+
+  [[nodiscard]] CaseView view(const MaskCase& own, const MaskSet& prediction) const override {
+    const ClassMasks predicted = read_both(own, prediction);
+    return view_masks(truth(own), predicted, rules_);
+  }
+
+  [[nodiscard]] ThreadPool& pool_for(const MaskCase& own) const {
+    static ThreadPool this_thread(1);
+    return own.grid.voxel_count() < kLeastSharedVoxels ? this_thread : pool;
+  }
+
+  const ClassMasks& truth(const MaskCase& own) const {
+    if (!own.masks) {
+      own.masks = masks_->read(own.id, nullptr);
+      own.masks->remove(own.masks->ignored);
+    }
+    return *own.masks;
+  }
+
+  [[nodiscard]] ClassMasks read_both(const MaskCase& own, const MaskSet& prediction) const {
+    ClassMasks predicted;
+    read_each(pool_for(own), 2, [&](std::size_t side) {
+      if (side == 0) truth(own);
+      if (side == 1) predicted = prediction.read(own.id, &own.grid);
+    });
+    predicted.remove(truth(own).ignored);
+    // As with a surplus case, a file that the references never have is not a false positive.
+    if (predicted.from_class_files && truth(own).from_class_files && task.classes.empty()) {
+      std::erase_if(predicted.classes, [&](const auto& entry) {
+        if (std::ranges::count(masks_->named_classes, entry.first) > 0) return false;
+        return predicted.unknown.insert(entry.first).second;
+      });
+    }
+    return predicted;
+  }
+
+  void warn_of_unknown_classes(const MaskCase& own, const MaskSet& prediction,
+                               const ClassMasks& predicted) const {
+    std::vector<std::string> names;
+    std::ranges::set_difference(predicted.unknown, truth(own).unknown, std::back_inserter(names));
+    if (names.empty()) return;
+    diagnostics.warn(
+        {.code = "unknown-class",
+         .file = prediction.name,
+         .message = formatted("Not a class of this task, and left unscored: {}.", list_some(names)),
+         .remedy = "Check that the classes are numbered and named as the task's are."});
+  }
+
+  [[nodiscard]] std::size_t warn_of_absent_files(const MaskCase& own, const MaskSet& prediction,
+                                                 const ClassMasks& predicted) const {
+    if (!predicted.from_class_files) return 0;
+    std::vector<std::string> absent;
+    for (const auto& [known, region] : truth(own).classes) {
+      if (!region.empty() && !predicted.classes.contains(known)) absent.push_back(known);
+    }
+    if (absent.empty()) return 0;
+    diagnostics.warn({.code = "missing-class-file",
+                      .file = prediction.name,
+                      .place = "case " + own.id,
+                      .message = formatted("There is no file for {}, which counts as missed.",
+                                           list_some(absent)),
+                      .remedy = "Add a file for each class."});
+    return absent.size();
+  }
+
+  MaskRules rules_;
+  std::unique_ptr<MaskSet> masks_;
+};
+
+Fit segmentation_fits(const Source& reference) {
+  if (has_images(reference)) return Fit::kPossible;
+  return holds_rle(reference) ? Fit::kLikely : Fit::kNo;
+}
+
+std::vector<std::string> check_masks(const Source& source, ReadContext context) {
+  const MaskRules validated(context.task);
+  context.task.settle("case", guess_layout(source, context.task));
+  const std::unique_ptr<MaskSet> masks = open_masks(source, context, nullptr);
+  attempt_each(context.pool, masks->case_ids.size(), context.diagnostics,
+               [&](std::size_t index) { (void)masks->read(masks->case_ids[index], nullptr); });
+  return masks->case_ids;
+}
+
+std::string segmentation_layout(const TaskSpec& spec, std::span<const std::string> case_ids) {
+  const bool encoded = !spec.options.numbers("shape").empty();
+  std::string layout = encoded ? "image_id,class_id,encoded_pixels\n" : "";
+  const std::vector<std::string> classes =
+      spec.classes.empty() ? std::vector<std::string>{"1"} : spec.class_names();
+  for (const std::string& id : case_ids) {
+    if (!encoded) layout += id + (spec.options.number("dimensions") == 2 ? ".png\n" : ".nii.gz\n");
+    for (std::size_t index = 0; encoded && index < classes.size(); ++index) {
+      layout += formatted("{},{},\n", csv_text(id), csv_text(classes[index]));
+    }
+  }
+  return layout;
+}
+
+}  // namespace
+
+extern const KindReader kSegmentationReader{
+    "segmentation", segmentation_fits, open_as<MaskReference>, check_masks, segmentation_layout};
+
+}  // namespace voxtally
