@@ -59,20 +59,6 @@ Json with_typed_options(Json request) {
   return request;
 }
 
-CompareOptions compare_options(const Fields& request) {
-  CompareOptions options{.kind = request.string("kind"),
-                         .metrics = request.strings("metrics"),
-                         .metadata = request.string("metadata"),
-                         .patient = request.string("patient"),
-                         .by = request.strings("by"),
-                         .dataset = request.string("dataset")};
-  options.missing = request.string("missing", options.missing);
-  options.bootstrap = score_options(request).bootstrap.value_or(options.bootstrap);
-  const Fields typed = request.object("options");
-  for (const std::string& name : typed.keys()) options.options[name] = typed.string(name);
-  return options;
-}
-
 }  // namespace
 
 std::string call(const std::string& request, const CallBody& body,
@@ -112,6 +98,20 @@ ScoreOptions score_options(const Fields& request) {
   if (const auto draws = request.integer("bootstrap", 0, kMostDraws)) {
     options.bootstrap = static_cast<int>(*draws);
   }
+  return options;
+}
+
+CompareOptions compare_options(const Fields& request) {
+  CompareOptions options{.kind = request.string("kind"),
+                         .metrics = request.strings("metrics"),
+                         .metadata = request.string("metadata"),
+                         .patient = request.string("patient"),
+                         .by = request.strings("by"),
+                         .dataset = request.string("dataset")};
+  options.missing = request.string("missing", options.missing);
+  options.bootstrap = score_options(request).bootstrap.value_or(options.bootstrap);
+  const Fields typed = request.object("options");
+  for (const std::string& name : typed.keys()) options.options[name] = typed.string(name);
   return options;
 }
 

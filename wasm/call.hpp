@@ -24,6 +24,7 @@ std::string call(const std::string& request, const CallBody& body,
 void on_threads(const ThreadPool& pool, const std::function<void()>& work);
 
 ScoreOptions score_options(const Fields& request);
+CompareOptions compare_options(const Fields& request);
 
 /// What `voxtally score` would do if the request names a benchmark, else `voxtally compare`.
 Plan plan_request(const Fields& request, Runtime& runtime);

@@ -101,7 +101,6 @@ struct Reference : CaseIndex, ReadContext {
   /// Adds hints that need a whole run, such as swapped columns. Called only where hints are on.
   virtual void diagnose(const CaseIndex& /*prediction*/, const CaseTable& /*table*/) const {}
 
-  const std::vector<std::string>& classes = task.scored_classes;
   /// Where frames are pooled into cases: for each case, the frames' ids, under which metadata may
   /// know it. Otherwise empty.
   std::vector<std::vector<std::string>> frames{};

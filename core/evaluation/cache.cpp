@@ -135,8 +135,9 @@ void score_runs(const OpenTask& task, const Evaluation& evaluation, std::span<Ru
   }
   for (Work& work : works) {
     if (cache.shard || !work.job->problems.empty()) continue;
-    work.job->run->table = pieces == 1 ? std::move(work.pieces.front())
-                                       : merge_tables(work.pieces, task.reference->classes);
+    work.job->run->table = pieces == 1
+                               ? std::move(work.pieces.front())
+                               : merge_tables(work.pieces, task.reference->task.scored_classes);
     work.pieces.clear();
   }
 }

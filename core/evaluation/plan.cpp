@@ -128,6 +128,20 @@ SubgroupSpec parse_subgroup(const std::string& typed) {
   return spec;
 }
 
+std::shared_ptr<const Benchmark> comparison_benchmark(const TaskKind& kind,
+                                                      const CompareOptions& options) {
+  const auto benchmark = std::make_shared<Benchmark>();
+  benchmark->splits.emplace_back();
+  benchmark->statistics.draws = checked_draws(options.bootstrap);
+  Task& task = benchmark->tasks.emplace_back(Task{.id = kind.id,
+                                                  .title = kind.title,
+                                                  .dataset = options.dataset,
+                                                  .spec = comparison_spec(kind, options),
+                                                  .patient = options.patient});
+  add_subgroups(task, options.by);
+  return benchmark;
+}
+
 Plan plan_comparison(const std::string& reference, const std::string& prediction,
                      const CompareOptions& options, Runtime& runtime) {
   TaskFiles files;
@@ -148,17 +162,8 @@ Plan plan_comparison(const std::string& reference, const std::string& prediction
   }
 
   const TaskKind& kind = comparison_kind(files.reference, predicted, options);
-  const auto benchmark = std::make_shared<Benchmark>();
-  benchmark->splits.emplace_back();
-  benchmark->statistics.draws = checked_draws(options.bootstrap);
-  Task& task = benchmark->tasks.emplace_back(Task{.id = kind.id,
-                                                  .title = kind.title,
-                                                  .dataset = options.dataset,
-                                                  .spec = comparison_spec(kind, options),
-                                                  .patient = options.patient});
-  add_subgroups(task, options.by);
-
-  Plan plan{.benchmark = benchmark};
+  Plan plan{.benchmark = comparison_benchmark(kind, options)};
+  const Task& task = plan.benchmark->tasks.front();
   auto open = std::make_unique<OpenTask>(task, plan.split, std::move(files), runtime);
   plan.tasks.push_back(plan_task(std::move(open), find_runs(task.spec, predicted)));
   plan.tasks.back().dataset_patients = distinct(plan.tasks.back().open->cohort.patients);

@@ -57,7 +57,7 @@ CaseTable merge_run(const OpenTask& open, const std::string& key, std::span<cons
     parts.push_back(found->second);
   }
   const Reference& reference = *open.reference;
-  CaseTable table = merge_tables(parts, reference.classes);
+  CaseTable table = merge_tables(parts, reference.task.scored_classes);
   if (table.case_ids == reference.case_ids) return table;
   std::vector<std::string> missing;
   std::ranges::set_difference(reference.case_ids, table.case_ids, std::back_inserter(missing));

@@ -4,6 +4,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "evaluation/array_comparison.hpp"
 #include "evaluation/scoring.hpp"
 #include "report/files.hpp"
 
@@ -18,13 +19,11 @@ std::vector<std::string> lines_of(const Diagnostics& diagnostics) {
   return lines;
 }
 
-Result run(int threads, const std::function<Plan(Runtime&)>& make_plan) {
-  ThreadPool pool(threads);
+Result result_of(ThreadPool& pool, const std::function<SplitEvaluation(Diagnostics&)>& evaluation) {
   Diagnostics diagnostics;
-  Runtime runtime{pool, diagnostics};
   Result result;
   const bool succeeded = diagnostics.attempt([&] {
-    const Report report = make_report(evaluate_plan(make_plan(runtime), runtime), pool);
+    const Report report = make_report(evaluation(diagnostics), pool);
     result.json = report_json(report);
     for (const TaskReport& task : report.tasks) {
       for (const ScoreRow& row : task.model.scores) {
@@ -37,6 +36,21 @@ Result run(int threads, const std::function<Plan(Runtime&)>& make_plan) {
   result.notes = lines_of(diagnostics);
   if (!succeeded) throw std::runtime_error(join(result.notes, "\n"));
   return result;
+}
+
+Result run(int threads, const std::function<Plan(Runtime&)>& make_plan) {
+  ThreadPool pool(threads);
+  return result_of(pool, [&](Diagnostics& diagnostics) {
+    Runtime runtime{pool, diagnostics};
+    return evaluate_plan(make_plan(runtime), runtime);
+  });
+}
+
+ArrayView array_view(const Array& array) {
+  const NumberKind kind = array.is_float    ? NumberKind::kFloat
+                          : array.is_signed ? NumberKind::kSigned
+                                            : NumberKind::kUnsigned;
+  return {array.data, {kind, array.width}, array.shape, array.strides};
 }
 
 }  // namespace
@@ -52,6 +66,36 @@ Result score(const std::string& benchmark, const std::string& submission,
              const ScoreOptions& options) {
   return run(options.threads, [&](Runtime& runtime) {
     return plan_scoring(benchmark, submission, options, runtime);
+  });
+}
+
+struct Evaluator::State {
+  explicit State(const CompareOptions& options)
+      : pool(options.threads), comparison(options, {pool, warnings}) {}
+
+  ThreadPool pool;
+  Diagnostics warnings;
+  ArrayComparison comparison;
+};
+
+Evaluator::Evaluator(const CompareOptions& options) : state_(std::make_unique<State>(options)) {}
+Evaluator::Evaluator(Evaluator&&) noexcept = default;
+Evaluator& Evaluator::operator=(Evaluator&&) noexcept = default;
+Evaluator::~Evaluator() = default;
+
+void Evaluator::add(const std::string& case_id, const Array& reference, const Array& prediction,
+                    const std::vector<double>& spacing_mm) {
+  state_->comparison.cases.add(case_id, array_view(reference), array_view(prediction), spacing_mm);
+}
+
+void Evaluator::merge(const Evaluator& other) {
+  state_->comparison.merge(other.state_->comparison);
+}
+
+Result Evaluator::result() const {
+  return result_of(state_->pool, [&](Diagnostics& diagnostics) {
+    for (const Problem& problem : state_->warnings.problems()) diagnostics.add(problem);
+    return state_->comparison.evaluation(diagnostics);
   });
 }
 

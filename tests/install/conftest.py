@@ -29,10 +29,10 @@ def released(run):
 
 @pytest.fixture(scope="session")
 def example():
-    """The block of docs/install.md that is in a language and holds a word."""
+    """The block of a page of the manual that is in a language and holds a word."""
 
-    def example(language, word):
-        page = (ROOT / "docs/install.md").read_text()
+    def example(language, word, name="install.md"):
+        page = (ROOT / "docs" / name).read_text()
         blocks = re.findall(rf"^```{language}\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
         (block,) = (block for block in blocks if word in block)
         return block

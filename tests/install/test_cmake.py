@@ -6,9 +6,9 @@ import pytest
 from harness import ROOT, compare
 
 
-def build_example(folder, run, example, method, *flags):
+def build_example(folder, run, example, method, *flags, source=None):
     (folder / "CMakeLists.txt").write_text(example("cmake", method))
-    (folder / "example.cpp").write_text(example("cpp", "voxtally::compare"))
+    (folder / "example.cpp").write_text(source or example("cpp", "voxtally::compare"))
     run("cmake", "-G", "Ninja", "-B", "build", *flags, cwd=folder)
     run("cmake", "--build", "build", cwd=folder)
     return folder / "build/example"
@@ -52,6 +52,14 @@ def test_the_example_prints_the_dice_of_the_command_line(program, pair, run, req
     rows = [row for row in compare(*pair).summary if row["metric"] == "dice"]
     # std::cout prints six digits.
     assert values == pytest.approx({row["class"]: float(row["value"]) for row in rows}, abs=1e-6)
+
+
+def test_the_example_on_arrays_prints_worked_values(prefix, run, example, tmp_path):
+    """Two of three predicted pixels are right, and the third lies one column further."""
+    source = example("cpp", "Evaluator", "arrays.md")
+    flag = f"-DCMAKE_PREFIX_PATH={prefix}"
+    printed = run(build_example(tmp_path, run, example, "find_package", flag, source=source))
+    assert {"1 dice 0.8", "1 hd 0.8"} <= set(printed.splitlines())
 
 
 def test_the_installed_command_line_scores(prefix, pair, run):

@@ -52,6 +52,14 @@ def test_the_manuals_example_writes_the_native_summary(project, pair, run, examp
     assert run("node", project / "example.js", *pair) == native("--summary", "compare", *pair)
 
 
+def test_the_example_on_arrays_prints_worked_values(project, run, example):
+    """Two of three predicted pixels are right, and the third lies one column further."""
+    (project / "arrays.js").write_text(example("js", "compareArrays", "arrays.md"))
+    printed = run("node", project / "arrays.js")
+    assert "all,1,dice,0.8," in printed
+    assert "all,1,hd,0.8," in printed
+
+
 def test_the_api_has_types_and_scores_a_benchmark(project, run, native):
     types = ["--types", "node", "--typeRoots", ROOT / "node_modules/@types"]
     run(TOOLS / "tsc", "--strict", "--module", "nodenext", *types, "api.ts", cwd=project)

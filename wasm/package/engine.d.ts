@@ -17,6 +17,7 @@ declare module "#threaded" {
     };
     describe(): string;
     score(request: string, progress: (done: number, total: number) => void): unknown;
+    scoreArrays(request: string, next: () => unknown): unknown;
   }
 
   export default function create(settings: { threads: number }): Promise<Engine>;

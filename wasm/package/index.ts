@@ -1,9 +1,10 @@
 // voxtally for browsers and Node. Scoring holds the calling thread, so a page calls from a worker.
 import type { Engine } from "#threaded";
+import { type ArrayCase, feed, type NdArray } from "./arrays.ts";
 import type { KindInfo, OptionValue, Problem, Report } from "./formats.ts";
 import { type Input, type Loaded, load } from "./input.ts";
 
-export type { Input, KindInfo, Problem, Report };
+export type { ArrayCase, Input, KindInfo, NdArray, Problem, Report };
 
 export interface ScoreOptions {
   /** Default: the first public split. */
@@ -20,6 +21,8 @@ export interface ScoreOptions {
 export interface CompareOptions extends Omit<ScoreOptions, "split"> {
   /** Inferred where the files settle it. */
   kind?: string;
+  /** Default: the usual ones. The first ranks the models. */
+  metrics?: string[];
   /** The kind's options, such as `{ tolerance_mm: 1.5 }`. `describe` lists them. */
   options?: Record<string, OptionValue>;
   /** A table whose first column is the case id. */
@@ -74,7 +77,11 @@ function withFiles<T>({ FS }: Engine, inputs: Loaded[], action: () => T): T {
   }
 }
 
-async function run(inputs: Record<string, Input>, options: ScoreOptions): Promise<Result> {
+async function run(
+  inputs: Record<string, Input>,
+  options: ScoreOptions,
+  cases?: Iterable<ArrayCase>,
+): Promise<Result> {
   const { onProgress = () => {}, threads: wanted = 1, ...settings } = options;
   const threads = globalThis.crossOriginIsolated === false ? 1 : wanted;
   const request: Record<string, unknown> = { ...settings, threads };
@@ -84,7 +91,12 @@ async function run(inputs: Record<string, Input>, options: ScoreOptions): Promis
     request[role] = loaded.at(-1)?.path;
   }
   const engine = await engineWith(threads);
-  const answer = withFiles(engine, loaded, () => engine.score(JSON.stringify(request), onProgress));
+  const asked = JSON.stringify(request);
+  const answer = withFiles(engine, loaded, () =>
+    cases
+      ? feed(cases, (next) => engine.scoreArrays(asked, next))
+      : engine.score(asked, onProgress),
+  );
   const { files, problems } = answer as Partial<Result> & Pick<Result, "problems">;
   if (!files) throw new InputError(problems);
   return { report: JSON.parse(files.json), files, problems };
@@ -97,6 +109,14 @@ export function compare(
   { metadata, ...options }: CompareOptions = {},
 ): Promise<Result> {
   return run({ reference, prediction, ...(metadata && { metadata }) }, options);
+}
+
+/** As `compare`, for typed arrays. A generator needs to hold only one case at a time. */
+export function compareArrays(
+  cases: Iterable<ArrayCase>,
+  { metadata, ...options }: Omit<CompareOptions, "onProgress"> & { kind: string },
+): Promise<Result> {
+  return run(metadata ? { metadata } : {}, options, cases);
 }
 
 /** As `voxtally score`. Rejects with an InputError where the input is bad. */

@@ -19,6 +19,18 @@ namespace {
 using Case = ArrayCases::Case;
 using Cases = ArrayCases::Cases;
 
+void complete(ArrayView& array, std::string name) {
+  array.name = std::move(name);
+  if (array.strides.empty()) {
+    array.strides.resize(array.shape.size());
+    std::exclusive_scan(array.shape.rbegin(), array.shape.rend(), array.strides.rbegin(),
+                        array.type.width, std::multiplies());
+  }
+  if (std::ranges::count(array.shape, 0) > 0 || array.strides.size() != array.shape.size()) {
+    fail_array(array, "Give each axis a length above 0, and one stride.");
+  }
+}
+
 CaseRow score_label_maps(const ArrayView& reference, const ArrayView& prediction,
                          const ArrayGrid& grid, const ReadContext& context) {
   const MaskRules rules(context.task);
@@ -66,7 +78,7 @@ CaseRow score_pictures(const ArrayView& reference, const ArrayView& prediction,
       }));
 }
 
-std::vector<double> labels_of(const ArrayView& array, double highest = 999'999) {
+std::vector<double> labels_of(const ArrayView& array, double highest) {
   if (array.shape.size() > 1) fail_array(array, "Give one case, as a number or a list.");
   std::vector<double> labels = values_of(array);
   for (const double label : labels) {
@@ -88,7 +100,7 @@ Case read_classes(const ArrayView& reference, const ArrayView& prediction,
     const std::string* metric = task.listed_for(kProbabilities);
     if (metric != nullptr)
       fail_array(prediction, formatted("Give probabilities, which {} needs.", *metric));
-    return {{}, labels_of(reference), labels_of(prediction), false, true};
+    return {{}, labels_of(reference, kMostLabelClasses - 1), labels_of(prediction, kMostLabelClasses - 1), false, true};
   }
   std::vector<double>& values = own.prediction = values_of(prediction);
   const auto is_probability = [](double p) { return p >= 0 && p <= 1 + kProbabilityRoundOff; };
@@ -105,14 +117,13 @@ Case read_classes(const ArrayView& reference, const ArrayView& prediction,
   return own;
 }
 
-CaseTable only_run(const Reference& reference, const CaseIndex* prediction) {
-  Diagnostics problems;
-  auto tables = evaluate(reference, {&prediction, 1}, {reference.task, reference.pool, problems});
-  problems.throw_if_errors();
+CaseTable only_run(const Reference& reference, const CaseIndex* run, const TaskContext& context) {
+  std::vector<CaseTable> tables = evaluate(reference, {&run, 1}, context);
+  context.diagnostics.throw_if_errors();
   return std::move(tables.front());
 }
 
-CaseTable class_table(const Cases& cases, const ReadContext& context) {
+CaseTable class_table(const Cases& cases, const TaskContext& context) {
   const Case& first = cases.begin()->second;
   Truth truth;
   Predictions run;
@@ -142,39 +153,36 @@ CaseTable class_table(const Cases& cases, const ReadContext& context) {
   truth.label_classes = distinct_classes(truth.labels);
   run.case_ids = truth.case_ids;
   run.absent_frames.resize(cases.size());
-  return only_run(*class_reference(std::move(truth), context), &run);
+  return only_run(*class_reference(std::move(truth), ReadContext(context)), &run, context);
 }
 
-CaseTable phase_table(const Cases& cases, const ReadContext& context) {
+CaseTable phase_table(const Cases& cases, const TaskContext& context) {
   const auto side = [&](const std::string& name, std::vector<double> Case::* phases) {
     std::map<std::string, phase::Timeline> videos;
     for (const auto& [id, own] : cases) videos[id] = phase::timeline_of(name, own.*phases);
     return phase::Videos(name, std::move(videos));
   };
   const phase::Videos run = side("prediction", &Case::prediction);
-  return only_run(*phase_reference(side("reference", &Case::reference), context), &run);
+  return only_run(*phase_reference(side("reference", &Case::reference), ReadContext(context)), &run,
+                  context);
 }
 
 }  // namespace
 
-void ArrayCases::add(const std::string& case_id, const ArrayView& reference,
-                     const ArrayView& prediction, std::span<const double> spacing_mm) {
-  for (const ArrayView* array : {&reference, &prediction}) {
-    if (std::ranges::count(array->shape, 0) > 0 || array->strides.size() != array->shape.size()) {
-      fail_array(*array, "Give each axis a length above 0, and one stride.");
-    }
-  }
+void ArrayCases::add(const std::string& case_id, ArrayView reference, ArrayView prediction,
+                     std::span<const double> spacing_mm) {
+  complete(reference, "reference of case " + case_id);
+  complete(prediction, "prediction of case " + case_id);
   const std::string& kind = context_.task.kind;
   Cases added;
   Case& own = added[case_id];
   if (kind == "classification") {
     own = read_classes(reference, prediction, context_.task);
   } else if (kind == "phase") {
-    own = {{}, labels_of(reference), labels_of(prediction)};
+    own = {{}, labels_of(reference, phase::kNumberLimit - 1), labels_of(prediction, phase::kNumberLimit - 1)};
     // Scored alone, the video shows its errors now. Its warnings would be premature.
     Diagnostics dropped;
-    const TaskContext alone{context_.task, context_.pool, dropped};
-    phase_table(added, ReadContext(alone));
+    phase_table(added, {context_.task, context_.pool, dropped});
   } else if (prediction.shape != reference.shape) {
     fail_array(prediction, "Give it the reference's shape.", "shape-mismatch");
   } else if (kind == "restoration") {
@@ -204,10 +212,11 @@ void ArrayCases::insert(Cases added) {
   cases_.merge(added);
 }
 
-CaseTable ArrayCases::table() const {
+CaseTable ArrayCases::table(Diagnostics& warnings) const {
   if (cases_.empty()) fail({"no-cases", "", "", "No case has been added.", "Add one first."});
-  if (context_.task.kind == "classification") return class_table(cases_, context_);
-  if (context_.task.kind == "phase") return phase_table(cases_, context_);
+  const TaskContext context{context_.task, context_.pool, warnings};
+  if (context_.task.kind == "classification") return class_table(cases_, context);
+  if (context_.task.kind == "phase") return phase_table(cases_, context);
   CaseTableBuilder builder(context_.task.scored_classes);
   for (const auto& [id, own] : cases_) builder.append(id, own.row);
   return std::move(builder).finish();

@@ -1,4 +1,4 @@
-// Cases that are given as arrays, of any kind. docs/libraries.md says which arrays a kind takes.
+// Cases that are given as arrays, of any kind. docs/arrays.md says which arrays a kind takes.
 #pragma once
 
 #include "dataset/arrays/array_view.hpp"
@@ -11,14 +11,15 @@ class ArrayCases {
   /// `context` outlives it. Only segmentation and phases read declared classes.
   explicit ArrayCases(const TaskContext& context) : context_(context) {}
 
-  /// These throw an Error on bad arrays or a repeated case, and then change nothing.
-  void add(const std::string& case_id, const ArrayView& reference, const ArrayView& prediction,
+  /// These throw an Error on bad arrays or a repeated case, and then change nothing. An array with
+  /// no strides has its last axis fastest.
+  void add(const std::string& case_id, ArrayView reference, ArrayView prediction,
            std::span<const double> spacing_mm = {});
   /// `other` has the same task.
   void merge(const ArrayCases& other) { insert(other.cases_); }
 
   /// The table that files with the same values give.
-  [[nodiscard]] CaseTable table() const;
+  [[nodiscard]] CaseTable table(Diagnostics& warnings) const;
 
   /// Images are scored at once. Labels and phases wait for `table`, since all references together
   /// decide what the classes are.

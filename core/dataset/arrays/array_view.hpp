@@ -11,13 +11,13 @@
 namespace voxtally {
 
 struct ArrayView {
-  /// What messages call it.
-  std::string name{};
   const void* data = nullptr;
   VoxelType type{};
   std::vector<std::size_t> shape{};
   /// In bytes, one an axis. They may be negative or 0.
   std::vector<std::ptrdiff_t> strides{};
+  /// What messages call it.
+  std::string name{};
 };
 
 /// How an array lies on a grid, whose axis 0 is the array's fastest in memory.

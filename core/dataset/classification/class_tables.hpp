@@ -7,6 +7,8 @@
 
 namespace voxtally {
 
+inline constexpr std::size_t kMostLabelClasses = 2000;
+
 struct RowOfId {
   std::string_view id{};
   std::size_t row = 0;

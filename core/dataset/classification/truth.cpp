@@ -10,8 +10,6 @@
 namespace voxtally {
 namespace {
 
-constexpr std::size_t kMostLabelClasses = 2000;
-
 struct Columns {
   std::optional<std::size_t> label;
   std::optional<std::size_t> primary;

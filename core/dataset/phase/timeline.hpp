@@ -6,6 +6,9 @@
 
 namespace voxtally::phase {
 
+/// Numbers in files stay below it, which leaves room above for names that no reference has.
+inline constexpr Phase kNumberLimit = 1'000'000;
+
 /// One video as its file has it.
 struct Timeline {
   struct Frame {

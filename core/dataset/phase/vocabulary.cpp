@@ -17,12 +17,9 @@ constexpr std::array<std::string_view, 7> kCholec80{
     "GallbladderDissection", "GallbladderPackaging",    "CleaningCoagulation",
     "GallbladderRetraction"};
 
-// Numbers in files stay below it, which leaves room above for names that no reference has.
-constexpr Phase kFirstUnknown = 1'000'000;
-
 std::optional<Phase> number_in(std::string_view spelling) {
   const std::optional<double> number = parse_real(spelling);
-  if (!number || *number != std::floor(*number) || std::abs(*number) >= kFirstUnknown) return {};
+  if (!number || *number != std::floor(*number) || std::abs(*number) >= kNumberLimit) return {};
   return static_cast<Phase>(*number);
 }
 
@@ -108,7 +105,7 @@ std::vector<Phase> Vocabulary::phases_of(const Timeline& timeline, Diagnostics& 
       phases.push_back(known->second);
     } else if (naming_ == Naming::kNumbers ? number.has_value()
                                            : naming_ == Naming::kNames && !parse_real(spelling)) {
-      const Phase next = number.value_or(kFirstUnknown + static_cast<Phase>(invented.size()));
+      const Phase next = number.value_or(kNumberLimit + static_cast<Phase>(invented.size()));
       phases.push_back(invented.try_emplace(key, next).first->second);
       diagnostics.warn({.code = "unknown-phase",
                         .file = timeline.file_name,

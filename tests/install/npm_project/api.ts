@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { compare, describe, InputError, score } from "voxtally";
+import { compare, compareArrays, describe, InputError, score } from "voxtally";
 
 const kinds = await describe();
 assert(kinds.some((kind) => kind.metrics.some((metric) => metric.id === "dice")));
@@ -12,6 +12,21 @@ assert.match(files.summary, /^all,all,accuracy,0\.75,/m);
 await assert.rejects(
   compare(reference, { "prediction.csv": "id,label\na,1\n" }),
   (error) => error instanceof InputError && error.problems[0].severity === "error",
+);
+
+const label = (value: number) => ({ data: Int32Array.of(value), shape: [] });
+function* labelled(predictions: number[]) {
+  for (const [at, predicted] of predictions.entries()) {
+    yield { id: "abcd".charAt(at), reference: label(1 - (at % 2)), prediction: label(predicted) };
+  }
+}
+const settings = { kind: "classification", bootstrap: 0 };
+assert.equal((await compareArrays(labelled([1, 0, 1, 1]), settings)).files.summary, files.summary);
+await assert.rejects(compareArrays(labelled([1, -1]), settings), InputError);
+const short = { data: Uint8Array.of(1), shape: [2] };
+await assert.rejects(
+  compareArrays([{ id: "a", reference: short, prediction: short }], settings),
+  TypeError,
 );
 
 const [benchmark, submission] = process.argv.slice(2);

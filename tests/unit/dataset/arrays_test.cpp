@@ -22,15 +22,17 @@ ArrayView view(const std::vector<Value>& values, const Shape& shape) {
   std::vector<std::ptrdiff_t> strides(shape.size());
   std::exclusive_scan(shape.rbegin(), shape.rend(), strides.rbegin(), sizeof(Value),
                       std::multiplies());
-  return {"array", values.data(), {kind, sizeof(Value)}, shape, strides};
+  return {values.data(), {kind, sizeof(Value)}, shape, strides};
 }
 
 struct Scorer {
   explicit Scorer(const char* kind) : spec(default_spec(task_kind(kind))) {}
 
+  [[nodiscard]] CaseTable table() const { return cases.table(context.diagnostics); }
+
   [[nodiscard]] double score(const std::string& metric,
                              const std::string& class_name = "all") const {
-    const CaseTable table = cases.table();
+    const CaseTable table = this->table();
     std::vector<std::uint32_t> rows(table.case_ids.size());
     std::iota(rows.begin(), rows.end(), 0);
     std::vector<double> scores((table.classes.size() + 1) * kLanes);
@@ -88,7 +90,7 @@ TEST(Arrays, AreReadThroughAnyStrides) {
     for (const ArrayView& prediction : views) {
       Scorer scorer("segmentation");
       scorer.cases.add("a", reference, prediction);
-      EXPECT_EQ(scorer.cases.table().classes, (std::vector<std::string>{"-1", "1", "2"}));
+      EXPECT_EQ(scorer.table().classes, (std::vector<std::string>{"-1", "1", "2"}));
       EXPECT_EQ(scorer.score("dice"), 1);
     }
   }
@@ -98,10 +100,9 @@ TEST(Arrays, AreRefusedWithoutLosingEarlierCases) {
   const Bytes8 labels{1, 1, 0, 0, 0, 0};
   const ArrayView mask = view(labels, {2, 3});
   Scorer scorer("segmentation");
-  EXPECT_THAT([&] { (void)scorer.cases.table(); },
-              testing::ThrowsMessage<Error>(HasSubstr("No case")));
+  EXPECT_THAT([&] { (void)scorer.table(); }, testing::ThrowsMessage<Error>(HasSubstr("No case")));
   scorer.cases.add("a", mask, mask);
-  const CaseTable before = scorer.cases.table();
+  const CaseTable before = scorer.table();
   EXPECT_EQ(scorer.refusal(mask, view(std::vector{1.0, 0.7, 0.0, 0.0, 0.0, 0.0}, {2, 3})),
             "not-a-label-map");
   EXPECT_EQ(scorer.refusal(mask, view(labels, {3, 2})), "shape-mismatch");
@@ -110,7 +111,7 @@ TEST(Arrays, AreRefusedWithoutLosingEarlierCases) {
   EXPECT_EQ(scorer.refusal(mask, mask, {1, 1, 1}), "invalid-geometry");
   EXPECT_EQ(scorer.refusal(mask, mask, {1, 0}), "invalid-geometry");
   EXPECT_EQ(scorer.refusal(mask, mask, {}, "a"), "repeated-case");
-  EXPECT_EQ(scorer.cases.table(), before);
+  EXPECT_EQ(scorer.table(), before);
 }
 
 TEST(Arrays, ScoreOneProbabilityAgainstALabel) {

@@ -1,10 +1,14 @@
 // The public interface of the voxtally library.
 #pragma once
 
+#include <cstddef>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace voxtally {
@@ -72,6 +76,54 @@ Result compare(const std::string& reference, const std::string& prediction,
                const CompareOptions& options = {});
 Result score(const std::string& benchmark, const std::string& submission,
              const ScoreOptions& options = {});
+
+/// Integers, booleans or floats in memory. They are read in place, and are not owned.
+struct Array {
+  /// With no axis it is one number. Strides are in bytes; with none, the last axis is the fastest.
+  template <class Value>
+  Array(const Value* values, std::vector<std::size_t> lengths,
+        std::vector<std::ptrdiff_t> steps = {})
+      : data(values),
+        width(sizeof(Value)),
+        is_float(std::is_floating_point_v<Value>),
+        is_signed(std::is_signed_v<Value>),
+        shape(std::move(lengths)),
+        strides(std::move(steps)) {
+    static_assert(std::is_floating_point_v<Value>
+                      ? sizeof(Value) == 4 || sizeof(Value) == 8
+                      : std::is_integral_v<Value> && sizeof(Value) <= 8);
+  }
+
+  const void* data;
+  std::size_t width;
+  bool is_float;
+  bool is_signed;
+  std::vector<std::size_t> shape;
+  std::vector<std::ptrdiff_t> strides;
+};
+
+/// Scores cases from arrays, and keeps their measurements but no image. Its methods throw as
+/// `compare` does, and then change nothing. It is for one thread at a time.
+class Evaluator {
+ public:
+  /// `options.kind` must be given.
+  explicit Evaluator(const CompareOptions& options);
+  Evaluator(Evaluator&&) noexcept;
+  Evaluator& operator=(Evaluator&&) noexcept;
+  ~Evaluator();
+
+  /// `spacing_mm` follows the arrays' axes, and is 1 where it is not given.
+  void add(const std::string& case_id, const Array& reference, const Array& prediction,
+           const std::vector<double>& spacing_mm = {});
+  /// Adds the cases of another with the same kind, metrics and options.
+  void merge(const Evaluator& other);
+  /// Of the cases so far, whatever order they came in.
+  [[nodiscard]] Result result() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 std::string_view version();
 
