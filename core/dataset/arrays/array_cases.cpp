@@ -100,7 +100,11 @@ Case read_classes(const ArrayView& reference, const ArrayView& prediction,
     const std::string* metric = task.listed_for(kProbabilities);
     if (metric != nullptr)
       fail_array(prediction, formatted("Give probabilities, which {} needs.", *metric));
-    return {{}, labels_of(reference, kMostLabelClasses - 1), labels_of(prediction, kMostLabelClasses - 1), false, true};
+    return {{},
+            labels_of(reference, kMostLabelClasses - 1),
+            labels_of(prediction, kMostLabelClasses - 1),
+            false,
+            true};
   }
   std::vector<double>& values = own.prediction = values_of(prediction);
   const auto is_probability = [](double p) { return p >= 0 && p <= 1 + kProbabilityRoundOff; };
@@ -179,7 +183,9 @@ void ArrayCases::add(const std::string& case_id, ArrayView reference, ArrayView 
   if (kind == "classification") {
     own = read_classes(reference, prediction, context_.task);
   } else if (kind == "phase") {
-    own = {{}, labels_of(reference, phase::kNumberLimit - 1), labels_of(prediction, phase::kNumberLimit - 1)};
+    own = {{},
+           labels_of(reference, phase::kNumberLimit - 1),
+           labels_of(prediction, phase::kNumberLimit - 1)};
     // Scored alone, the video shows its errors now. Its warnings would be premature.
     Diagnostics dropped;
     phase_table(added, {context_.task, context_.pool, dropped});
