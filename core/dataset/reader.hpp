@@ -36,6 +36,7 @@ struct ReadContext {
   ResolvedTask task;
   ThreadPool& pool;
   Diagnostics& diagnostics;
+  /// Not a copy, since hosting turns hints off once the references are open.
   const bool& hints;
 };
 

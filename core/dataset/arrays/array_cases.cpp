@@ -18,6 +18,7 @@ namespace {
 
 using Case = ArrayCases::Case;
 using Cases = ArrayCases::Cases;
+using enum ArrayCases::Form;
 
 void complete(ArrayView& array, std::string name) {
   array.name = std::move(name);
@@ -91,34 +92,30 @@ std::vector<double> labels_of(const ArrayView& array, double highest) {
 
 Case read_classes(const ArrayView& reference, const ArrayView& prediction,
                   const ResolvedTask& task) {
-  Case own{.multilabel = !reference.shape.empty(),
-           .label_only = prediction.shape.empty() && prediction.type.kind != NumberKind::kFloat};
-  if (own.multilabel ? prediction.shape != reference.shape : prediction.shape.size() > 1) {
+  const bool findings = !reference.shape.empty();
+  if (findings ? prediction.shape != reference.shape : prediction.shape.size() > 1) {
     fail_array(prediction, "Give one probability for each class.", "shape-mismatch");
   }
-  if (own.label_only) {
-    const std::string* metric = task.listed_for(kProbabilities);
-    if (metric != nullptr)
+  if (prediction.shape.empty() && prediction.type.kind != NumberKind::kFloat) {
+    if (const std::string* metric = task.listed_for(kProbabilities)) {
       fail_array(prediction, formatted("Give probabilities, which {} needs.", *metric));
-    return {{},
-            labels_of(reference, kMostLabelClasses - 1),
-            labels_of(prediction, kMostLabelClasses - 1),
-            false,
-            true};
+    }
+    const double highest = kMostLabelClasses - 1;
+    return {{}, labels_of(reference, highest), labels_of(prediction, highest), kLabel};
   }
-  std::vector<double>& values = own.prediction = values_of(prediction);
+  std::vector<double> values = values_of(prediction);
+  const auto form = findings ? kFindings : values.size() == 1 ? kOneProbability : kOneAClass;
   const auto is_probability = [](double p) { return p >= 0 && p <= 1 + kProbabilityRoundOff; };
   const bool in_range = std::ranges::all_of(values, is_probability);
   for (double& value : values) value = std::min(value, 1.0);
-  if (!own.multilabel && values.size() == 1) values.insert(values.begin(), 1 - values[0]);
-  const double sum = own.multilabel ? 1 : std::accumulate(values.begin(), values.end(), 0.0);
+  if (form == kOneProbability) values.insert(values.begin(), 1 - values[0]);
+  const double sum = findings ? 1 : std::accumulate(values.begin(), values.end(), 0.0);
   if (!in_range || std::abs(sum - 1) > task.options.number("sum_tolerance")) {
     fail({"bad-probability", prediction.name, "",
           "Expected numbers from 0 to 1, which for exclusive classes sum to 1.",
           "Apply a sigmoid or softmax first."});
   }
-  own.reference = labels_of(reference, own.multilabel ? 1 : values.size() - 1);
-  return own;
+  return {{}, labels_of(reference, findings ? 1 : values.size() - 1), values, form};
 }
 
 CaseTable only_run(const Reference& reference, const CaseIndex* run, const TaskContext& context) {
@@ -132,28 +129,27 @@ CaseTable class_table(const Cases& cases, const TaskContext& context) {
   Truth truth;
   Predictions run;
   run.name = "prediction";
-  run.columns.multilabel = first.multilabel;
+  run.columns.multilabel = first.form == kFindings;
   std::vector<std::string>& classes = run.columns.classes;
-  for (std::size_t index = 0; !first.label_only && index < first.prediction.size(); ++index) {
+  for (std::size_t index = 0; first.form != kLabel && index < first.prediction.size(); ++index) {
     classes.push_back(std::to_string(index));
     run.columns.probabilities.emplace_back(index);
   }
+  if (first.form == kOneProbability) run.columns.probabilities.front().reset();
   for (const auto& [id, own] : cases) {
     truth.case_ids.push_back(id);
-    if (!own.label_only)
-      run.probabilities.insert(run.probabilities.end(), own.prediction.begin(),
-                               own.prediction.end());
-    if (own.multilabel) {
-      truth.present.insert(truth.present.end(), own.reference.begin(), own.reference.end());
+    if (own.form != kLabel) std::ranges::copy(own.prediction, back_inserter(run.probabilities));
+    if (own.form == kFindings) {
+      std::ranges::copy(own.reference, back_inserter(truth.present));
       continue;
     }
     truth.labels.push_back(format_real(own.reference[0]));
-    run.labels.push_back(own.label_only ? format_real(own.prediction[0])
-                                        : classes[most_probable(own.prediction)]);
-    if (own.label_only) classes.insert(classes.end(), {truth.labels.back(), run.labels.back()});
+    run.labels.push_back(own.form == kLabel ? format_real(own.prediction[0])
+                                            : classes[most_probable(own.prediction)]);
+    if (own.form == kLabel) classes.insert(classes.end(), {truth.labels.back(), run.labels.back()});
   }
   classes = distinct_classes(classes);
-  if (first.multilabel) truth.findings = classes;
+  if (first.form == kFindings) truth.findings = classes;
   truth.label_classes = distinct_classes(truth.labels);
   run.case_ids = truth.case_ids;
   run.absent_frames.resize(cases.size());
@@ -178,16 +174,17 @@ void ArrayCases::add(const std::string& case_id, ArrayView reference, ArrayView 
   complete(reference, "reference of case " + case_id);
   complete(prediction, "prediction of case " + case_id);
   const std::string& kind = context_.task.kind;
+  Diagnostics dropped;
   Cases added;
   Case& own = added[case_id];
   if (kind == "classification") {
     own = read_classes(reference, prediction, context_.task);
+    // A task that cannot use such references says so now, before more cases are added.
+    if (cases_.empty()) class_table(added, {context_.task, context_.pool, dropped});
   } else if (kind == "phase") {
-    own = {{},
-           labels_of(reference, phase::kNumberLimit - 1),
-           labels_of(prediction, phase::kNumberLimit - 1)};
+    const double highest = phase::kNumberLimit - 1;
+    own = {{}, labels_of(reference, highest), labels_of(prediction, highest)};
     // Scored alone, the video shows its errors now. Its warnings would be premature.
-    Diagnostics dropped;
     phase_table(added, {context_.task, context_.pool, dropped});
   } else if (prediction.shape != reference.shape) {
     fail_array(prediction, "Give it the reference's shape.", "shape-mismatch");
@@ -201,9 +198,7 @@ void ArrayCases::add(const std::string& case_id, ArrayView reference, ArrayView 
 }
 
 void ArrayCases::insert(Cases added) {
-  const auto form = [](const Case& own) {
-    return std::tuple(own.multilabel, own.label_only, own.prediction.size());
-  };
+  const auto form = [](const Case& own) { return std::pair(own.form, own.prediction.size()); };
   for (const auto& [id, own] : added) {
     if (cases_.contains(id)) {
       fail({"repeated-case", "", "case " + id, "It was added before.",

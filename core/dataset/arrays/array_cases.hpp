@@ -21,15 +21,16 @@ class ArrayCases {
   /// The table that files with the same values give.
   [[nodiscard]] CaseTable table(Diagnostics& warnings) const;
 
+  /// What the prediction of a classification holds.
+  enum class Form : std::uint8_t { kLabel, kOneProbability, kOneAClass, kFindings };
+
   /// Images are scored at once. Labels and phases wait for `table`, since all references together
   /// decide what the classes are.
   struct Case {
     CaseRow row{};
     std::vector<double> reference{};
     std::vector<double> prediction{};
-    /// Of a classification: whether the reference lists findings, and the prediction is a label.
-    bool multilabel = false;
-    bool label_only = false;
+    Form form = Form::kLabel;
   };
   using Cases = std::map<std::string, Case>;
 

@@ -84,6 +84,18 @@ TEST_F(EvaluatorAndFiles, AgreeOnProbabilities) {
   });
 }
 
+TEST_F(EvaluatorAndFiles, AgreeOnOneProbability) {
+  append("reference/t.csv", "case_id,label\n");
+  append("prediction/t.csv", "case_id,probability\n");
+  expect_same("classification", [&](Evaluator& evaluator, const std::string& id) {
+    const bool ill = id[1] % 2 == 0;
+    const float probability = static_cast<float>(random() % 8) / 8;
+    append("reference/t.csv", formatted("{},{:d}\n", id, ill));
+    append("prediction/t.csv", formatted("{},{}\n", id, probability));
+    evaluator.add(id, {&ill, {}}, {&probability, {}});
+  });
+}
+
 TEST_F(EvaluatorAndFiles, AgreeOnPhases) {
   expect_same("phase", [&](Evaluator& evaluator, const std::string& id) {
     std::array<std::int64_t, 12> truth{};
