@@ -9,7 +9,7 @@
 #include <map>
 
 #include "base/format.hpp"
-#include "io/files/output.hpp"
+#include "io/tables/utf8.hpp"
 
 namespace voxtally {
 namespace {
@@ -24,7 +24,7 @@ std::size_t display_width(std::string_view cell) {
 }
 
 void write_line(std::FILE* stream, std::string_view line) {
-  std::fputs((terminal_text(line) + '\n').c_str(), stream);
+  std::fputs((printable(line) + '\n').c_str(), stream);
 }
 
 }  // namespace
@@ -36,13 +36,13 @@ void print_table(const std::vector<std::vector<std::string>>& rows, std::size_t 
   for (const std::vector<std::string>& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t column = 0; column < row.size(); ++column) {
-      widths[column] = std::max(widths[column], display_width(terminal_text(row[column])));
+      widths[column] = std::max(widths[column], display_width(printable(row[column])));
     }
   }
   for (const std::vector<std::string>& row : rows) {
     std::string line;
     for (std::size_t column = 0; column < row.size(); ++column) {
-      const std::string padding(widths[column] - display_width(terminal_text(row[column])), ' ');
+      const std::string padding(widths[column] - display_width(printable(row[column])), ' ');
       line += (column < text_columns ? row[column] + padding : padding + row[column]) + "  ";
     }
     print_line(line.erase(line.find_last_not_of(' ') + 1));

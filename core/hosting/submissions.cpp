@@ -54,7 +54,7 @@ std::vector<std::string> submission_ids(const BenchmarkFolder& folder) {
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(folder.path_of(kSubmissionsFolder), ignored)) {
     const fs::path name = entry.path().filename();
-    if (is_litter(name.string())) continue;
+    if (is_system_file(name.string())) continue;
     if (entry.is_directory(ignored)) {
       if (!fs::is_empty(entry.path(), ignored)) ids.insert(name.string());
     } else if (name.extension() == ".zip") {

@@ -26,7 +26,7 @@ std::vector<PairedScore> compare_pair(const Study& study, const Metric& metric,
   std::vector<double> p_values;
   for (const std::uint32_t output : outputs) {
     if (!fits[0].estimator().reports(output)) continue;
-    Contenders models{.metric = metric, .rows = study.rows, .resampler = &study.resampler};
+    ComparedModels models{.metric = metric, .rows = study.rows, .resampler = &study.resampler};
     for (const MetricFit& fit : fits) {
       models.scores.push_back(fit.estimate(output));
       models.values.push_back(case_values(fit, metric, output, study.rows.size()));

@@ -67,7 +67,7 @@ std::string pairs_csv(const ImportedScores& scores, ThreadPool& pool) {
   for (const Metric& metric : study.metrics) {
     const std::vector<stats::MetricFit> fits = own.fits(metric);
     for (std::size_t output = 0; output < study.outputs.size(); ++output) {
-      stats::Contenders contenders{
+      stats::ComparedModels contenders{
           .metric = metric, .rows = study.rows, .resampler = &study.resampler};
       for (const stats::MetricFit& fit : fits) {
         contenders.scores.push_back(fit.estimate(output));

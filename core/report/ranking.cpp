@@ -37,7 +37,7 @@ double five_digits(double value) {
   return std::isfinite(value) ? parse_real(formatted("{:.5g}", value)).value_or(0) : kUndefined;
 }
 
-Pairs pairs_of(const Contenders& contenders, const PairTests& tests, RowSpan order,
+Pairs pairs_of(const ComparedModels& contenders, const PairTests& tests, RowSpan order,
                ThreadPool& pool) {
   const std::size_t models = order.size();
   std::vector<double> difference(models * models, kUndefined);
@@ -61,7 +61,7 @@ Pairs pairs_of(const Contenders& contenders, const PairTests& tests, RowSpan ord
 }
 
 /// Takes each model's `reported` scores, where there are any.
-Standings standings_of(const Contenders& contenders, const RankAnalysis& ranks, Ids ids,
+Standings standings_of(const ComparedModels& contenders, const RankAnalysis& ranks, Ids ids,
                        std::span<ModelAnalysis> models, ThreadPool& pool) {
   Standings standings{contenders.metric.better, std::string(ranks.method)};
   for (const auto& [method, ordering] : ranks.alternatives) {
@@ -84,10 +84,10 @@ Standings standings_of(const Contenders& contenders, const RankAnalysis& ranks, 
   return standings;
 }
 
-Contenders contenders_of(const Analysis& analysis) {
+ComparedModels contenders_of(const Analysis& analysis) {
   const Study& study = analysis.study;
-  Contenders contenders{study.ranking_metric(), {}, {}, study.rows, &study.resampler,
-                        study.patients};
+  ComparedModels contenders{study.ranking_metric(), {}, {}, study.rows, &study.resampler,
+                            study.patients};
   for (const ModelAnalysis& model : analysis.models) {
     contenders.scores.push_back(model.aggregate);
     contenders.values.push_back(model.values.back());
@@ -98,7 +98,7 @@ Contenders contenders_of(const Analysis& analysis) {
   return contenders;
 }
 
-Ordering order_without(const Study& study, Contenders rest, RowSpan left_out,
+Ordering order_without(const Study& study, ComparedModels rest, RowSpan left_out,
                        std::string_view method) {
   rest.rows = rows_without(study.rows, left_out);
   rest.patients = study.resampler.count_patients(rest.rows);
@@ -111,7 +111,7 @@ Ordering order_without(const Study& study, Contenders rest, RowSpan left_out,
   return order_by(rest, method, study.pool);
 }
 
-void leave_sites_out(TaskRanking& ranking, const Study& study, const Contenders& contenders,
+void leave_sites_out(TaskRanking& ranking, const Study& study, const ComparedModels& contenders,
                      const RankAnalysis& ranks) {
   const Task& task = *study.evaluation.task;
   if (task.site.empty()) return;
@@ -149,9 +149,10 @@ std::pair<const Metric*, std::vector<ValuesByOutput>> failure_values(Analysis& a
 }
 
 // Takes the models' per-case values.
-Suspects suspects_of(Analysis& analysis, const Contenders& contenders, std::string_view method) {
+Suspects suspects_of(Analysis& analysis, const ComparedModels& contenders,
+                     std::string_view method) {
   const Study& study = analysis.study;
-  if (study.runs.size() < kLeastWitnesses) return {};
+  if (study.runs.size() < kLeastFailingModels) return {};
   const auto [metric, values] = failure_values(analysis);
   if (metric == nullptr) return {};
 
@@ -183,7 +184,7 @@ Suspects suspects_of(Analysis& analysis, const Contenders& contenders, std::stri
 
 TaskRanking rank_task(Analysis& analysis) {
   const Study& study = analysis.study;
-  const Contenders contenders = contenders_of(analysis);
+  const ComparedModels contenders = contenders_of(analysis);
   const RankAnalysis ranks(contenders, study.settings.ranking, study.pool);
   TaskRanking ranking{.id = study.evaluation.task->id,
                       .metric = study.ranking_metric().id,
@@ -202,7 +203,7 @@ TaskRanking rank_task(Analysis& analysis) {
 CompositeRanking rank_composite(const Composite& composite, const ScoresByTask& by_task,
                                 const Sampler& sampler) {
   const TaskScores scores = composite.of(by_task);
-  Contenders contenders{.metric = {.better = scores.better}, .patients = scores.patients};
+  ComparedModels contenders{.metric = {.better = scores.better}, .patients = scores.patients};
   std::vector<std::string> ids;
   for (const auto& [id, score] : scores.by_model) {
     ids.push_back(id);

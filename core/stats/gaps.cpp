@@ -23,8 +23,8 @@ double bootstrap_gap_p(const Summary& gap, const Usage::Sides& sides, const Supp
   return test.two_sided();
 }
 
-GroupRecipe::GroupRecipe(std::span<const std::span<const double>> values, const Grouping& grouping,
-                         std::size_t least_cases) {
+TouchstoneTests::TouchstoneTests(std::span<const std::span<const double>> values,
+                                 const Grouping& grouping, std::size_t least_cases) {
   std::vector<std::vector<double>> cells;
   std::vector<std::pair<std::size_t, std::size_t>> model_and_group;
   for (std::size_t model = 0; model < values.size(); ++model) {

@@ -31,11 +31,11 @@ double bootstrap_gap_p(const Summary& gap, const Usage::Sides& sides, const Supp
 
 /// Touchstone's recipe: one Kruskal–Wallis test over the cells of models and groups and, if that
 /// is significant, Mann–Whitney tests between the groups within each model, Bonferroni-corrected.
-struct GroupRecipe {
+struct TouchstoneTests {
   /// `values` are by model and row. Cases in the unknown group, and groups with fewer values than
   /// `least_cases`, take no part.
-  GroupRecipe(std::span<const std::span<const double>> values, const Grouping& grouping,
-              std::size_t least_cases);
+  TouchstoneTests(std::span<const std::span<const double>> values, const Grouping& grouping,
+                  std::size_t least_cases);
 
   struct Finding {
     std::size_t model;

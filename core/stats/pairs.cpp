@@ -35,17 +35,17 @@ Differences by_patient(const Differences& by_case, std::size_t patient_limit) {
   return means;
 }
 
-Differences paired_differences(const Contenders& contenders, std::size_t first,
+Differences paired_differences(const ComparedModels& compared, std::size_t first,
                                std::size_t second) {
-  const Metric& metric = contenders.metric;
-  const Resampler& resampler = *contenders.resampler;
+  const Metric& metric = compared.metric;
+  const Resampler& resampler = *compared.resampler;
   const double blank = metric.blank_is_best ? metric.best() : kUndefined;
   Differences by_case;
-  by_case.amounts.reserve(contenders.rows.size());
-  by_case.patients.reserve(contenders.rows.size());
-  for (const std::uint32_t row : contenders.rows) {
-    const double one = contenders.values[first][row];
-    const double other = contenders.values[second][row];
+  by_case.amounts.reserve(compared.rows.size());
+  by_case.patients.reserve(compared.rows.size());
+  for (const std::uint32_t row : compared.rows) {
+    const double one = compared.values[first][row];
+    const double other = compared.values[second][row];
     if (std::isnan(one) && std::isnan(other)) continue;
     const double difference = (std::isnan(one) ? blank : one) - (std::isnan(other) ? blank : other);
     if (std::isnan(difference)) continue;
@@ -90,34 +90,34 @@ std::vector<double> signed_ranks_by_draw(const Differences& found, const Draws& 
   return deviates;
 }
 
-std::vector<double> deviates_by_draw(const Contenders& contenders, std::size_t first,
+std::vector<double> deviates_by_draw(const ComparedModels& compared, std::size_t first,
                                      std::size_t second) {
-  if (!contenders.values.empty()) {
-    return signed_ranks_by_draw(paired_differences(contenders, first, second),
-                                *contenders.resampler->draws());
+  if (!compared.values.empty()) {
+    return signed_ranks_by_draw(paired_differences(compared, first, second),
+                                *compared.resampler->draws());
   }
-  Estimate difference = difference_of(contenders.scores[first], contenders.scores[second]);
-  const double scale = orientation(contenders.metric) / summarise(difference).se;
+  Estimate difference = difference_of(compared.scores[first], compared.scores[second]);
+  const double scale = orientation(compared.metric) / summarise(difference).se;
   for (double& draw : difference.draws) draw *= scale;
   return difference.draws;
 }
 
 }  // namespace
 
-PairedTest test_pair(const Contenders& contenders, std::size_t first, std::size_t second) {
-  if (!contenders.values.empty())
-    return wilcoxon(paired_differences(contenders, first, second).amounts);
+PairedTest test_pair(const ComparedModels& compared, std::size_t first, std::size_t second) {
+  if (!compared.values.empty())
+    return wilcoxon(paired_differences(compared, first, second).amounts);
   const Summary difference =
-      summarise(difference_of(contenders.scores[first], contenders.scores[second]));
-  return bootstrap_test(orientation(contenders.metric) * difference.value, difference.se,
-                        contenders.patients);
+      summarise(difference_of(compared.scores[first], compared.scores[second]));
+  return bootstrap_test(orientation(compared.metric) * difference.value, difference.se,
+                        compared.patients);
 }
 
-PairTests::PairTests(const Contenders& contenders, ThreadPool& pool)
-    : models(contenders.scores.size()), p(models * models, kUndefined), pairs(models * models) {
+PairTests::PairTests(const ComparedModels& compared, ThreadPool& pool)
+    : models(compared.scores.size()), p(models * models, kUndefined), pairs(models * models) {
   pool.for_each(models, [&](std::size_t first) {
     for (std::size_t second = first + 1; second < models; ++second) {
-      const PairedTest test = test_pair(contenders, first, second);
+      const PairedTest test = test_pair(compared, first, second);
       p[at(first, second)] = test.p_greater;
       p[at(second, first)] = test.p_less;
       pairs[at(first, second)] = pairs[at(second, first)] = test.pairs;
@@ -136,20 +136,20 @@ std::size_t PairTests::wins(std::size_t model) const {
   return count;
 }
 
-std::vector<Estimate> count_wins(const Contenders& contenders, const PairTests& tests) {
+std::vector<Estimate> count_wins(const ComparedModels& compared, const PairTests& tests) {
   std::vector<Estimate> wins(tests.models);
   for (std::size_t model = 0; model < tests.models; ++model) {
-    if (std::isnan(contenders.scores[model].value)) continue;
+    if (std::isnan(compared.scores[model].value)) continue;
     wins[model].value = static_cast<double>(tests.wins(model));
   }
   return wins;
 }
 
-void add_wins_by_draw(std::span<Estimate> wins, const Contenders& contenders,
+void add_wins_by_draw(std::span<Estimate> wins, const ComparedModels& compared,
                       const PairTests& tests, ThreadPool& pool) {
   for (std::size_t model = 0; model < tests.models; ++model) {
     if (!std::isnan(wins[model].value))
-      wins[model].draws.resize(contenders.scores[model].draws.size());
+      wins[model].draws.resize(compared.scores[model].draws.size());
   }
   const auto undecided = std::ranges::count_if(tests.p_holm, [](double p) { return p >= kAlpha; });
   const double critical = normal_critical(kAlpha / std::max(1.0, static_cast<double>(undecided)));
@@ -157,7 +157,7 @@ void add_wins_by_draw(std::span<Estimate> wins, const Contenders& contenders,
   pool.for_each(tests.models, [&](std::size_t first) {
     for (std::size_t second = first + 1; second < tests.models; ++second) {
       if (wins[first].draws.empty() || wins[second].draws.empty()) continue;
-      const std::vector<double> deviates = deviates_by_draw(contenders, first, second);
+      const std::vector<double> deviates = deviates_by_draw(compared, first, second);
       // The counts are whole numbers, so the order of the threads cannot change their sum.
       const std::scoped_lock lock(counting);
       for (std::size_t draw = 0; draw < wins[first].draws.size(); ++draw) {

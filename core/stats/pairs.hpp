@@ -13,7 +13,7 @@
 namespace voxtally::stats {
 
 /// Models to compare by one score.
-struct Contenders {
+struct ComparedModels {
   /// Its direction, and what a blank case stands for.
   Metric metric{};
   std::vector<Estimate> scores{};
@@ -27,11 +27,11 @@ struct Contenders {
 
 /// `p_greater` is for `first` being better, whichever way the metric points. A rank test reads each
 /// patient's mean difference over the cases that both models have.
-PairedTest test_pair(const Contenders& contenders, std::size_t first, std::size_t second);
+PairedTest test_pair(const ComparedModels& compared, std::size_t first, std::size_t second);
 
 /// One-sided tests between all ordered pairs, which are one family for Holm's correction.
 struct PairTests {
-  PairTests(const Contenders& contenders, ThreadPool& pool);
+  PairTests(const ComparedModels& compared, ThreadPool& pool);
 
   [[nodiscard]] std::size_t at(std::size_t better, std::size_t worse) const {
     return better * models + worse;
@@ -47,11 +47,11 @@ struct PairTests {
 };
 
 /// By model: its significant wins, undefined where its score is.
-std::vector<Estimate> count_wins(const Contenders& contenders, const PairTests& tests);
+std::vector<Estimate> count_wins(const ComparedModels& compared, const PairTests& tests);
 
 /// A draw's tests use the normal approximation, at the level where Holm's procedure stopped on the
 /// data.
-void add_wins_by_draw(std::span<Estimate> wins, const Contenders& contenders,
+void add_wins_by_draw(std::span<Estimate> wins, const ComparedModels& compared,
                       const PairTests& tests, ThreadPool& pool);
 
 }  // namespace voxtally::stats

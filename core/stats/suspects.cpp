@@ -34,7 +34,7 @@ struct UsualScore {
 
 std::vector<Suspect> find_suspects(std::span<const std::span<const double>> values,
                                    const Metric& metric) {
-  if (values.size() < kLeastWitnesses) return {};
+  if (values.size() < kLeastFailingModels) return {};
   std::vector<UsualScore> usual_scores;
   for (const std::span<const double> own : values) usual_scores.emplace_back(own, metric.better);
 
@@ -54,7 +54,7 @@ std::vector<Suspect> find_suspects(std::span<const std::span<const double>> valu
       const double limit = usual_scores[model].limit;
       failing += (metric.better == Direction::kHigher ? value < limit : value > limit) ? 1 : 0;
     }
-    if (failing < kLeastWitnesses || 5 * failing < 4 * here.size()) continue;
+    if (failing < kLeastFailingModels || 5 * failing < 4 * here.size()) continue;
     suspects.push_back({row, failing, here.size(), quantile(here, 0.5), quantile(usual, 0.5)});
   }
   return suspects;

@@ -11,7 +11,7 @@
 namespace voxtally::stats {
 
 /// Fewer models than this may all fail on a case by chance.
-inline constexpr std::size_t kLeastWitnesses = 3;
+inline constexpr std::size_t kLeastFailingModels = 3;
 
 struct Suspect {
   std::uint32_t row = 0;

@@ -9,6 +9,7 @@
 #include "hosting/publish/catalogue.hpp"
 #include "hosting/publish/entry_list.hpp"
 #include "io/files/output.hpp"
+#include "io/tables/utf8.hpp"
 #include "report/receipt.hpp"
 
 namespace voxtally {
@@ -40,7 +41,7 @@ constexpr std::string_view kProblemsOpening = "voxtally leaderboard: problems of
 void write_private_problems(const BenchmarkFolder& folder, const Rebuild& rebuild) {
   std::string lines;
   for (const Problem& problem : rebuild.private_problems.problems()) {
-    lines += terminal_text(describe(problem)) + '\n';
+    lines += printable(describe(problem)) + '\n';
   }
   // What a file of that name holds above our heading is somebody else's, and stays.
   const File* file = folder.private_files.find(kPrivateProblemsFile);

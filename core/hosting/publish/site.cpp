@@ -58,7 +58,7 @@ std::vector<std::string> benchmark_folders(const std::string& path) {
   if (fs::exists(fs::path(path) / kBenchmarkFile, ignored)) return {path};
   std::set<std::string> folders;
   for (const fs::path& inner : fs::directory_iterator(path, ignored)) {
-    if (is_litter(inner.filename().string())) continue;
+    if (is_system_file(inner.filename().string())) continue;
     if (fs::exists(inner / kBenchmarkFile, ignored)) folders.insert(inner.string());
   }
   // Opening it then says what is missing.

@@ -105,7 +105,8 @@ class FolderWalk {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
       enforce(kEntryLimit, ++entries_, root_);
       const std::string name = entry.path().filename().string();
-      if (is_litter(name) || (prefix.empty() && std::ranges::count(skipped_, name) > 0)) continue;
+      if (is_system_file(name) || (prefix.empty() && std::ranges::count(skipped_, name) > 0))
+        continue;
       check_link(entry.path(), links_);
       if (entry.is_directory()) {
         visit(entry.path(), prefix + name + "/");

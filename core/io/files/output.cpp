@@ -11,7 +11,6 @@
 
 #include "base/error.hpp"
 #include "base/format.hpp"
-#include "io/tables/utf8.hpp"
 
 namespace voxtally {
 namespace {
@@ -152,7 +151,5 @@ FolderLock::FolderLock(const std::string& folder)
 FolderLock::~FolderLock() {
   if (descriptor_ >= 0) ::close(descriptor_);
 }
-
-std::string terminal_text(std::string_view value) { return printable(value); }
 
 }  // namespace voxtally

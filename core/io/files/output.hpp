@@ -41,7 +41,4 @@ class FolderLock {
   int descriptor_;
 };
 
-/// A user's text with control characters and invalid UTF-8 made visible, for a terminal.
-std::string terminal_text(std::string_view value);
-
 }  // namespace voxtally

@@ -33,7 +33,7 @@ std::optional<std::string> confined_path(std::string_view path) {
   return join(parts, "/");
 }
 
-bool is_litter(std::string_view path) {
+bool is_system_file(std::string_view path) {
   return std::ranges::any_of(split(path, '/'), [](std::string_view part) {
     return part.starts_with('.') || part.starts_with("~$") || part == "__MACOSX" ||
            part.ends_with(":Zone.Identifier") || equal_ignoring_case(part, "Thumbs.db") ||

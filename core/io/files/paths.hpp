@@ -22,12 +22,13 @@ bool has_extension(std::string_view path, std::initializer_list<std::string_view
 std::optional<std::string> confined_path(std::string_view path);
 
 /// Whether any part of the path is hidden, or is left there by an operating system or by Office.
-bool is_litter(std::string_view path);
+bool is_system_file(std::string_view path);
 
 /// Whether `path` could hold the voxels of `header`: it has the same folder and stem.
 bool is_companion(std::string_view path, std::string_view header);
 
-/// Leaves out litter and orders the rest. Throws an Error where a path occurs twice.
+/// Leaves out hidden and system files, and orders the rest. Throws an Error where a path occurs
+/// twice.
 Source make_source(std::string name, std::vector<File> files);
 
 }  // namespace voxtally

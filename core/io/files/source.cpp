@@ -67,7 +67,7 @@ Source Source::at(std::string_view path) const {
 }
 
 Source make_source(std::string name, std::vector<File> files) {
-  std::erase_if(files, [](const File& file) { return is_litter(file.path); });
+  std::erase_if(files, [](const File& file) { return is_system_file(file.path); });
   std::ranges::sort(files, {}, &File::path);
   Diagnostics repeats;
   for (std::size_t index = 1; index < files.size(); ++index) {

@@ -33,7 +33,7 @@ struct File {
 struct Source {
   /// What messages call it.
   std::string name{};
-  /// Ordered by path, without hidden files and the litter of operating systems.
+  /// Ordered by path, without hidden and system files.
   std::vector<File> files{};
   /// The user named one file, not a folder or an archive.
   bool single_file = false;

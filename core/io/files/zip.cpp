@@ -289,7 +289,7 @@ Source open_zip(const File& file) {
     const std::string name = decoded_name(
         best_name({stored_name.data(), info.size_filename}, {extra.data(), info.size_file_extra}));
     const auto path = confined_path(name);
-    if (name.ends_with('/') || name.ends_with('\\') || (path && is_litter(*path))) continue;
+    if (name.ends_with('/') || name.ends_with('\\') || (path && is_system_file(*path))) continue;
     inflated += std::min<std::uint64_t>(info.uncompressed_size, kInflatedLimit.most + 1);
     enforce(kInflatedLimit, inflated, file.name);
 

@@ -33,10 +33,10 @@ std::vector<GroupTest> Analysis::group_tests() const {
         if (!model.values[output].empty()) values.emplace_back(model.values[output]);
       }
       if (values.size() < models.size()) continue;
-      const GroupRecipe recipe(values, grouping, study.settings.min_group);
+      const TouchstoneTests recipe(values, grouping, study.settings.min_group);
       tests.push_back({crossed_name(grouping.columns), study.outputs[output],
                        recipe.kruskal_wallis_p, recipe.tests});
-      for (const GroupRecipe::Finding& found : recipe.significant) {
+      for (const TouchstoneTests::Finding& found : recipe.significant) {
         tests.back().significant.push_back(
             {study.ids[found.model], crossed_name(grouping.groups[found.first_group].values),
              crossed_name(grouping.groups[found.second_group].values), found.p,

@@ -14,7 +14,7 @@ constexpr std::array<std::string_view, 4> kMethods{"mean", "median", "mean_rank"
 
 // By model and row: its rank among the models on that case. A case counts only where all ranked
 // models have a value, or are rightly blank.
-std::vector<std::vector<double>> ranks_by_case(const Contenders& contenders) {
+std::vector<std::vector<double>> ranks_by_case(const ComparedModels& contenders) {
   const Metric& metric = contenders.metric;
   const std::size_t models = contenders.values.size();
   const auto is_ranked = [](const Estimate& score) { return !std::isnan(score.value); };
@@ -53,7 +53,7 @@ std::vector<Estimate> estimate_each(std::span<const std::vector<double>> values,
 }
 
 // `tests` are needed for wins alone.
-Ordering order(const Contenders& contenders, std::string_view method, const PairTests* tests,
+Ordering order(const ComparedModels& contenders, std::string_view method, const PairTests* tests,
                bool with_draws, ThreadPool& pool) {
   Ordering ordering{.better = contenders.metric.better};
   if (method == "mean") {
@@ -80,7 +80,7 @@ Ordering order(const Contenders& contenders, std::string_view method, const Pair
 
 }  // namespace
 
-std::string_view usable_method(const Contenders& contenders, std::string_view wanted) {
+std::string_view usable_method(const ComparedModels& contenders, std::string_view wanted) {
   return contenders.values.empty() && wanted != "wins" ? "mean" : wanted;
 }
 
@@ -97,13 +97,13 @@ bool Ordering::agrees_with(const Ordering& other) const {
          std::ranges::any_of(winners(), [&](std::size_t model) { return other.ranks[model] == 1; });
 }
 
-Ordering order_by(const Contenders& contenders, std::string_view method, ThreadPool& pool) {
+Ordering order_by(const ComparedModels& contenders, std::string_view method, ThreadPool& pool) {
   if (method != "wins") return order(contenders, method, nullptr, false, pool);
   const PairTests tests(contenders, pool);
   return order(contenders, method, &tests, false, pool);
 }
 
-RankAnalysis::RankAnalysis(const Contenders& contenders, std::string_view wanted_method,
+RankAnalysis::RankAnalysis(const ComparedModels& contenders, std::string_view wanted_method,
                            ThreadPool& pool)
     : method(usable_method(contenders, wanted_method)),
       tests(contenders, pool),

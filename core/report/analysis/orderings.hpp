@@ -13,7 +13,7 @@
 namespace voxtally::stats {
 
 /// `wanted`, or "mean" where it needs per-case values and the contenders have none.
-std::string_view usable_method(const Contenders& contenders, std::string_view wanted);
+std::string_view usable_method(const ComparedModels& contenders, std::string_view wanted);
 
 struct Ordering {
   /// By model: what the method ranks by.
@@ -27,10 +27,10 @@ struct Ordering {
 };
 
 /// Without draws.
-Ordering order_by(const Contenders& contenders, std::string_view method, ThreadPool& pool);
+Ordering order_by(const ComparedModels& contenders, std::string_view method, ThreadPool& pool);
 
 struct RankAnalysis {
-  RankAnalysis(const Contenders& contenders, std::string_view wanted_method, ThreadPool& pool);
+  RankAnalysis(const ComparedModels& contenders, std::string_view wanted_method, ThreadPool& pool);
 
   /// Whether it is ranked, and no model of rank 1 is significantly better.
   [[nodiscard]] bool tied_with_leader(std::size_t model) const;

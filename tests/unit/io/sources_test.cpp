@@ -8,6 +8,7 @@
 
 #include "files.hpp"
 #include "io/files/output.hpp"
+#include "io/tables/utf8.hpp"
 
 namespace voxtally {
 namespace {
@@ -184,9 +185,9 @@ TEST_F(Disk, TwoWritersAtOnceLeaveOneWholeFile) {
 #endif
 
 TEST(TerminalText, ShowsWhatWouldActOnATerminal) {
-  EXPECT_EQ(terminal_text("é肝😀 \x1B[2J\n"), "é肝😀 \\x1b[2J\\x0a");
-  EXPECT_EQ(terminal_text("\xC2\x9B\xFF\xED\xA0\x80"), "\\xc2\\x9b\\xff\\xed\\xa0\\x80");
-  EXPECT_EQ(terminal_text("\xE2\x80\xAE"), "\\xe2\\x80\\xae");
+  EXPECT_EQ(printable("é肝😀 \x1B[2J\n"), "é肝😀 \\x1b[2J\\x0a");
+  EXPECT_EQ(printable("\xC2\x9B\xFF\xED\xA0\x80"), "\\xc2\\x9b\\xff\\xed\\xa0\\x80");
+  EXPECT_EQ(printable("\xE2\x80\xAE"), "\\xe2\\x80\\xae");
 }
 
 }  // namespace

@@ -73,10 +73,11 @@ TEST(Ranks, ShareTiesAndTheChanceOfBeingFirst) {
 
 TEST(Pairs, LetARightlyEmptyPredictionBeatAFalsePositive) {
   const Resampler resampler(nullptr, all_rows(4));
-  Contenders models{.metric = {.blank_is_best = true},
-                    .values = {{kUndefined, kUndefined, kUndefined, 0.9}, {0, 0, kUndefined, 0.8}},
-                    .rows = all_rows(4),
-                    .resampler = &resampler};
+  ComparedModels models{
+      .metric = {.blank_is_best = true},
+      .values = {{kUndefined, kUndefined, kUndefined, 0.9}, {0, 0, kUndefined, 0.8}},
+      .rows = all_rows(4),
+      .resampler = &resampler};
   EXPECT_EQ(test_pair(models, 0, 1).pairs, 3);
   EXPECT_EQ(test_pair(models, 0, 1).p_greater, 1.0 / 8);
   models.metric.blank_is_best = false;
