@@ -4,7 +4,6 @@
 
 #include "base/format.hpp"
 #include "cli/commands.hpp"
-#include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
 
 namespace voxtally {
@@ -13,7 +12,6 @@ namespace {
 struct AuditFlags {
   std::string benchmark;
   std::string private_folder;
-  int threads = 0;
 };
 
 void print_sizes(const Audit& audit) {
@@ -37,9 +35,7 @@ void print_agreement(const Audit& audit) {
   print_table(rows, 2);
 }
 
-void run_audit(const AuditFlags& flags, Diagnostics& diagnostics) {
-  ThreadPool pool(flags.threads);
-  Runtime runtime{pool, diagnostics};
+void run_audit(const AuditFlags& flags, Runtime& runtime) {
   const Audit audit =
       audit_benchmark(BenchmarkFolder(flags.benchmark, flags.private_folder), runtime);
   print_sizes(audit);
@@ -54,8 +50,8 @@ Command audit_command() {
           .summary = "Check a benchmark's data; the output is private",
           .examples = {"voxtally audit my-benchmark"},
           .arguments = {benchmark_argument(flags->benchmark),
-                        private_argument(flags->private_folder), threads_argument(flags->threads)},
-          .run = [flags](Diagnostics& diagnostics) { run_audit(*flags, diagnostics); }};
+                        private_argument(flags->private_folder), threads_argument()},
+          .run = [flags](Runtime& runtime) { run_audit(*flags, runtime); }};
 }
 
 }  // namespace voxtally

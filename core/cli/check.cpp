@@ -4,7 +4,6 @@
 
 #include "base/format.hpp"
 #include "cli/commands.hpp"
-#include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
 
 namespace voxtally {
@@ -14,12 +13,9 @@ struct CheckFlags {
   std::string benchmark;
   std::string submission;
   std::string split;
-  int threads = 0;
 };
 
-void run_check(const CheckFlags& flags, Diagnostics& diagnostics) {
-  ThreadPool pool(flags.threads);
-  Runtime runtime{pool, diagnostics};
+void run_check(const CheckFlags& flags, Runtime& runtime) {
   const BenchmarkFolder folder(flags.benchmark);
   for (const CheckedTask& checked :
        check_submission(folder, flags.submission, flags.split, runtime)) {
@@ -42,8 +38,8 @@ Command check_command() {
                         {"SUBMISSION", "", "A file, folder or zip", &flags->submission, true},
                         {"--split", "ID", "Only this split, and the files that name none",
                          &flags->split},
-                        threads_argument(flags->threads)},
-          .run = [flags](Diagnostics& diagnostics) { run_check(*flags, diagnostics); }};
+                        threads_argument()},
+          .run = [flags](Runtime& runtime) { run_check(*flags, runtime); }};
 }
 
 }  // namespace voxtally

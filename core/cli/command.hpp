@@ -7,7 +7,8 @@
 #include <variant>
 #include <vector>
 
-#include "base/error.hpp"
+#include "dataset/evaluate.hpp"
+#include "evaluation/open_task.hpp"
 
 namespace voxtally {
 
@@ -35,7 +36,7 @@ struct Command {
   std::vector<Argument> arguments{};
   /// An Error that it throws, or an error that it records, gives exit status 1. All problems are
   /// printed when it ends.
-  std::function<void(Diagnostics& diagnostics)> run{};
+  std::function<void(Runtime& runtime)> run{};
 };
 
 /// Flags that do not go together, or a value of the wrong form: exit status 2.
@@ -43,10 +44,26 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// `--threads`, where 0 stands for one a processor.
-Argument threads_argument(int& threads);
+inline constexpr std::string_view kThreadsFlag = "--threads";
+
+/// It sizes the runtime's pool. A command without it has one thread.
+Argument threads_argument();
 Argument bootstrap_argument(std::optional<int>& draws);
 /// `--by`, whose values `parse_subgroup` reads.
 Argument by_argument(std::vector<std::string>& by);
+Argument benchmark_argument(std::string& folder);
+Argument private_argument(std::string& folder);
+Argument cache_argument(std::string& folder);
+Argument date_argument(std::string& date);
+
+/// From "I/N", where I runs from 1 to N. Nothing for "". Throws a UsageError on all else.
+std::optional<Shard> parse_shard(const std::string& typed);
+
+/// Throws an Error unless the path names one file.
+File open_file(const std::string& path);
+
+/// Where the templates or the site's app were installed: in share/voxtally beside bin/, unless the
+/// variable VOXTALLY_RESOURCES names another folder.
+std::string resource_path(const std::string& name);
 
 }  // namespace voxtally

@@ -1,8 +1,6 @@
 // The subcommands, each defined in the file of its name.
 #pragma once
 
-#include <vector>
-
 #include "cli/command.hpp"
 
 namespace voxtally {
@@ -21,8 +19,5 @@ Command ledger_command();
 Command leaderboard_command();
 Command site_command();
 Command describe_command();
-
-/// In the order of `--help`.
-std::vector<Command> all_commands();
 
 }  // namespace voxtally

@@ -4,7 +4,6 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/results.hpp"
-#include "cli/terminal.hpp"
 #include "evaluation/scoring.hpp"
 #include "tasks/registry.hpp"
 
@@ -43,14 +42,12 @@ CompareOptions options_of(const CompareFlags& flags) {
   return options;
 }
 
-void run_compare(const CompareFlags& flags, Diagnostics& diagnostics) {
+void run_compare(const CompareFlags& flags, Runtime& runtime) {
   const CompareOptions options = options_of(flags);
   protect_files(flags.results.all(), {flags.reference, flags.prediction, options.metadata});
-  ThreadPool pool(options.threads);
-  Runtime runtime{pool, diagnostics, progress_bar()};
   const SplitEvaluation evaluation =
       evaluate_plan(plan_comparison(flags.reference, flags.prediction, options, runtime), runtime);
-  write_results(flags.results, evaluation, pool);
+  write_results(flags.results, evaluation, runtime.pool);
 }
 
 }  // namespace
@@ -85,8 +82,8 @@ Command compare_command() {
                     bootstrap_argument(flags->bootstrap),
                     {"--dataset", "NAME", "Seeds the draws, as a benchmark's dataset does",
                      &options.dataset},
-                    threads_argument(options.threads)},
-      .run = [flags](Diagnostics& diagnostics) { run_compare(*flags, diagnostics); }};
+                    threads_argument()},
+      .run = [flags](Runtime& runtime) { run_compare(*flags, runtime); }};
   add_result_arguments(command, flags->results);
   return command;
 }

@@ -4,7 +4,6 @@
 
 #include "base/format.hpp"
 #include "cli/commands.hpp"
-#include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
 #include "hosting/folder.hpp"
 
@@ -14,10 +13,9 @@ namespace {
 struct InitFlags {
   std::string folder;
   InitOptions options;
-  int threads = 0;
 };
 
-void run_init(InitFlags flags, Diagnostics& diagnostics) {
+void run_init(InitFlags flags, Runtime& runtime) {
   const InitOptions& options = flags.options;
   if (options.references.empty() && (options.template_name.empty() || !options.metadata.empty())) {
     throw UsageError("Give --template, --references or both. --metadata needs --references.");
@@ -28,8 +26,6 @@ void run_init(InitFlags flags, Diagnostics& diagnostics) {
         "A template sets --kind, --patient and --by itself; edit benchmark.json instead.");
   }
   flags.options.templates = resource_path("templates");
-  ThreadPool pool(flags.threads);
-  Runtime runtime{pool, diagnostics};
   const Benchmark benchmark = init_benchmark(flags.folder, options, runtime);
   print_line(formatted("Started {} in {}, with {}.", benchmark.id, flags.folder,
                        counted(benchmark.tasks.size(), "task")));
@@ -62,8 +58,8 @@ Command init_command() {
            {"--patient", "COLUMN", "The patient or video of a case", &options.patient},
            {"--by", "COLUMN", "A subgroup, as in compare; may repeat", &options.by},
            {"--public-key", "KEY", "The age recipient for test predictions", &options.public_key},
-           threads_argument(flags->threads)},
-      .run = [flags](Diagnostics& diagnostics) { run_init(*flags, diagnostics); }};
+           threads_argument()},
+      .run = [flags](Runtime& runtime) { run_init(*flags, runtime); }};
 }
 
 }  // namespace voxtally

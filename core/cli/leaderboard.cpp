@@ -4,7 +4,6 @@
 
 #include "base/format.hpp"
 #include "cli/commands.hpp"
-#include "cli/hosting_arguments.hpp"
 #include "cli/result_files.hpp"
 #include "cli/terminal.hpp"
 #include "hosting/publish/publish.hpp"
@@ -17,7 +16,6 @@ struct LeaderboardFlags {
   std::string private_folder;
   std::string cache;
   std::string shard;
-  int threads = 0;
 };
 
 void print_board(const SplitResults& shown, const std::string& track, const TaskRanking& ranking) {
@@ -46,11 +44,9 @@ void print_boards(const Leaderboard& leaderboard) {
   }
 }
 
-void run_leaderboard(const LeaderboardFlags& flags, Diagnostics& diagnostics) {
+void run_leaderboard(const LeaderboardFlags& flags, Runtime& runtime) {
   Cache cache{flags.cache, parse_shard(flags.shard)};
   if (cache.shard && cache.folder.empty()) throw UsageError("--shard needs --cache.");
-  ThreadPool pool(flags.threads);
-  Runtime runtime{pool, diagnostics};
   const BenchmarkFolder folder(flags.benchmark, flags.private_folder);
   protect_benchmark(flags.cache);
   const std::vector<Split>& splits = folder.benchmark.splits;
@@ -90,8 +86,8 @@ Command leaderboard_command() {
                         cache_argument(flags->cache),
                         {"--shard", "I/N", "Only fill this share of the cache; I runs from 1 to N",
                          &flags->shard},
-                        threads_argument(flags->threads)},
-          .run = [flags](Diagnostics& diagnostics) { run_leaderboard(*flags, diagnostics); }};
+                        threads_argument()},
+          .run = [flags](Runtime& runtime) { run_leaderboard(*flags, runtime); }};
 }
 
 }  // namespace voxtally

@@ -3,7 +3,6 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
 #include "hosting/ledger/access.hpp"
 
@@ -30,10 +29,8 @@ void print_entries(std::span<const LedgerEntry> entries) {
   if (!entries.empty()) print_table(rows, rows.front().size());
 }
 
-void record(const LedgerFlags& flags, Diagnostics& diagnostics) {
+void record(const LedgerFlags& flags, Runtime& runtime) {
   if (trim(flags.approver).empty()) throw UsageError("`ledger record` needs --approver.");
-  ThreadPool pool;
-  Runtime runtime{pool, diagnostics};
   const std::vector<LedgerEntry> added =
       record_accesses(flags.benchmark, flags.private_folder, flags.submissions, flags.approver,
                       flags.date, runtime);
@@ -67,8 +64,8 @@ Command ledger_command() {
                         date_argument(flags->date),
                         private_argument(flags->private_folder),
                         {"--head", "SHA256", "verify: a head that you saw earlier", &flags->head}},
-          .run = [flags](Diagnostics& diagnostics) {
-            flags->action == "record" ? record(*flags, diagnostics) : verify(*flags);
+          .run = [flags](Runtime& runtime) {
+            flags->action == "record" ? record(*flags, runtime) : verify(*flags);
           }};
 }
 

@@ -81,14 +81,21 @@ void flush_results(Diagnostics& diagnostics) {
 }
 
 ExitStatus run(const Command& command, const CLI::App& parser) {
-  for (const Argument& argument : command.arguments) {
+  int threads = 1;
+  for (Argument argument : command.arguments) {
+    if (argument.name == kThreadsFlag) {
+      threads = 0;
+      argument.target = &threads;
+    }
     for (const std::string& typed : parser.get_option(argument.name)->results()) {
       std::visit(Store{argument, typed}, argument.target);
     }
   }
   Diagnostics diagnostics;
   try {
-    diagnostics.attempt([&] { command.run(diagnostics); });
+    ThreadPool pool(threads);
+    Runtime runtime{pool, diagnostics, progress_bar()};
+    diagnostics.attempt([&] { command.run(runtime); });
   } catch (const std::bad_alloc&) {
     diagnostics.add({.code = "out-of-memory",
                      .message = "There is not enough memory for this input.",
@@ -102,7 +109,12 @@ ExitStatus run(const Command& command, const CLI::App& parser) {
 }
 
 ExitStatus run_program(int argument_count, char** arguments) {
-  std::vector<Command> commands = all_commands();
+  // In the order of --help.
+  std::vector commands{compare_command(), score_command(),   rank_command(),
+                       check_command(),   verify_command(),  merge_command(),
+                       init_command(),    split_command(),   audit_command(),
+                       release_command(), ledger_command(),  leaderboard_command(),
+                       site_command(),    describe_command()};
   CLI::App program("Scores medical-imaging predictions and builds leaderboards.", "voxtally");
   program.set_version_flag("--version", formatted("voxtally {}", version()));
   program.require_subcommand(0, 1);

@@ -1,7 +1,6 @@
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "cli/hosting_arguments.hpp"
 #include "cli/score.hpp"
 #include "evaluation/scoring.hpp"
 
@@ -12,17 +11,15 @@ struct MergeFlags : ScoreFlags {
   std::vector<std::string> tables;
 };
 
-void run_merge(const MergeFlags& flags, Diagnostics& diagnostics) {
+void run_merge(const MergeFlags& flags, Runtime& runtime) {
   std::vector<std::string> inputs = flags.tables;
   inputs.insert(inputs.end(), {flags.benchmark, flags.submission});
   protect_files(flags.results.all(), inputs);
-  ThreadPool pool(flags.options.threads);
-  Runtime runtime{pool, diagnostics};
   std::vector<File> files;
   for (const std::string& path : flags.tables) files.push_back(open_file(path));
   const Plan plan = plan_scoring(flags.benchmark, flags.submission, flags.options, runtime);
   const SplitEvaluation evaluation = merge_shards(plan, files, runtime);
-  write_results(flags.results, evaluation, pool);
+  write_results(flags.results, evaluation, runtime.pool);
 }
 
 }  // namespace
@@ -33,7 +30,7 @@ Command merge_command() {
       .name = "merge",
       .summary = "Join the shards of `score`, and give its results",
       .examples = {"voxtally merge my-benchmark/ predictions/ *.tables --json report.json"},
-      .run = [flags](Diagnostics& diagnostics) { run_merge(*flags, diagnostics); }};
+      .run = [flags](Runtime& runtime) { run_merge(*flags, runtime); }};
   add_score_arguments(command, *flags);
   command.arguments.push_back({"TABLES", "", "The files of all shards", &flags->tables, true});
   return command;

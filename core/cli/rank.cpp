@@ -16,7 +16,6 @@ struct RankFlags {
   std::string metadata;
   std::vector<std::string> by;
   std::optional<int> bootstrap;
-  int threads = 0;
   Task task{.id = "scores"};
   ImportOptions options;
   StatisticsSpec settings;
@@ -34,7 +33,7 @@ ImportOptions options_of(const RankFlags& flags) {
   return options;
 }
 
-void run_rank(const RankFlags& flags, Diagnostics& diagnostics) {
+void run_rank(const RankFlags& flags, Runtime& runtime) {
   StatisticsSpec settings = flags.settings;
   settings.draws = flags.bootstrap.value_or(settings.draws);
   const std::vector<ModelFiles> models = find_models(open_source(flags.folder));
@@ -47,14 +46,13 @@ void run_rank(const RankFlags& flags, Diagnostics& diagnostics) {
 
   Task task = flags.task;
   for (const std::string& typed : flags.by) task.subgroups.push_back(parse_subgroup(typed));
-  const ImportedScores scores = import_scores(task, models, options_of(flags), diagnostics);
-  ThreadPool pool(flags.threads);
+  const ImportedScores scores = import_scores(task, models, options_of(flags), runtime.diagnostics);
   const bool every_class = !flags.summary.empty() || !flags.json.empty();
   const TaskRanking ranking =
-      rank_imported(scores, settings, pool, every_class ? SIZE_MAX : kMostBoardClasses);
+      rank_imported(scores, settings, runtime.pool, every_class ? SIZE_MAX : kMostBoardClasses);
   require_own_results(results);
   if (!flags.summary.empty()) write_result(flags.summary, summary_csv(ranking));
-  if (!flags.pairs.empty()) write_result(flags.pairs, pairs_csv(scores, pool));
+  if (!flags.pairs.empty()) write_result(flags.pairs, pairs_csv(scores, runtime.pool));
   if (!flags.json.empty())
     write_result(flags.json, ranking_json(ranking, {settings.draws, settings.seed}));
   if (std::ranges::count(results, kStandardOutput) == 0) print_ranking(ranking);
@@ -94,13 +92,13 @@ Command rank_command() {
             false,
             {"auto", "fisher", "touchstone"}},
            bootstrap_argument(flags->bootstrap),
-           threads_argument(flags->threads),
+           threads_argument(),
            {"--json", "FILE", "Write the full ranking; - for standard output", &flags->json},
            {"--summary", "FILE", "Write CSV: model,subgroup,class,metric,value,low,high,n",
             &flags->summary},
            {"--pairs", "FILE", "Write CSV: metric,class,better,worse,pairs,p,p_holm",
             &flags->pairs}},
-      .run = [flags](Diagnostics& diagnostics) { run_rank(*flags, diagnostics); }};
+      .run = [flags](Runtime& runtime) { run_rank(*flags, runtime); }};
 }
 
 }  // namespace voxtally

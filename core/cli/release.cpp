@@ -2,7 +2,6 @@
 
 #include "base/format.hpp"
 #include "cli/commands.hpp"
-#include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
 #include "hosting/curation/make_release.hpp"
 #include "io/files/output.hpp"
@@ -15,13 +14,10 @@ struct ReleaseFlags {
   std::string private_folder;
   Release release;
   bool renew_quota = false;
-  int threads = 0;
 };
 
-void run_release(const ReleaseFlags& flags, Diagnostics& diagnostics) {
+void run_release(const ReleaseFlags& flags, Runtime& runtime) {
   const FolderLock lock(folder_of_benchmark(flags.benchmark));
-  ThreadPool pool(flags.threads);
-  Runtime runtime{pool, diagnostics};
   const Release release = make_release(BenchmarkFolder(flags.benchmark, flags.private_folder),
                                        flags.release, flags.renew_quota, runtime);
   print_line(formatted("Release {} of {}", release.name, release.date));
@@ -51,8 +47,8 @@ Command release_command() {
                      &flags->renew_quota},
                     date_argument(flags->release.date),
                     private_argument(flags->private_folder),
-                    threads_argument(flags->threads)},
-      .run = [flags](Diagnostics& diagnostics) { run_release(*flags, diagnostics); }};
+                    threads_argument()},
+      .run = [flags](Runtime& runtime) { run_release(*flags, runtime); }};
 }
 
 }  // namespace voxtally

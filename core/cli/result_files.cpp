@@ -1,6 +1,5 @@
 #include "cli/result_files.hpp"
 
-#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 

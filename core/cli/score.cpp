@@ -4,7 +4,6 @@
 
 #include "base/format.hpp"
 #include "cli/commands.hpp"
-#include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
 #include "evaluation/scoring.hpp"
 #include "io/files/output.hpp"
@@ -18,7 +17,7 @@ struct ShardedScoreFlags : ScoreFlags {
   std::string tables;
 };
 
-void run_score(const ShardedScoreFlags& flags, Diagnostics& diagnostics) {
+void run_score(const ShardedScoreFlags& flags, Runtime& runtime) {
   const std::optional<Shard> shard = parse_shard(flags.shard);
   if (shard.has_value() == flags.tables.empty())
     throw UsageError("--shard and --tables go together.");
@@ -29,8 +28,6 @@ void run_score(const ShardedScoreFlags& flags, Diagnostics& diagnostics) {
   protect_files(shard ? std::vector{flags.tables} : flags.results.all(),
                 {flags.benchmark, flags.submission});
   protect_benchmark(flags.cache);
-  ThreadPool pool(flags.options.threads);
-  Runtime runtime{pool, diagnostics, progress_bar()};
   const Plan plan = plan_scoring(flags.benchmark, flags.submission, flags.options, runtime);
   if (shard) {
     require_own_results({&flags.tables, 1});
@@ -41,7 +38,7 @@ void run_score(const ShardedScoreFlags& flags, Diagnostics& diagnostics) {
   const SplitEvaluation evaluation = flags.cache.empty()
                                          ? evaluate_plan(plan, runtime)
                                          : evaluate_cached(plan, flags.cache, runtime);
-  write_results(flags.results, evaluation, pool);
+  write_results(flags.results, evaluation, runtime.pool);
 }
 
 }  // namespace
@@ -57,7 +54,7 @@ void add_score_arguments(Command& command, ScoreFlags& flags) {
        &options.references},
       by_argument(options.by),
       bootstrap_argument(options.bootstrap),
-      threads_argument(options.threads)};
+      threads_argument()};
   add_result_arguments(command, flags.results);
   command.arguments.push_back(
       {"--receipt", "FILE", "Write a receipt, which `verify` recomputes", &flags.results.receipt});
@@ -69,7 +66,7 @@ Command score_command() {
                   .summary = "Score a submission on a benchmark",
                   .examples = {"voxtally score my-benchmark/ predictions.zip --json report.json",
                                "voxtally score my-benchmark/ liver.csv --task liver --split dev"},
-                  .run = [flags](Diagnostics& diagnostics) { run_score(*flags, diagnostics); }};
+                  .run = [flags](Runtime& runtime) { run_score(*flags, runtime); }};
   add_score_arguments(command, *flags);
   command.arguments.insert(
       command.arguments.end(),

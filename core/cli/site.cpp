@@ -5,7 +5,6 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
 
 namespace voxtally {
@@ -15,12 +14,9 @@ struct SiteFlags {
   std::vector<std::string> benchmarks;
   std::string out = "site";
   std::string app;
-  int threads = 0;
 };
 
-void run_site(const SiteFlags& flags, Diagnostics& diagnostics) {
-  ThreadPool pool(flags.threads);
-  Runtime runtime{pool, diagnostics};
+void run_site(const SiteFlags& flags, Runtime& runtime) {
   const std::string app = flags.app.empty() ? resource_path("site") : flags.app;
   const std::vector<std::string> ids = write_site(flags.benchmarks, app, flags.out, runtime);
   print_line(formatted("Wrote {} with {}.", flags.out, join(ids, ", ")));
@@ -38,8 +34,8 @@ Command site_command() {
                         {"--out", "FOLDER", "Where to write it; site by default", &flags->out},
                         {"--app", "FOLDER", "The built app, in place of the installed one",
                          &flags->app},
-                        threads_argument(flags->threads)},
-          .run = [flags](Diagnostics& diagnostics) { run_site(*flags, diagnostics); }};
+                        threads_argument()},
+          .run = [flags](Runtime& runtime) { run_site(*flags, runtime); }};
 }
 
 }  // namespace voxtally

@@ -2,7 +2,6 @@
 
 #include "base/format.hpp"
 #include "cli/commands.hpp"
-#include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
 #include "hosting/curation/hold_out.hpp"
 
@@ -17,9 +16,7 @@ struct SplitFlags {
   std::vector<std::string> balance;
 };
 
-void run_split(const SplitFlags& flags, Diagnostics& diagnostics) {
-  ThreadPool pool;
-  Runtime runtime{pool, diagnostics};
+void run_split(const SplitFlags& flags, Runtime& runtime) {
   HoldOutOptions options{.seed = static_cast<std::uint64_t>(flags.seed), .balance = flags.balance};
   options.share = flags.share.value_or(options.share);
   std::vector<std::vector<std::string>> rows{{"task", "group", "development", "test"}};
@@ -52,7 +49,7 @@ Command split_command() {
                         {"--balance", "COLUMN", "In place of hosting.audit.balance; may repeat",
                          &flags->balance},
                         private_argument(flags->private_folder)},
-          .run = [flags](Diagnostics& diagnostics) { run_split(*flags, diagnostics); }};
+          .run = [flags](Runtime& runtime) { run_split(*flags, runtime); }};
 }
 
 }  // namespace voxtally

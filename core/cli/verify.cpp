@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "cli/hosting_arguments.hpp"
 #include "cli/terminal.hpp"
 
 namespace voxtally {
@@ -14,12 +13,9 @@ struct VerifyFlags {
   std::string benchmark;
   std::string submission;
   std::string references;
-  int threads = 0;
 };
 
-void run_verify(const VerifyFlags& flags, Diagnostics& diagnostics) {
-  ThreadPool pool(flags.threads);
-  Runtime runtime{pool, diagnostics, progress_bar()};
+void run_verify(const VerifyFlags& flags, Runtime& runtime) {
   const Verified verified = verify_receipt(open_file(flags.receipt), flags.benchmark,
                                            flags.submission, flags.references, runtime);
   if (verified == Verified::kListed) {
@@ -48,8 +44,8 @@ Command verify_command() {
                      &flags->submission, true},
                     {"--references", "FOLDER",
                      "Where the split is, if not in the benchmark's folder", &flags->references},
-                    threads_argument(flags->threads)},
-      .run = [flags](Diagnostics& diagnostics) { run_verify(*flags, diagnostics); }};
+                    threads_argument()},
+      .run = [flags](Runtime& runtime) { run_verify(*flags, runtime); }};
 }
 
 }  // namespace voxtally

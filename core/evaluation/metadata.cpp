@@ -8,7 +8,6 @@
 #include "base/text.hpp"
 #include "dataset/coverage.hpp"
 #include "io/images/images.hpp"
-#include "io/tables/csv.hpp"
 
 namespace voxtally {
 namespace {

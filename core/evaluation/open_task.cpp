@@ -4,20 +4,14 @@
 
 #include "base/format.hpp"
 #include "base/sha256.hpp"
-#include "dataset/reader.hpp"
 #include "evaluation/metadata.hpp"
 
 namespace voxtally {
-namespace {
 
-/// A reference table may hold the metadata columns itself.
-std::optional<File> metadata_of(const TaskFiles& files, const Reference& reference) {
-  if (files.metadata) return files.metadata;
+const File* reference_table(const Reference& reference) {
   const bool one_table = reference.inputs.size() == 1 && reference.inputs.front().key == "table";
-  return one_table ? std::optional(reference.inputs.front().file) : std::nullopt;
+  return one_table ? &reference.inputs.front().file : nullptr;
 }
-
-}  // namespace
 
 TaskFiles find_task_files(const Source& data, const Task& task, const Split& split) {
   const auto declared = task.data.find(split.id);
@@ -40,9 +34,12 @@ OpenTask::OpenTask(const Task& definition, const Split& split, TaskFiles task_fi
     : task(definition),
       files(std::move(task_files)),
       context{task.spec, runtime.pool, runtime.diagnostics, !split.is_private()},
-      reference(open_reference(files.reference, context)),
-      cohort(read_cohort(task, reference->case_ids, metadata_of(files, *reference),
-                         runtime.diagnostics, reference->frames)) {}
+      reference(open_reference(files.reference, context)) {
+  // A reference table may hold the metadata columns itself.
+  std::optional<File> metadata = files.metadata;
+  if (!metadata && reference_table(*reference) != nullptr) metadata = *reference_table(*reference);
+  cohort = read_cohort(task, reference->case_ids, metadata, runtime.diagnostics, reference->frames);
+}
 
 Evaluation OpenTask::begin_evaluation(std::vector<std::string> dataset_patients) const {
   Evaluation evaluation(task, cohort, std::move(dataset_patients));

@@ -33,6 +33,9 @@ struct TaskFiles {
 /// `data` is the folder that holds the split: the benchmark's own, or the private one.
 TaskFiles find_task_files(const Source& data, const Task& task, const Split& split);
 
+/// The reference's file, where all its cases are rows of one table. Otherwise null.
+const File* reference_table(const Reference& reference);
+
 /// Neither copied nor moved, since the reference points to the context.
 struct OpenTask {
   /// Throws an Error with all that is wrong short of decoding cases.

@@ -70,16 +70,6 @@ void warn_of_few_runs(const SubmittedTask& sent, int required, Diagnostics& diag
                     .remedy = "Add runs, or the board will flag too few."});
 }
 
-PlannedTask plan_task(std::unique_ptr<OpenTask> open, std::vector<RunFiles> runs) {
-  PlannedTask planned{.open = std::move(open), .runs = std::move(runs)};
-  for (const RunFiles& run : planned.runs) {
-    std::unique_ptr<CaseIndex>& side = planned.predictions.emplace_back();
-    planned.open->context.diagnostics.attempt(
-        [&] { side = planned.open->reference->open_prediction(run.source); });
-  }
-  return planned;
-}
-
 /// The tasks that were submitted, and those whose patients share their draws.
 OpenTasks open_tasks(const Plan& plan, const Source& data, std::span<const SubmittedTask> submitted,
                      Runtime& runtime) {
@@ -109,6 +99,16 @@ OpenTasks open_tasks(const Plan& plan, const Source& data, std::span<const Submi
 }
 
 }  // namespace
+
+PlannedTask plan_task(std::unique_ptr<OpenTask> open, std::vector<RunFiles> runs) {
+  PlannedTask planned{.open = std::move(open), .runs = std::move(runs)};
+  for (const RunFiles& run : planned.runs) {
+    std::unique_ptr<CaseIndex>& side = planned.predictions.emplace_back();
+    planned.open->context.diagnostics.attempt(
+        [&] { side = planned.open->reference->open_prediction(run.source); });
+  }
+  return planned;
+}
 
 SubgroupSpec parse_subgroup(const std::string& typed) {
   SubgroupSpec spec;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -19,7 +18,18 @@ struct PlannedTask {
   std::vector<RunFiles> runs{};
   /// One a run; null where the run could not be opened.
   std::vector<std::unique_ptr<CaseIndex>> predictions{};
+
+  [[nodiscard]] std::vector<const CaseIndex*> readable_runs() const {
+    std::vector<const CaseIndex*> readable;
+    for (const std::unique_ptr<CaseIndex>& side : predictions) {
+      if (side) readable.push_back(side.get());
+    }
+    return readable;
+  }
 };
+
+/// A run that cannot be opened leaves its problems in the task's diagnostics.
+PlannedTask plan_task(std::unique_ptr<OpenTask> open, std::vector<RunFiles> runs);
 
 struct Plan {
   std::shared_ptr<const Benchmark> benchmark{};

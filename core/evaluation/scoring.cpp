@@ -33,14 +33,6 @@ SplitEvaluation assemble(const Plan& plan, Runtime& runtime, const FillTables& f
   return split;
 }
 
-std::vector<const CaseIndex*> readable_runs(const PlannedTask& planned) {
-  std::vector<const CaseIndex*> readable;
-  for (const std::unique_ptr<CaseIndex>& side : planned.predictions) {
-    if (side) readable.push_back(side.get());
-  }
-  return readable;
-}
-
 CaseTable merge_run(const OpenTask& open, const std::string& key, std::span<const File> files,
                     std::span<const KeyedTables> shards) {
   std::vector<CaseTable> parts;
@@ -84,7 +76,7 @@ SplitEvaluation evaluate_plan(const Plan& plan, Runtime& runtime) {
   // Even beside a run that could not be opened, so that all problems are reported together.
   std::map<const PlannedTask*, std::vector<CaseTable>> tables;
   for (const PlannedTask& planned : plan.tasks) {
-    const std::vector<const CaseIndex*> runs = readable_runs(planned);
+    const std::vector<const CaseIndex*> runs = planned.readable_runs();
     if (runs.empty()) continue;
     tables[&planned] =
         evaluate(*planned.open->reference, runs, planned.open->context, {}, case_done);
@@ -118,7 +110,7 @@ std::string score_shard(const Plan& plan, Shard shard, Runtime& runtime) {
     // Hints read a whole run, which a shard does not have.
     const TaskContext context{planned.open->task.spec, runtime.pool, runtime.diagnostics};
     std::vector<CaseTable> tables =
-        evaluate(*planned.open->reference, readable_runs(planned), context, shard);
+        evaluate(*planned.open->reference, planned.readable_runs(), context, shard);
     for (std::size_t run = 0; run < tables.size(); ++run) {
       stored[run_key(task, runs[run])] = std::move(tables[run]);
     }

@@ -9,7 +9,6 @@
 #include "dataset/reader.hpp"
 #include "io/files/paths.hpp"
 #include "io/tables/csv.hpp"
-#include "tasks/registry.hpp"
 
 namespace voxtally {
 namespace {

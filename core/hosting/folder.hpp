@@ -1,7 +1,6 @@
 // A benchmark's folder as its maintainer keeps it: definition, ledger and labels.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>

@@ -113,11 +113,6 @@ bool gives_cases(const Task& task, TaskFiles files, std::span<const std::string>
   return std::ranges::equal(open.reference->case_ids, case_ids);
 }
 
-const File* reference_table(const Reference& reference) {
-  const bool one_table = reference.inputs.size() == 1 && reference.inputs.front().key == "table";
-  return one_table ? &reference.inputs.front().file : nullptr;
-}
-
 std::vector<std::string> case_column(const OpenTask& task, const std::string& column) {
   std::vector<std::string> values;
   if (task.files.metadata)

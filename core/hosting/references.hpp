@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <map>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -55,9 +54,6 @@ class CaseFinder {
 /// Whether these files, in place of the task's own, give exactly these cases.
 bool gives_cases(const Task& task, TaskFiles files, std::span<const std::string> case_ids,
                  ThreadPool& pool);
-
-/// The reference's file, where all its cases are rows of one table. Otherwise null.
-const File* reference_table(const Reference& reference);
 
 /// Each case's value in a column of the metadata or, failing that, of the reference table. Empty
 /// where neither has the column.

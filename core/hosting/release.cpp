@@ -1,12 +1,12 @@
 #include "hosting/release.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "base/format.hpp"
 #include "base/sha256.hpp"
 #include "evaluation/conventions.hpp"
 #include "io/tables/fields.hpp"
+#include "io/tables/json_fields.hpp"
 
 namespace voxtally {
 namespace {
@@ -41,25 +41,19 @@ PinnedData pin(const Split& split, const Evaluation& task, const SecretKey& key)
           key.hash("metadata", task.metadata_sha256), key.id()};
 }
 
-std::string releases_json(std::span<const Release> releases) {
-  Json list = Json::array();
-  for (const Release& release : releases) {
-    Json data = Json::array();
-    for (const PinnedData& pinned : release.data) {
-      data.push_back({{"split", pinned.split},
-                      {"task", pinned.task},
-                      {"reference_sha256", pinned.reference_sha256},
-                      {"metadata_sha256", pinned.metadata_sha256}});
-      if (!pinned.key_id.empty()) data.back()["key_id"] = pinned.key_id;
-    }
-    list.push_back({{"release", release.name},
-                    {"date", release.date},
-                    {"note", release.note},
-                    {"rules_sha256", release.rules_sha256},
-                    {"data", data}});
-    if (!release.renews_quota.empty()) list.back()["renews_quota"] = release.renews_quota;
-  }
-  return dump_json({{"format", kReleasesFormat}, {"version", 1}, {"releases", list}});
+void fields(JsonFields& json, PinnedData& data) {
+  JSON_FIELDS(data.split, data.task, data.reference_sha256, data.metadata_sha256);
+  JSON_OPTIONAL(data.key_id);
+}
+
+void fields(JsonFields& json, Release& release) {
+  json.member("release", release.name);
+  JSON_FIELDS(release.date, release.note, release.rules_sha256, release.data);
+  JSON_OPTIONAL(release.renews_quota);
+}
+
+std::string releases_json(const std::vector<Release>& releases) {
+  return dump_json({{"format", kReleasesFormat}, {"version", 1}, {"releases", json_of(releases)}});
 }
 
 std::vector<Release> read_releases(const BenchmarkFolder& folder) {

@@ -39,7 +39,7 @@ PinnedData pin(const Split& split, const Evaluation& task, const SecretKey& key)
 /// Of all in the definition that can change a figure.
 std::string rules_sha256(const Benchmark& benchmark);
 
-std::string releases_json(std::span<const Release> releases);
+std::string releases_json(const std::vector<Release>& releases);
 
 /// Whether an access under this release was made since the split's quota last started anew.
 bool counts_towards_quota(std::span<const Release> releases, const std::string& release,

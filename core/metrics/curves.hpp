@@ -2,8 +2,6 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
-#include <string>
 #include <vector>
 
 #include "metrics/case_table.hpp"

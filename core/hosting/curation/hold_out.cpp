@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "base/format.hpp"
 #include "hosting/curation/case_moves.hpp"

@@ -1,6 +1,5 @@
 #include "hosting/curation/init.hpp"
 
-#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -26,9 +25,7 @@ namespace fs = std::filesystem;
 /// By path in the new folder.
 using NewFiles = std::map<std::string, File>;
 
-File text_file(std::string content) {
-  return memory_source("", {{"file", std::move(content)}}).files.at(0);
-}
+File text_file(std::string content) { return memory_file("", "", std::move(content)); }
 
 Source open_templates(const std::string& path) {
   if (fs::is_directory(path)) return open_source(path);

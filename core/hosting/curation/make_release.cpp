@@ -5,7 +5,6 @@
 #include <set>
 
 #include "base/format.hpp"
-#include "evaluation/manifest.hpp"
 #include "hosting/case_list.hpp"
 #include "hosting/curation/exposure.hpp"
 #include "hosting/leaderboard.hpp"

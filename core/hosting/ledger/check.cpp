@@ -7,13 +7,12 @@
 #include "base/text.hpp"
 #include "dataset/evaluate.hpp"
 #include "dataset/reader.hpp"
-#include "evaluation/submission.hpp"
+#include "evaluation/plan.hpp"
 #include "hosting/case_list.hpp"
 #include "hosting/ciphertext.hpp"
 #include "hosting/ledger/access.hpp"
 #include "hosting/ledger/entry_rules.hpp"
 #include "hosting/publish/entry_sheets.hpp"
-#include "tasks/registry.hpp"
 
 namespace voxtally {
 namespace {
@@ -162,16 +161,10 @@ class Checker {
   std::size_t check_against_labels(const Split& split, const SubmittedTask& sent) {
     TaskFiles files = find_task_files(folder_.files, *sent.task, split);
     if (files.reference.files.empty()) return check_against_list(folder_, split, sent, runtime_);
-    const OpenTask open(*sent.task, split, std::move(files), runtime_);
-    std::vector<std::unique_ptr<CaseIndex>> sides;
-    std::vector<const CaseIndex*> readable;
-    for (const RunFiles& run : sent.runs) {
-      diagnostics_.attempt([&] {
-        readable.push_back(sides.emplace_back(open.reference->open_prediction(run.source)).get());
-      });
-    }
-    evaluate(*open.reference, readable, open.context);
-    return open.cohort.case_ids.size();
+    const PlannedTask planned = plan_task(
+        std::make_unique<OpenTask>(*sent.task, split, std::move(files), runtime_), sent.runs);
+    evaluate(*planned.open->reference, planned.readable_runs(), planned.open->context);
+    return planned.open->cohort.case_ids.size();
   }
 
   void flag(std::string place, std::string message, std::string remedy) {

@@ -8,7 +8,6 @@
 #include "dataset/reader.hpp"
 #include "hosting/case_list.hpp"
 #include "io/tables/json.hpp"
-#include "tasks/registry.hpp"
 
 namespace voxtally {
 

@@ -1,6 +1,5 @@
 #include "hosting/publish/imported_models.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "base/text.hpp"

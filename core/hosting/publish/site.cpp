@@ -7,7 +7,6 @@
 
 #include "base/format.hpp"
 #include "base/version.hpp"
-#include "evaluation/submission.hpp"
 #include "hosting/curation/exposure.hpp"
 #include "hosting/publish/publish.hpp"
 #include "hosting/publish/site_folder.hpp"
@@ -28,7 +27,7 @@ class SiteFiles {
   void add(const std::string& url, File file) { files_[url] = std::move(file); }
 
   std::string add_text(const std::string& url, std::string content) {
-    add(url, memory_source(url, {{"file", std::move(content)}}).files.at(0));
+    add(url, memory_file(url, url, std::move(content)));
     return url;
   }
 

@@ -1,12 +1,35 @@
-#include "cli/hosting_arguments.hpp"
-
 #include <cstdlib>
 #include <filesystem>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "cli/command.hpp"
+#include "stats/settings.hpp"
 
 namespace voxtally {
+
+Argument threads_argument() {
+  return {.name = std::string(kThreadsFlag),
+          .value_name = "N",
+          .help = "Threads to use; one a processor by default. Results do not depend on it",
+          .target = static_cast<int*>(nullptr),
+          .highest = 256};
+}
+
+Argument bootstrap_argument(std::optional<int>& draws) {
+  return {.name = "--bootstrap",
+          .value_name = "N",
+          .help = "Draws behind each interval; 2000 by default, 0 for none",
+          .target = &draws,
+          .highest = kMostDraws};
+}
+
+Argument by_argument(std::vector<std::string>& by) {
+  return {"--by", "COLUMN",
+          "Also score by a metadata column (sex), its bins (age:40,60) or a crossing ('sex*site'); "
+          "may repeat",
+          &by};
+}
 
 Argument benchmark_argument(std::string& folder) {
   return {"BENCHMARK", "", "The folder that holds benchmark.json", &folder, true};
