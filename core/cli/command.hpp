@@ -66,4 +66,20 @@ File open_file(const std::string& path);
 /// variable VOXTALLY_RESOURCES names another folder.
 std::string resource_path(const std::string& name);
 
+/// Each is defined in the file of its name.
+Command compare_command();
+Command score_command();
+Command rank_command();
+Command check_command();
+Command verify_command();
+Command merge_command();
+Command init_command();
+Command split_command();
+Command audit_command();
+Command release_command();
+Command ledger_command();
+Command leaderboard_command();
+Command site_command();
+Command describe_command();
+
 }  // namespace voxtally

@@ -2,7 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 #include "cli/results.hpp"
 #include "evaluation/scoring.hpp"
 #include "tasks/registry.hpp"

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 
 namespace voxtally {
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "base/format.hpp"
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "hosting/folder.hpp"
 

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "base/format.hpp"
-#include "cli/commands.hpp"
-#include "cli/result_files.hpp"
+#include "cli/command.hpp"
+#include "cli/results.hpp"
 #include "cli/terminal.hpp"
 #include "hosting/publish/publish.hpp"
 

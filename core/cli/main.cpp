@@ -11,7 +11,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 #include "cli/terminal.hpp"
 
 namespace voxtally {

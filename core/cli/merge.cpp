@@ -1,6 +1,6 @@
 #include <memory>
 
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 #include "cli/score.hpp"
 #include "evaluation/scoring.hpp"
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <memory>
 
-#include "cli/commands.hpp"
-#include "cli/rank_table.hpp"
-#include "cli/result_files.hpp"
+#include "cli/command.hpp"
+#include "cli/results.hpp"
+#include "cli/tables.hpp"
 #include "evaluation/plan.hpp"
 #include "report/files.hpp"
 #include "report/imported_ranking.hpp"

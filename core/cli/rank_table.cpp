@@ -1,10 +1,9 @@
-#include "cli/rank_table.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "cli/tables.hpp"
 #include "cli/terminal.hpp"
 
 namespace voxtally {

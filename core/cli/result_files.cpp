@@ -1,10 +1,9 @@
-#include "cli/result_files.hpp"
-
 #include <cstdio>
 #include <filesystem>
 
 #include "base/format.hpp"
 #include "cli/command.hpp"
+#include "cli/results.hpp"
 #include "hosting/folder.hpp"
 #include "io/files/output.hpp"
 

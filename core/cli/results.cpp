@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cli/score_table.hpp"
+#include "cli/tables.hpp"
 #include "report/files.hpp"
 #include "report/receipt.hpp"
 

@@ -1,12 +1,13 @@
-// What `compare` and `score` do with their evaluation: the table, and the files that flags ask for.
+// Writing results: the table, and the files that flags ask for.
 #pragma once
 
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/thread_pool.hpp"
 #include "cli/command.hpp"
-#include "cli/result_files.hpp"
 #include "evaluation/evaluation.hpp"
 
 namespace voxtally {
@@ -28,5 +29,21 @@ struct ResultPaths {
 void add_result_arguments(Command& command, ResultPaths& paths);
 
 void write_results(const ResultPaths& paths, const SplitEvaluation& evaluation, ThreadPool& pool);
+
+inline constexpr std::string_view kStandardOutput = "-";
+
+/// Throws where a result would replace one of `inputs`, another result or a benchmark's file. Empty
+/// paths are passed over.
+void protect_files(std::span<const std::string> results, std::vector<std::string> inputs);
+
+/// Throws where a result would replace content that is not an earlier result. It is called just
+/// before they are written.
+void require_own_results(std::span<const std::string> results);
+
+/// Throws where the path is, or lies in, a place that a benchmark keeps for itself.
+void protect_benchmark(const std::string& path);
+
+/// To a file, or to standard output.
+void write_result(const std::string& path, const std::string& bytes);
 
 }  // namespace voxtally

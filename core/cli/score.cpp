@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "base/format.hpp"
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "evaluation/scoring.hpp"
 #include "io/files/output.hpp"

@@ -1,11 +1,10 @@
-#include "cli/score_table.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "cli/tables.hpp"
 #include "cli/terminal.hpp"
 #include "report/view.hpp"
 

@@ -1,11 +1,10 @@
-#include "hosting/publish/site.hpp"
-
 #include <memory>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "hosting/publish/publish.hpp"
 
 namespace voxtally {
 namespace {

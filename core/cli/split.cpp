@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "base/format.hpp"
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "hosting/curation/hold_out.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "cli/commands.hpp"
+#include "cli/command.hpp"
 #include "cli/terminal.hpp"
 
 namespace voxtally {

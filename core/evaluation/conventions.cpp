@@ -1,6 +1,7 @@
 #include "evaluation/conventions.hpp"
 
 #include "base/sha256.hpp"
+#include "evaluation/describe.hpp"
 #include "tasks/registry.hpp"
 
 namespace voxtally {

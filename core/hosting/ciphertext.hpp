@@ -8,10 +8,9 @@
 namespace voxtally {
 
 bool is_age_file(const File& file);
-bool is_armoured(const File& file);
 
-/// The binary form of an armoured file. It is authenticated, so nobody without the key can make
-/// another that decrypts to the same. Throws an Error where the armour is damaged.
-std::string unarmoured(const File& file);
+/// Of the binary form. It is authenticated, so nobody without the key can make another that
+/// decrypts to the same. Throws an Error where the armour is damaged.
+std::string ciphertext_sha256(const File& file);
 
 }  // namespace voxtally

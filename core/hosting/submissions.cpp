@@ -35,7 +35,7 @@ std::string hash_predictions(const BenchmarkFolder& folder, const Submission& su
   };
   if (const File* sealed = sealed_predictions(submission, split)) {
     const std::string stored = hash_file(*sealed);
-    return is_recorded(stored) || !is_armoured(*sealed) ? stored : sha256(unarmoured(*sealed));
+    return is_recorded(stored) ? stored : ciphertext_sha256(*sealed);
   }
   std::string list;
   for (const File& file : predictions_for(folder, submission, split).files) {

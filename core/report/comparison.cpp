@@ -19,9 +19,10 @@ Bounded bounded_difference(const Estimate& first, const Estimate& second) {
   return {difference.value, difference.interval};
 }
 
-/// Two fits on `outputs`, which are one family of tests.
-std::vector<PairedScore> compare_pair(const Study& study, const Metric& metric,
-                                      std::span<const MetricFit> fits, RowSpan outputs) {
+/// The two models in the aggregate or, as one family of tests, in each class.
+std::vector<PairedScore> compare_pair(const Study& study, const Metric& metric, bool by_class) {
+  const std::array fits{study.fit(metric, study.runs[0]), study.fit(metric, study.runs[1])};
+  const Rows outputs = by_class ? all_rows(study.aggregate()) : Rows(1, study.aggregate());
   std::vector<PairedScore> scores;
   std::vector<double> p_values;
   for (const std::uint32_t output : outputs) {
@@ -54,17 +55,12 @@ std::vector<PairedScore> compare_pair(const Study& study, const Metric& metric,
   return scores;
 }
 
-std::vector<MetricFit> fit_two(const Study& study, const Metric& metric, std::size_t first) {
-  return {study.fit(metric, study.runs[first]), study.fit(metric, study.runs[first + 1])};
-}
-
 std::vector<PairedScore> compare_two(const Study& study) {
   std::vector<PairedScore> scores;
   for (const Metric& metric : study.metrics) {
     if (metric.descriptive) continue;
-    const std::vector<MetricFit> fits = fit_two(study, metric, 0);
-    for (const Rows& family : {Rows(1, study.aggregate()), all_rows(study.aggregate())}) {
-      std::ranges::move(compare_pair(study, metric, fits, family), std::back_inserter(scores));
+    for (const bool by_class : {false, true}) {
+      std::ranges::move(compare_pair(study, metric, by_class), std::back_inserter(scores));
     }
   }
   return scores;
@@ -115,19 +111,10 @@ std::vector<PairedTask> compare_submissions(const SplitEvaluation& first,
   return tasks;
 }
 
-std::vector<PairedScore> compare_in_turn(const StatisticsSpec& settings, const Entries& entries,
-                                         ThreadPool& pool) {
-  if (entries.models.empty()) return {};
+PairedScore compare_entries(const StatisticsSpec& settings, const Entries& two, ThreadPool& pool) {
   stats::Sampler sampler(settings, pool);
-  const stats::Study study(entries, sampler);
-  const Metric& metric = study.ranking_metric();
-  const stats::Rows aggregate(1, study.aggregate());
-  std::vector<PairedScore> scores;
-  for (std::size_t first = 0; first + 1 < study.runs.size(); first += 2) {
-    scores.push_back(
-        stats::compare_pair(study, metric, stats::fit_two(study, metric, first), aggregate).at(0));
-  }
-  return scores;
+  const stats::Study study(two, sampler);
+  return stats::compare_pair(study, study.ranking_metric(), false).front();
 }
 
 std::vector<Shift> shift_between(const StatisticsSpec& settings, const Evaluation& inside,

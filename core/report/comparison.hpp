@@ -42,10 +42,8 @@ struct PairedTask {
 std::vector<PairedTask> compare_submissions(const SplitEvaluation& first,
                                             const SplitEvaluation& second, ThreadPool& pool);
 
-/// The ranking metric's aggregate for each two entries in turn: the first against the second, the
-/// third against the fourth. It serves for a model on two tracks.
-std::vector<PairedScore> compare_in_turn(const StatisticsSpec& settings, const Entries& entries,
-                                         ThreadPool& pool);
+/// The ranking metric's aggregate, for two entries.
+PairedScore compare_entries(const StatisticsSpec& settings, const Entries& two, ThreadPool& pool);
 
 struct ClassShift {
   std::string class_name{};

@@ -6,9 +6,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "hosting/curation/exposure.hpp"
-#include "hosting/curation/leaks.hpp"
-#include "hosting/curation/odd_references.hpp"
+#include "hosting/curation/findings.hpp"
 #include "hosting/references.hpp"
 #include "stats/groups.hpp"
 

@@ -1,9 +1,8 @@
-#include "hosting/curation/case_moves.hpp"
-
 #include <array>
 #include <map>
 
 #include "base/format.hpp"
+#include "hosting/curation/split_transaction.hpp"
 #include "hosting/references.hpp"
 #include "io/files/paths.hpp"
 

@@ -1,4 +1,3 @@
-#include "hosting/curation/exposure.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,7 +8,7 @@
 #include "base/text.hpp"
 #include "evaluation/submission.hpp"
 #include "hosting/case_list.hpp"
-#include "hosting/curation/leaks.hpp"
+#include "hosting/curation/findings.hpp"
 #include "hosting/submissions.hpp"
 #include "io/files/paths.hpp"
 

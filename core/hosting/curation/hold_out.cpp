@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/format.hpp"
-#include "hosting/curation/case_moves.hpp"
+#include "hosting/curation/split_transaction.hpp"
 #include "hosting/references.hpp"
 #include "io/files/output.hpp"
 #include "stats/balanced_split.hpp"

@@ -1,11 +1,10 @@
-#include "hosting/curation/leaks.hpp"
-
 #include <map>
 #include <set>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "dataset/case_files.hpp"
+#include "hosting/curation/findings.hpp"
 #include "io/files/paths.hpp"
 #include "io/images/images.hpp"
 #include "io/tables/csv.hpp"

@@ -6,7 +6,7 @@
 
 #include "base/format.hpp"
 #include "hosting/case_list.hpp"
-#include "hosting/curation/exposure.hpp"
+#include "hosting/curation/findings.hpp"
 #include "hosting/leaderboard.hpp"
 #include "hosting/membership.hpp"
 #include "io/files/output.hpp"

@@ -1,10 +1,9 @@
-#include "hosting/curation/odd_references.hpp"
-
 #include <algorithm>
 #include <array>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "hosting/curation/findings.hpp"
 
 namespace voxtally {
 namespace {

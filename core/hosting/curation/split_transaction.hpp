@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "evaluation/open_task.hpp"
+#include "hosting/folder.hpp"
 #include "io/files/source.hpp"
 
 namespace voxtally {
@@ -45,5 +47,11 @@ class SplitTransaction {
   std::string folder_;
   std::string private_folder_;
 };
+
+/// Adds the task's references, metadata and images to `changes`. `held_out` has a value for each
+/// case. Throws an Error where either side would not read as the cases that it is given.
+void move_cases(const BenchmarkFolder& folder, const OpenTask& open,
+                const std::vector<bool>& held_out, const Split& from, const Split& to,
+                SplitChanges& changes);
 
 }  // namespace voxtally

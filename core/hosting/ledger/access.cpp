@@ -4,7 +4,6 @@
 #include <set>
 
 #include "base/format.hpp"
-#include "base/sha256.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "hosting/ciphertext.hpp"
@@ -40,10 +39,6 @@ void enforce_quota(const BenchmarkFolder& folder, const Ledger& ledger, const Le
                    per_team ? formatted("The team '{}'", request.team) : "The benchmark",
                    request.split, spent, quota.accesses),
          "Wait for a release with new cases.");
-}
-
-std::string ciphertext_sha256(const File& sealed) {
-  return is_armoured(sealed) ? sha256(unarmoured(sealed)) : hash_file(sealed);
 }
 
 /// The other entries that hold the same ciphertext, in armour or not.

@@ -12,7 +12,7 @@
 #include "hosting/ciphertext.hpp"
 #include "hosting/ledger/access.hpp"
 #include "hosting/ledger/entry_rules.hpp"
-#include "hosting/publish/entry_sheets.hpp"
+#include "hosting/publish/imported_models.hpp"
 
 namespace voxtally {
 namespace {

@@ -71,19 +71,17 @@ std::vector<TrackChange> track_changes(const Benchmark& benchmark, const ScoredS
                                        ThreadPool& pool) {
   std::vector<TrackChange> changes;
   for (const Evaluation& task : scored.tasks) {
-    Entries pairs{&task};
     for (const Attempt& from : scored.attempts) {
       for (const Attempt& to : scored.attempts) {
         if (!is_same_model_on_later_track(benchmark, *from.submission, *to.submission)) continue;
         const Model* earlier = task.find_model(from.submission->id);
         const Model* later = task.find_model(to.submission->id);
-        if (earlier && later) pairs.models.insert(pairs.models.end(), {later, earlier});
+        if (earlier == nullptr || later == nullptr) continue;
+        const PairedScore score =
+            compare_entries(benchmark.statistics, {&task, {later, earlier}}, pool);
+        changes.push_back(
+            {task.task->id, earlier->id, later->id, redact(score, benchmark, *scored.split)});
       }
-    }
-    const std::vector<PairedScore> scores = compare_in_turn(benchmark.statistics, pairs, pool);
-    for (std::size_t pair = 0; pair < scores.size(); ++pair) {
-      changes.push_back({task.task->id, pairs.models[2 * pair + 1]->id, pairs.models[2 * pair]->id,
-                         redact(scores[pair], benchmark, *scored.split)});
     }
   }
   return changes;

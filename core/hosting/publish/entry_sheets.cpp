@@ -1,11 +1,10 @@
-#include "hosting/publish/entry_sheets.hpp"
-
 #include <algorithm>
 #include <set>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "evaluation/imports/sheet_metrics.hpp"
+#include "hosting/publish/imported_models.hpp"
 #include "tasks/registry.hpp"
 
 namespace voxtally {

@@ -1,4 +1,3 @@
-#include "hosting/publish/imported_cells.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +6,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "dataset/coverage.hpp"
-#include "hosting/publish/entry_sheets.hpp"
+#include "hosting/publish/imported_models.hpp"
 #include "hosting/references.hpp"
 #include "io/images/images.hpp"
 

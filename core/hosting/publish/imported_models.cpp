@@ -3,8 +3,6 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "hosting/publish/entry_sheets.hpp"
-#include "hosting/publish/imported_cells.hpp"
 #include "io/files/paths.hpp"
 
 namespace voxtally {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/format.hpp"
-#include "hosting/curation/exposure.hpp"
+#include "hosting/curation/findings.hpp"
 #include "hosting/ledger/admitted.hpp"
 #include "hosting/publish/catalogue.hpp"
 #include "hosting/publish/entry_list.hpp"

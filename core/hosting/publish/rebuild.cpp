@@ -6,7 +6,7 @@
 #include "base/version.hpp"
 #include "hosting/publish/catalogue.hpp"
 #include "hosting/publish/entry_list.hpp"
-#include "hosting/publish/small_groups.hpp"
+#include "hosting/publish/redact.hpp"
 #include "hosting/references.hpp"
 #include "hosting/release.hpp"
 #include "io/files/output.hpp"

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "hosting/publish/small_groups.hpp"
-
 namespace voxtally {
 
 /// Copies what a private split may publish, member by member and rounded. A member that a struct
@@ -13,34 +11,30 @@ class Redactor {
   explicit Redactor(const Benchmark& benchmark) : privacy_(benchmark.hosting.privacy) {}
 
   template <class Statistics>
-  [[nodiscard]] Public<Statistics> publish(Statistics statistics, bool is_private) const {
+  Public<Statistics> publish(Statistics statistics, bool is_private) const {
     return Public<Statistics>(is_private ? copy(statistics) : std::move(statistics));
   }
 
  private:
   template <class Item>
-  [[nodiscard]] std::vector<Item> copy(const std::vector<Item>& items) const {
+  std::vector<Item> copy(const std::vector<Item>& items) const {
     std::vector<Item> copies;
     for (const Item& item : items) copies.push_back(copy(item));
     return copies;
   }
 
   template <class Item>
-  [[nodiscard]] std::optional<Item> copy(const std::optional<Item>& item) const {
+  std::optional<Item> copy(const std::optional<Item>& item) const {
     return item ? std::optional(copy(*item)) : std::nullopt;
   }
 
-  [[nodiscard]] double copy(double value) const { return privacy_.round(value); }
+  double copy(double value) const { return privacy_.round(value); }
 
-  [[nodiscard]] stats::Interval copy(const stats::Interval& own) const {
-    return {copy(own.low), copy(own.high)};
-  }
+  stats::Interval copy(const stats::Interval& own) const { return {copy(own.low), copy(own.high)}; }
 
-  [[nodiscard]] Bounded copy(const Bounded& own) const {
-    return {copy(own.value), copy(own.interval)};
-  }
+  Bounded copy(const Bounded& own) const { return {copy(own.value), copy(own.interval)}; }
 
-  [[nodiscard]] stats::Summary copy(const stats::Summary& own) const {
+  stats::Summary copy(const stats::Summary& own) const {
     stats::Summary shown{copy(own.value), copy(own.interval), copy(own.se), own.undefined_draws};
     if (const auto& runs = own.runs; runs && runs->values.size() <= privacy_.most_runs_shown) {
       shown.runs = {copy(runs->values), copy(runs->sd), copy(runs->interval), copy(runs->se)};
@@ -48,12 +42,12 @@ class Redactor {
     return shown;
   }
 
-  [[nodiscard]] stats::Gap copy(const stats::Gap& own) const {
+  stats::Gap copy(const stats::Gap& own) const {
     return {copy(own.value), copy(own.interval), own.test, privacy_.round_p(own.p),
             privacy_.round_p(own.p_holm)};
   }
 
-  [[nodiscard]] ScoreRow copy(const ScoreRow& own) const {
+  ScoreRow copy(const ScoreRow& own) const {
     return {.subgroup = own.subgroup,
             .class_name = own.class_name,
             .metric = own.metric,
@@ -67,17 +61,17 @@ class Redactor {
             .gap = copy(own.gap)};
   }
 
-  [[nodiscard]] WorstGroup copy(const WorstGroup& own) const {
+  WorstGroup copy(const WorstGroup& own) const {
     return {own.subgroup, copy(own.value), copy(own.gap), privacy_.round_p(own.p_holm),
             own.searched};
   }
 
-  [[nodiscard]] Failure copy(const Failure& own) const {
+  Failure copy(const Failure& own) const {
     return {own.class_name,  own.metric, own.n, own.patients, copy(own.worst_5_percent),
             copy(own.missed)};
   }
 
-  [[nodiscard]] Standing copy(const Standing& own) const {
+  Standing copy(const Standing& own) const {
     const ModelScores& model = own.model;
     Standing shown{.id = own.id,
                    .score = copy(own.score),
@@ -94,35 +88,31 @@ class Redactor {
     return shown;
   }
 
-  [[nodiscard]] Pairs copy(const Pairs& own) const {
+  Pairs copy(const Pairs& own) const {
     Pairs shown{own.test, copy(own.difference), copy(own.low), copy(own.high)};
     for (const double p : own.p_holm) shown.p_holm.push_back(privacy_.round_p(p));
     return shown;
   }
 
-  [[nodiscard]] static MethodWinners copy(const MethodWinners& own) {
-    return {own.method, own.models};
-  }
+  static MethodWinners copy(const MethodWinners& own) { return {own.method, own.models}; }
 
-  [[nodiscard]] Standings copy(const Standings& own) const {
+  Standings copy(const Standings& own) const {
     return {own.better,       own.method,     copy(own.winners), own.winner_depends_on_method,
             copy(own.models), copy(own.pairs)};
   }
 
-  [[nodiscard]] MetricInfo copy(const MetricInfo& own) const {
+  MetricInfo copy(const MetricInfo& own) const {
     return {own.id, own.title, own.unit, own.better, copy(own.lowest), copy(own.highest)};
   }
 
-  [[nodiscard]] static SubgroupInfo copy(const SubgroupInfo& own) {
+  static SubgroupInfo copy(const SubgroupInfo& own) {
     return {own.id,    own.attribute, own.value,     own.parts,     own.of,
             own.cases, own.patients,  own.too_small, own.suppressed};
   }
 
-  [[nodiscard]] static SiteLeftOut copy(const SiteLeftOut& own) {
-    return {own.site, own.patients, own.winners};
-  }
+  static SiteLeftOut copy(const SiteLeftOut& own) { return {own.site, own.patients, own.winners}; }
 
-  [[nodiscard]] TaskRanking copy(const TaskRanking& own) const {
+  TaskRanking copy(const TaskRanking& own) const {
     return {.id = own.id,
             .metric = own.metric,
             .metrics = copy(own.metrics),
@@ -135,29 +125,27 @@ class Redactor {
             .standings = copy(own.standings)};
   }
 
-  [[nodiscard]] CompositeRanking copy(const CompositeRanking& own) const {
+  CompositeRanking copy(const CompositeRanking& own) const {
     return {own.id, own.title, copy(own.standings)};
   }
 
-  [[nodiscard]] Ranking copy(const Ranking& own) const {
+  Ranking copy(const Ranking& own) const {
     return {copy(own.tasks), copy(own.categories), copy(own.overall)};
   }
 
-  [[nodiscard]] PairedScore copy(const PairedScore& own) const {
+  PairedScore copy(const PairedScore& own) const {
     return {own.metric,       own.class_name,          copy(own.first),
             copy(own.second), copy(own.difference),    own.test,
             own.pairs,        privacy_.round_p(own.p), privacy_.round_p(own.p_holm),
             own.better};
   }
 
-  [[nodiscard]] ClassShift copy(const ClassShift& own) const {
+  ClassShift copy(const ClassShift& own) const {
     return {own.class_name,      copy(own.inside),     copy(own.outside),
             own.inside_patients, own.outside_patients, copy(own.change)};
   }
 
-  [[nodiscard]] Shift copy(const Shift& own) const {
-    return {own.id, own.metric, copy(own.classes)};
-  }
+  Shift copy(const Shift& own) const { return {own.id, own.metric, copy(own.classes)}; }
 
   const Privacy& privacy_;
 };

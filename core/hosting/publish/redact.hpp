@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "hosting/leaderboard.hpp"
 #include "hosting/publish/disclosure.hpp"
@@ -23,5 +24,16 @@ Public<PairedScore> redact(const PairedScore& score, const Benchmark& benchmark,
 /// Keeps the classes whose scores the boards of both splits show.
 Public<Shift> redact(Shift shift, const Benchmark& benchmark, const std::string& task,
                      const SplitResults& inside, const SplitResults& outside);
+
+inline bool is_shown(const ScoreRow* score) { return score != nullptr && !score->suppressed; }
+
+/// A subgroup whose size is withheld loses its counts and scores, and its name too unless that is
+/// public. Any other score that is withheld loses its figures. The scores of the whole split over
+/// all classes stay.
+void suppress_small_groups(TaskRanking& ranking, const Task& task, const Disclosure& disclosure,
+                           std::size_t least_patients);
+
+/// What a leaderboard shows of private subgroups, and what it says that earlier ones did.
+std::vector<ShownGroups> shown_groups(const Leaderboard& leaderboard, const Benchmark& benchmark);
 
 }  // namespace voxtally

@@ -1,4 +1,3 @@
-#include "hosting/publish/site.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -7,7 +6,7 @@
 
 #include "base/format.hpp"
 #include "base/version.hpp"
-#include "hosting/curation/exposure.hpp"
+#include "hosting/curation/findings.hpp"
 #include "hosting/publish/publish.hpp"
 #include "hosting/publish/site_folder.hpp"
 #include "hosting/references.hpp"

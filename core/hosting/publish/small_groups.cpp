@@ -1,9 +1,8 @@
-#include "hosting/publish/small_groups.hpp"
-
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "hosting/publish/redact.hpp"
 #include "stats/groups.hpp"
 
 namespace voxtally {

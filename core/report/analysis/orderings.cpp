@@ -78,11 +78,12 @@ Ordering order(const ComparedModels& contenders, std::string_view method, const 
   return ordering;
 }
 
-}  // namespace
-
+// "mean" where the method needs per-case values and the models have none.
 std::string_view usable_method(const ComparedModels& contenders, std::string_view wanted) {
   return contenders.values.empty() && wanted != "wins" ? "mean" : wanted;
 }
+
+}  // namespace
 
 std::vector<std::size_t> Ordering::winners() const {
   std::vector<std::size_t> models;

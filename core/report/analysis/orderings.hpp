@@ -11,9 +11,6 @@
 
 namespace voxtally::stats {
 
-/// `wanted`, or "mean" where it needs per-case values and the contenders have none.
-std::string_view usable_method(const ComparedModels& contenders, std::string_view wanted);
-
 struct Ordering {
   /// By model: what the method ranks by.
   std::vector<Estimate> statistics{};
