@@ -10,6 +10,7 @@
 #include "io/tables/csv.hpp"
 #include "tasks/registry.hpp"
 #include "wasm/call.hpp"
+#include "wasm/job.hpp"
 
 namespace voxtally {
 namespace {
@@ -77,9 +78,10 @@ Ids likeliest_tasks(const Fields& request, ThreadPool& pool) {
 void fill_inspection(const Fields& request, Runtime& runtime, Json& answer) {
   Diagnostics& diagnostics = runtime.diagnostics;
   diagnostics.attempt([&] {
-    const Plan plan = plan_request(request, runtime);
+    const Plan& plan = kept_job().plan(request, runtime);
     for (const PlannedTask& planned : plan.tasks) answer["tasks"].push_back(task_match(planned));
   });
+  kept_job().add_problems_to(diagnostics);
   if (request.has("benchmark")) {
     const bool unnamed =
         std::ranges::count(diagnostics.problems(), "unknown-task", &Problem::code) > 0;

@@ -5,7 +5,7 @@
 
 namespace voxtally {
 
-/// Each task and run with its matched, missing and surplus cases. Also the `kind` of bare
+/// The kept job's tasks and runs, with matched, missing and surplus cases. Also the `kind` of bare
 /// references and, where files name no task, the `candidates` among the tasks that fit them best.
 std::string inspect(const std::string& request);
 

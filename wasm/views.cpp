@@ -8,6 +8,7 @@
 #include "io/images/align.hpp"
 #include "io/images/images.hpp"
 #include "wasm/call.hpp"
+#include "wasm/job.hpp"
 #include "wasm/values.hpp"
 
 namespace voxtally {
@@ -89,7 +90,8 @@ Intensities picture_intensities(const Picture& picture) {
 val view_case(const std::string& request) {
   CaseView view;
   val answer = parsed(call(request, [&](const Fields& fields, Runtime& runtime, Json& json) {
-    view = load_view(plan_request(fields, runtime), fields.object("view"));
+    const Plan& plan = kept_job().plan(fields, runtime);
+    on_threads(runtime.pool, [&] { view = load_view(plan, fields.object("view")); });
     describe_view(view, json);
   }));
   for (std::size_t index = 0; index < view.overlays.size(); ++index) {

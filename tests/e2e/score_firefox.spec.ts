@@ -1,5 +1,5 @@
 // Playwright drives only its own build of Firefox, so the system's is driven by Puppeteer.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { launch, type Page } from "puppeteer-core";
@@ -57,6 +57,29 @@ test("Firefox scores with threads, and from file://, to the command line's bytes
         .poll(() => existsSync(saved) && readFileSync(saved, "utf8") === native.json)
         .toBe(true);
     }
+  } finally {
+    await firefox.close();
+  }
+});
+
+test("Firefox refuses a table that changed between the drop and the scoring", async ({ site }) => {
+  test.skip(!executablePath, "Firefox is not installed");
+  const tables = ["reference.csv", "prediction.csv"].map((name) => join(scratch(), name));
+  for (const path of tables) writeFileSync(path, "id,mass\na,1\nb,0\n");
+  const firefox = await launch({ browser: "firefox", executablePath });
+  try {
+    const page = await firefox.newPage();
+    await page.goto(`${site.url}#/score?references=own`);
+    await page.waitForSelector(".drop-zone");
+    const inputs = await page.$$("input[type=file]:not([webkitdirectory])");
+    for (const [index, path] of tables.entries()) await inputs[index]?.uploadFile(path);
+    await page.waitForSelector(".run > button:enabled");
+    writeFileSync(join(scratch(), "prediction.csv"), "id,mass\na,0\nb,1\n");
+    await press(page, ".run > button:enabled");
+    await page.waitForSelector(".problems, .results");
+    expect(await page.$eval("main", (main) => main.textContent)).toMatch(
+      /prediction\.csv.*cannot be read/,
+    );
   } finally {
     await firefox.close();
   }

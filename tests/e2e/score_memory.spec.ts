@@ -9,6 +9,7 @@ import { niftiHeader } from "./nifti.ts";
 import {
   button,
   commandLine,
+  drop,
   dropBoth,
   expectSameBytes,
   finished,
@@ -20,6 +21,7 @@ import {
   score,
   scratch,
   status,
+  zone,
 } from "./scoring.ts";
 
 /** A folder with each case of `folder` several times over, in the same order each time. */
@@ -166,6 +168,25 @@ test("200 cycles of score and cancel neither hang nor grow memory", async ({ pag
   await score(page);
   await expect(status(page)).toContainText("on 2 threads");
   await expectSameBytes(page, commandLine("compare", reference, prediction), "json");
+});
+
+test("a download scores again where a cancelled comparison ended the engine", async ({ page }) => {
+  await openScorer(page);
+  await dropBoth(page, ORGAN_REFERENCES, ORGAN_PREDICTIONS);
+  await score(page);
+  // The comparison never reaches the engine, so it is still running when it is cancelled.
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (this: Worker, call: { name: string }) {
+      if (call.name !== "pair") postMessage.call(this, call);
+    };
+  });
+  const second = zone(page, "Second submission");
+  await drop(second, ORGAN_REFERENCES);
+  await expect(page.getByRole("progressbar")).toBeVisible();
+  await second.getByRole("button", { name: /^Clear/ }).click();
+  await expect.poll(() => page.workers().length).toBe(0);
+  await expectSameBytes(page, commandLine("compare", ORGAN_REFERENCES, ORGAN_PREDICTIONS));
 });
 
 test("a browser that runs out of memory says so and points to the command line", async ({

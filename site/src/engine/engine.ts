@@ -1,6 +1,16 @@
 // The page's handle on the engine: one call at a time, and a cancel that stops it at once.
 import type { Problem } from "#formats";
-import type { Answer, CallName, Calls, MountedFile, Progress, Reply, Start } from "./protocol";
+import type {
+  Answer,
+  Call,
+  CallName,
+  Calls,
+  Job,
+  MountedFile,
+  Progress,
+  Reply,
+  Start,
+} from "./protocol";
 
 /** Where the engine's code comes from: the site, or the offline file. */
 export interface Host {
@@ -11,6 +21,9 @@ export interface Host {
 }
 
 export interface CallOptions {
+  /** Calls that give the same object share its plan and its results. */
+  job?: Job;
+  /** For this call alone, beside those of the job. */
   files?: MountedFile[];
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
@@ -34,6 +47,8 @@ function crashProblem(cause: string): Problem {
 
 export class Engine {
   #worker: Worker | undefined;
+  /** The job that the worker keeps. */
+  #job: Job | undefined;
   #closed = false;
   #queue: Promise<unknown> = Promise.resolve();
 
@@ -72,13 +87,14 @@ export class Engine {
     this.#stop();
   }
 
-  /** Ends the worker and its threads, which frees their memory. The next call starts another. */
+  /** Ends the worker, its threads and its job. The next call starts another and redoes the work. */
   #stop(): void {
     this.#worker?.terminate();
     this.#worker = undefined;
+    this.#job = undefined;
   }
 
-  // One thread holds one case in memory, and needs neither shared memory nor nested workers.
+  // A crash is tried again on one thread, which needs less memory and no nested workers.
   async #withFallback(name: CallName, request: object, options: CallOptions): Promise<object> {
     const answer = await this.#send(name, request, options);
     const broke = answer.problems.some(({ code }) =>
@@ -91,7 +107,7 @@ export class Engine {
   }
 
   async #send(name: CallName, request: object, options: CallOptions) {
-    const { files = [], signal, onProgress } = options;
+    const { job, files = [], signal, onProgress } = options;
     signal?.throwIfAborted();
     if (this.#closed) throw new Error("The engine is closed.");
     this.#worker ??= this.host.newWorker();
@@ -113,7 +129,9 @@ export class Engine {
     signal?.addEventListener("abort", cancel);
     const { threads } = this;
     const addresses = this.host.addresses(threads);
-    this.#worker.postMessage({ threads, addresses, name, request: { ...request, threads }, files });
+    const call: Call = { name, request, files, job: job && job === this.#job ? "same" : job };
+    this.#job = job ?? this.#job;
+    this.#worker.postMessage({ threads, addresses, ...call });
     return promise.finally(() => signal?.removeEventListener("abort", cancel));
   }
 }

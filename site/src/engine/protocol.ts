@@ -23,6 +23,12 @@ export interface ScoreRequest {
   bootstrap?: number;
 }
 
+/** One scoring. The engine keeps the plan and the results of the last job that it was given. */
+export interface Job {
+  request: ScoreRequest;
+  files: MountedFile[];
+}
+
 export interface RunMatch {
   name: string;
   matched: number;
@@ -51,14 +57,8 @@ export interface TaskLayout {
   layout: string;
 }
 
-/** The bytes that the command line writes. */
-export interface Outputs {
-  json: string;
-  cases: string;
-  summary: string;
-  html: string;
-  receipt?: string;
-}
+/** A file that the command line writes, by the name of its flag. */
+export type Output = "json" | "cases" | "summary" | "html" | "receipt";
 
 export type Triple = [number, number, number];
 
@@ -138,15 +138,15 @@ export interface Calls {
   describe: { request: object; answer: { kinds: KindInfo[] } };
   layouts: { request: ScoreRequest; answer: { tasks: TaskLayout[] } };
   columns: { request: { path: string }; answer: { columns: string[] } };
-  inspect: { request: ScoreRequest; answer: Inspection };
-  score: { request: ScoreRequest; answer: { files?: Outputs } };
-  pair: { request: ScoreRequest & { second: ScoreRequest }; answer: { paired?: PairedComparison } };
   place: { request: PlacementRequest; answer: { placement: Placement } };
-  view: {
-    request: ScoreRequest & { view: { task: string; run: number; case: string } };
-    answer: CaseView;
-  };
   scan: { request: { path: string }; answer: Scan };
+
+  // These need a job.
+  inspect: { request: object; answer: Inspection };
+  evaluate: { request: object; answer: { files?: { json: string } } };
+  render: { request: { output: Output }; answer: { files: Partial<Record<Output, string>> } };
+  view: { request: { view: { task: string; run: number; case: string } }; answer: CaseView };
+  pair: { request: { second: ScoreRequest }; answer: { paired?: PairedComparison } };
 }
 
 export type CallName = keyof Calls;
@@ -164,6 +164,8 @@ export interface Call {
   name: CallName;
   request: object;
   files: MountedFile[];
+  /** A job that replaces the worker's, or "same" for the one that it has. */
+  job?: Job | "same";
 }
 
 export interface Progress {

@@ -1,6 +1,6 @@
 // Runs the WebAssembly module off the page's thread, on files that it reads in place.
 import { BlockReader, type FileNode } from "./block_reader";
-import type { Answer, Call, CallName, Reply, Start } from "./protocol";
+import type { Answer, Call, CallName, Job, Reply, Start } from "./protocol";
 
 type OnProgress = (done: number, total: number, caseId: string) => void;
 type Binding = (request: string, onProgress?: OnProgress) => string | Answer<CallName>;
@@ -13,6 +13,7 @@ type Read = (
 ) => number;
 
 interface Module extends Record<CallName, Binding> {
+  forget(): void;
   HEAPU8: Uint8Array;
   WORKERFS: { stream_ops: { read: Read } };
   FS: {
@@ -29,8 +30,6 @@ declare const createVoxtally: (options: object) => Promise<Module>;
 
 const FOLDER = "/files";
 const EIO = 29;
-const READS_ALL_FILES: CallName[] = ["score", "pair"];
-const MOST_PRELOADED_BYTES = 8 << 20;
 
 function reply(message: Reply, transfer: Transferable[] = []): void {
   postMessage(message, { transfer });
@@ -63,22 +62,31 @@ async function load({ threads, addresses }: Start): Promise<Module> {
   return module;
 }
 
-/** Few enough bytes to copy into the module, where its threads read them without this worker. */
-function canPreload(files: Blob[], reader: BlockReader): boolean {
-  const bytes = files.reduce((sum, { size }) => sum + size, 0);
-  return bytes <= MOST_PRELOADED_BYTES && files.every((file) => reader.hasFetched(file));
-}
+/** The job whose plan and results the module keeps. */
+let kept: Job | undefined;
 
-async function run(module: Module, { name, request, files }: Call): Promise<Answer<CallName>> {
+async function run(module: Module, call: Call, threads: number): Promise<Answer<CallName>> {
+  const { name } = call;
+  if (typeof call.job === "object") {
+    module.forget();
+    kept = call.job;
+  }
+  const job = call.job && kept;
+  const files = [...(job?.files ?? []), ...call.files];
+  const request = JSON.stringify({ ...job?.request, ...call.request, threads });
+  // No bytes outlast a call, so a file that has changed since the last one fails to be read.
   const reader = new BlockReader();
-  const contents = files.map(({ blob }) => blob);
-  if (READS_ALL_FILES.includes(name)) await reader.fetchAhead(contents);
-  const preload = canPreload(contents, reader);
+  if (name === "evaluate" || name === "pair") {
+    // A pair does not read the first submission again.
+    const first = name === "pair" ? job?.request.prediction : undefined;
+    const wanted = files.filter(({ path }) => !first || !path.startsWith(first));
+    await reader.fetchAhead(wanted.map(({ blob }) => blob));
+  }
   const blobs = files.map(({ path, blob }) => ({ name: path, data: blob }));
   module.WORKERFS.stream_ops.read = blockRead(module, reader);
   module.FS.mount(module.WORKERFS, { blobs }, FOLDER);
   module.FS.chdir(FOLDER);
-  const answer = module[name](JSON.stringify({ ...request, preload }), (done, total, caseId) => {
+  const answer = module[name](request, (done, total, caseId) => {
     const memoryBytes = module.HEAPU8.length;
     reply({ type: "progress", progress: { done, total, caseId, memoryBytes } });
   });
@@ -92,7 +100,7 @@ let loading: Promise<Module> | undefined;
 addEventListener("message", async ({ data }: MessageEvent<Start & Call>) => {
   loading ??= load(data);
   try {
-    const answer = await run(await loading, data);
+    const answer = await run(await loading, data, data.threads);
     reply({ type: "answer", answer }, "values" in answer ? [answer.values.buffer] : []);
   } catch (error) {
     reply({ type: "crash", message: String(error) });

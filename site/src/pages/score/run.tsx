@@ -2,7 +2,7 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Problem, Report } from "#formats";
 import { type CallOptions, type Engine, errorsAmong } from "../../engine/engine";
-import type { Inspection } from "../../engine/protocol";
+import type { Inspection, Job } from "../../engine/protocol";
 import { Await, useAsync } from "../../ui/async";
 import { Select } from "../../ui/controls";
 import { plural } from "../../ui/format";
@@ -12,7 +12,7 @@ import { Matches } from "./matches";
 import { Problems } from "./problems";
 import { Results } from "./results/results";
 import type { Scored } from "./results/scored";
-import { type Job, jobFor, type Target } from "./target";
+import { jobFor, type Target } from "./target";
 import { formatDuration, ProgressBar, useWork, type Work } from "./use_work";
 
 interface Outcome {
@@ -33,7 +33,7 @@ interface RunProps {
 async function inspect(engine: Engine, target: Target, selection: Selection, chosenTask: string) {
   const look = async (task?: string) => {
     const job = await jobFor(target, selection, task);
-    return { job, ...(await engine.call("inspect", job.request, job)) };
+    return { job, ...(await engine.call("inspect", {}, { job })) };
   };
   const plain = await look();
   const { candidates = [] } = plain;
@@ -65,11 +65,12 @@ function Scoring(props: ScoringProps) {
   const { work, start, cancel } = useWork<Outcome>(inputs);
 
   async function score(job: Job, options: CallOptions): Promise<Outcome> {
-    const { files, problems } = await engine.call("score", job.request, { ...job, ...options });
+    const { files, problems } = await engine.call("evaluate", {}, { job, ...options });
     if (!files || errorsAmong(problems).length > 0) return { problems };
     onScored();
-    const report: Report = JSON.parse(files.json);
-    return { problems, scored: { engine, target, selection, job, outputs: files, report } };
+    const { json } = files;
+    const report: Report = JSON.parse(json);
+    return { problems, scored: { engine, target, selection, job, json, report } };
   }
 
   useEffect(() => {

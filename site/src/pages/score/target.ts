@@ -1,7 +1,7 @@
 // What predictions are scored against, and how the two become a job for the engine.
 
 import type { Leaderboard } from "#formats";
-import type { MountedFile, ScoreRequest } from "../../engine/protocol";
+import type { Job, MountedFile, ScoreRequest } from "../../engine/protocol";
 import { argument, mounted, type Selection } from "./input/selection";
 
 export interface Submission {
@@ -21,20 +21,16 @@ export interface Target {
   scan?: (task: string, caseId: string) => Promise<MountedFile | undefined>;
 }
 
-export interface Job {
-  request: ScoreRequest;
-  files: MountedFile[];
-}
+/** What messages call the submission. */
+const FOLDER = "predictions";
 
-/** The selection is mounted under `folder`, which keeps two submissions of one call apart. */
 export async function jobFor(
   target: Target,
   selection: Selection,
   task: string | undefined,
-  folder = "predictions",
 ): Promise<Job> {
   return {
-    request: { ...target.request, task, prediction: argument(folder, selection) },
-    files: [...(await target.files()), ...mounted(folder, selection)],
+    request: { ...target.request, task, prediction: argument(FOLDER, selection) },
+    files: [...(await target.files()), ...mounted(FOLDER, selection)],
   };
 }

@@ -56,7 +56,7 @@ export function Cases({ scored, task, run }: CasesProps) {
 
   const { engine, job } = scored;
   const view = useAsync(
-    () => engine.ask("view", { ...job.request, view: { task: task.id, run, case: caseId } }, job),
+    () => engine.ask("view", { view: { task: task.id, run, case: caseId } }, { job }),
     [scored, task, run, caseId],
   );
   // Kinds with nothing to draw, such as classification, answer with an empty view.

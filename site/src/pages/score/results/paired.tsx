@@ -19,8 +19,7 @@ const FOLDER = "second";
 
 function pair({ engine, job }: Scored, other: Selection, options: CallOptions) {
   const second = { ...job.request, prediction: argument(FOLDER, other) };
-  const files = [...job.files, ...mounted(FOLDER, other)];
-  return engine.call("pair", { ...job.request, second }, { ...options, files });
+  return engine.call("pair", { second }, { ...options, job, files: mounted(FOLDER, other) });
 }
 
 interface DifferencesProps {

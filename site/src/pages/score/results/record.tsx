@@ -1,10 +1,12 @@
 // What lets someone else repeat a result: its files, its command, its conventions and its hashes.
+import { useEffect, useMemo } from "preact/hooks";
 import type { TaskReport } from "#formats";
 import { Command } from "../../../ui/controls";
 import { download } from "../../../ui/download";
 import { plural } from "../../../ui/format";
-import { Facts } from "../../../ui/page";
+import { Facts, Notice } from "../../../ui/page";
 import { RECEIPT_FILE, REPORT_FILE, typedPath } from "../command";
+import { ProgressBar, useWork } from "../use_work";
 import type { Scored } from "./scored";
 
 const FILES = [
@@ -15,26 +17,38 @@ const FILES = [
   { part: "html", label: "HTML report", name: "voxtally-report.html", type: "text/html" },
 ] as const;
 
-export function Downloads({ scored: { outputs } }: { scored: Scored }) {
+/** The engine writes a file when it is asked for, and scores again first if a cancel ended it. */
+export function Downloads({ scored }: { scored: Scored }) {
+  const { engine, job, json, report } = scored;
+  const { work, start } = useWork([scored]);
+  // One download must not cancel another, so they end only with these results.
+  const shown = useMemo(() => new AbortController(), [scored]);
+  useEffect(() => () => shown.abort(), [shown]);
+  const save = ({ part, name, type }: (typeof FILES)[number]) =>
+    start(async ({ onProgress }) => {
+      if (part === "json") return download(name, json, type);
+      const options = { job, onProgress, signal: shown.signal };
+      const { files } = await engine.ask("render", { output: part }, options);
+      download(name, files[part] ?? "", type);
+    });
   return (
-    <fieldset class="choices">
-      <legend>Download</legend>
-      {FILES.map(({ part, label, name, type }) => {
-        const content = outputs[part];
-        return (
-          content && (
-            <button key={part} type="button" onClick={() => download(name, content, type)}>
-              {label}
-            </button>
-          )
-        );
-      })}
-    </fieldset>
+    <>
+      <fieldset class="choices">
+        <legend>Download</legend>
+        {FILES.filter(({ part }) => part !== "receipt" || report.benchmark).map((file) => (
+          <button key={file.part} type="button" onClick={() => save(file)}>
+            {file.label}
+          </button>
+        ))}
+      </fieldset>
+      <ProgressBar work={work} />
+      {work.state === "failed" && <Notice tone="error">{work.message}</Notice>}
+    </>
   );
 }
 
-export function Verification({ scored: { outputs, target, selection } }: { scored: Scored }) {
-  const needed = outputs.receipt
+export function Verification({ scored: { report, target, selection } }: { scored: Scored }) {
+  const needed = report.benchmark
     ? "the receipt, the benchmark’s folder"
     : "the JSON, the references";
   return (

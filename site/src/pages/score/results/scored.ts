@@ -2,9 +2,9 @@
 
 import type { Report, Score, TaskReport } from "#formats";
 import type { Engine } from "../../../engine/engine";
-import type { Outputs } from "../../../engine/protocol";
+import type { Job } from "../../../engine/protocol";
 import type { Selection } from "../input/selection";
-import type { Job, Target } from "../target";
+import type { Target } from "../target";
 
 export const ALL = "all";
 
@@ -13,7 +13,8 @@ export interface Scored {
   target: Target;
   selection: Selection;
   job: Job;
-  outputs: Outputs;
+  /** `report` as the command line writes it. */
+  json: string;
   report: Report;
 }
 
