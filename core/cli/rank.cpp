@@ -6,7 +6,7 @@
 #include "cli/tables.hpp"
 #include "evaluation/plan.hpp"
 #include "report/files.hpp"
-#include "report/imported_ranking.hpp"
+#include "report/ranking.hpp"
 
 namespace voxtally {
 namespace {

@@ -1,10 +1,9 @@
-#include "report/imported_ranking.hpp"
-
 #include <algorithm>
 
 #include "base/format.hpp"
 #include "io/tables/csv.hpp"
 #include "report/analysis/study.hpp"
+#include "report/ranking.hpp"
 #include "stats/pairs.hpp"
 #include "stats/ranks.hpp"
 

@@ -122,11 +122,7 @@ void fields(JsonFields& json, MetricView& view) {
 
 void fields(JsonFields& json, GroupView& view) { JSON_FIELDS(view.group, view.score); }
 
-void fields(JsonFields& json, Setting& setting) { JSON_FIELDS(setting.name, setting.text); }
-
-void fields(JsonFields& json, TaskView& view) {
-  JSON_FIELDS(view.metrics, view.groups, view.settings);
-}
+void fields(JsonFields& json, TaskView& view) { JSON_FIELDS(view.metrics, view.groups); }
 
 // Rankings
 

@@ -9,6 +9,7 @@
 #include "base/thread_pool.hpp"
 #include "evaluation/conventions.hpp"
 #include "evaluation/evaluation.hpp"
+#include "evaluation/imports/imported.hpp"
 #include "report/scores.hpp"
 
 namespace voxtally {
@@ -132,5 +133,13 @@ struct Ranking {
 /// Ranks each of `tasks` that has entries. Composites find a model in their tasks by its id.
 Ranking rank_models(const Benchmark& benchmark, std::span<const Entries> tasks, ThreadPool& pool,
                     std::size_t most_classes = kMostBoardClasses);
+
+/// On the common cases, with each model's coverage.
+TaskRanking rank_imported(const ImportedScores& scores, const StatisticsSpec& settings,
+                          ThreadPool& pool, std::size_t most_classes = kMostBoardClasses);
+
+/// metric,class,better,worse,pairs,p,p_holm. Each test reads all the cases that its two models
+/// have.
+std::string pairs_csv(const ImportedScores& scores, ThreadPool& pool);
 
 }  // namespace voxtally

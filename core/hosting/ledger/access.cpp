@@ -9,7 +9,7 @@
 #include "hosting/ciphertext.hpp"
 #include "hosting/leaderboard.hpp"
 #include "hosting/ledger/admitted.hpp"
-#include "hosting/ledger/entry_rules.hpp"
+#include "hosting/ledger/check.hpp"
 #include "hosting/release.hpp"
 #include "io/files/output.hpp"
 

@@ -11,7 +11,6 @@
 #include "hosting/case_list.hpp"
 #include "hosting/ciphertext.hpp"
 #include "hosting/ledger/access.hpp"
-#include "hosting/ledger/entry_rules.hpp"
 #include "hosting/publish/imported_models.hpp"
 
 namespace voxtally {

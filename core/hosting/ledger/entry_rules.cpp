@@ -1,5 +1,3 @@
-#include "hosting/ledger/entry_rules.hpp"
-
 #include <nlohmann/json.hpp>
 
 #include "base/format.hpp"
@@ -7,6 +5,7 @@
 #include "dataset/coverage.hpp"
 #include "dataset/reader.hpp"
 #include "hosting/case_list.hpp"
+#include "hosting/ledger/check.hpp"
 #include "io/tables/json.hpp"
 
 namespace voxtally {

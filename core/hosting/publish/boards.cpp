@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "hosting/publish/imported_models.hpp"
 #include "hosting/publish/redact.hpp"
-#include "report/imported_ranking.hpp"
+#include "report/ranking.hpp"
 #include "report/receipt.hpp"
 
 namespace voxtally {

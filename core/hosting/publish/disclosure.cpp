@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "hosting/publish/group_matrix.hpp"
 #include "stats/groups.hpp"
 #include "tasks/registry.hpp"
 

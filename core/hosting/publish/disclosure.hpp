@@ -2,7 +2,9 @@
 // from what was published before, and never from an entry, so that no entry can change it.
 #pragma once
 
+#include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -39,5 +41,24 @@ class Discloser {
   /// The present ones come first.
   std::vector<Membership> memberships_;
 };
+
+/// Something that a group's figures add up: its cases, its positive cases or its lesions.
+struct Summand {
+  /// For each case.
+  std::vector<std::uint32_t> counts{};
+  /// By the id of a group of items within cases: each case's count in it.
+  std::map<std::string, std::vector<std::uint32_t>> strata{};
+};
+
+/// Groups whose figures are known, with their cases as they were then.
+struct Publication {
+  const Membership* membership = nullptr;
+  GroupIds ids{};
+};
+
+/// Those of the candidates that can be shown together, and beside the earlier ones.
+GroupIds safe_groups(const Membership& now, const GroupIds& candidates,
+                     std::span<const Summand> summands, std::span<const Publication> earlier,
+                     std::size_t least_patients);
 
 }  // namespace voxtally

@@ -1,10 +1,9 @@
-#include "hosting/publish/entry_list.hpp"
-
 #include <algorithm>
 
 #include "base/format.hpp"
 #include "base/unicode.hpp"
 #include "hosting/ledger/admitted.hpp"
+#include "hosting/publish/catalogue.hpp"
 
 namespace voxtally {
 namespace {

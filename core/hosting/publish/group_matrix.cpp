@@ -1,10 +1,9 @@
-#include "hosting/publish/group_matrix.hpp"
-
 #include <algorithm>
 #include <tuple>
 #include <unordered_map>
 
 #include "dataset/find_case.hpp"
+#include "hosting/publish/disclosure.hpp"
 #include "stats/suppression.hpp"
 
 namespace voxtally {

@@ -7,7 +7,6 @@
 #include "hosting/curation/findings.hpp"
 #include "hosting/ledger/admitted.hpp"
 #include "hosting/publish/catalogue.hpp"
-#include "hosting/publish/entry_list.hpp"
 #include "io/files/output.hpp"
 #include "io/tables/utf8.hpp"
 #include "report/receipt.hpp"

@@ -5,7 +5,6 @@
 #include "base/format.hpp"
 #include "base/version.hpp"
 #include "hosting/publish/catalogue.hpp"
-#include "hosting/publish/entry_list.hpp"
 #include "hosting/publish/redact.hpp"
 #include "hosting/references.hpp"
 #include "hosting/release.hpp"

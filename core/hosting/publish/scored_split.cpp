@@ -6,7 +6,7 @@
 #include "base/unicode.hpp"
 #include "evaluation/submission.hpp"
 #include "hosting/ledger/admitted.hpp"
-#include "hosting/ledger/entry_rules.hpp"
+#include "hosting/ledger/check.hpp"
 
 namespace voxtally {
 namespace {

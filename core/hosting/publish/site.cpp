@@ -8,7 +8,6 @@
 #include "base/version.hpp"
 #include "hosting/curation/findings.hpp"
 #include "hosting/publish/publish.hpp"
-#include "hosting/publish/site_folder.hpp"
 #include "hosting/references.hpp"
 #include "io/files/output.hpp"
 #include "io/files/paths.hpp"

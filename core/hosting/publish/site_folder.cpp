@@ -1,11 +1,10 @@
-#include "hosting/publish/site_folder.hpp"
-
 #include <filesystem>
 #include <set>
 
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "hosting/publish/publish.hpp"
 #include "io/files/output.hpp"
 #include "io/files/paths.hpp"
 

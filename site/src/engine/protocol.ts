@@ -1,5 +1,13 @@
 // What the page and the engine's worker say to each other. The calls are those of wasm/bindings.cpp.
-import type { Interval, KindInfo, PairedScore, Problem } from "#formats";
+import type {
+  Interval,
+  KindInfo,
+  MetricInfo,
+  PairedScore,
+  Problem,
+  Score,
+  Subgroup,
+} from "#formats";
 
 /** A file under the path by which requests name it. */
 export interface MountedFile {
@@ -134,6 +142,24 @@ export interface Placement {
   below: string | null;
 }
 
+/** One metric on all cases. `by_class` is empty unless it has a score for each of several. */
+export interface MetricView {
+  metric: MetricInfo;
+  score: Score;
+  by_class: Score[];
+}
+
+export interface GroupView {
+  group: Subgroup;
+  score: Score;
+}
+
+/** The rows of a task's tables, as the terminal and the HTML report have them too. */
+export interface TaskView {
+  metrics: MetricView[];
+  groups: GroupView[];
+}
+
 export interface Calls {
   describe: { request: object; answer: { kinds: KindInfo[] } };
   layouts: { request: ScoreRequest; answer: { tasks: TaskLayout[] } };
@@ -143,7 +169,7 @@ export interface Calls {
 
   // These need a job.
   inspect: { request: object; answer: Inspection };
-  evaluate: { request: object; answer: { files?: { json: string } } };
+  evaluate: { request: object; answer: { files?: { json: string }; views?: TaskView[] } };
   render: { request: { output: Output }; answer: { files: Partial<Record<Output, string>> } };
   view: { request: { view: { task: string; run: number; case: string } }; answer: CaseView };
   pair: { request: { second: ScoreRequest }; answer: { paired?: PairedComparison } };

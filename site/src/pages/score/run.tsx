@@ -2,7 +2,7 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Problem, Report } from "#formats";
 import { type CallOptions, type Engine, errorsAmong } from "../../engine/engine";
-import type { Inspection, Job } from "../../engine/protocol";
+import type { Inspection, Job, TaskView } from "../../engine/protocol";
 import { Await, useAsync } from "../../ui/async";
 import { Select } from "../../ui/controls";
 import { plural } from "../../ui/format";
@@ -65,12 +65,13 @@ function Scoring(props: ScoringProps) {
   const { work, start, cancel } = useWork<Outcome>(inputs);
 
   async function score(job: Job, options: CallOptions): Promise<Outcome> {
-    const { files, problems } = await engine.call("evaluate", {}, { job, ...options });
+    const { files, views = [], problems } = await engine.call("evaluate", {}, { job, ...options });
     if (!files || errorsAmong(problems).length > 0) return { problems };
     onScored();
     const { json } = files;
     const report: Report = JSON.parse(json);
-    return { problems, scored: { engine, target, selection, job, json, report } };
+    const tasks = report.tasks.map((task, index) => ({ ...task, view: views[index] as TaskView }));
+    return { problems, scored: { engine, target, selection, job, json, report, tasks } };
   }
 
   useEffect(() => {

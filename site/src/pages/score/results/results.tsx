@@ -1,6 +1,5 @@
 // All that a report holds, one task at a time.
 import { useState } from "preact/hooks";
-import type { TaskReport } from "#formats";
 import { Select } from "../../../ui/controls";
 import { Subject } from "../../../ui/exhibit";
 import { formatCount } from "../../../ui/format";
@@ -9,7 +8,7 @@ import { Cases } from "./cases";
 import { Figures } from "./figures";
 import { Paired } from "./paired";
 import { Conventions, Downloads, Verification } from "./record";
-import type { Scored } from "./scored";
+import type { Scored, ScoredTask } from "./scored";
 import { Classes, Headline, Overview, Scores } from "./scores";
 import { Standing } from "./standing";
 import { Subgroups } from "./subgroups";
@@ -20,7 +19,7 @@ function subjectOf({ report: { benchmark, split }, target }: Scored): string {
   return `${benchmark.title}. Split: ${title}${benchmark.synthetic ? ". Synthetic data" : ""}`;
 }
 
-function TaskResults({ scored, task }: { scored: Scored; task: TaskReport }) {
+function TaskResults({ scored, task }: { scored: Scored; task: ScoredTask }) {
   const [run, setRun] = useState(0);
   return (
     <>
@@ -43,9 +42,9 @@ function TaskResults({ scored, task }: { scored: Scored; task: TaskReport }) {
 }
 
 export function Results({ scored, earlier }: { scored: Scored; earlier: Selection[] }) {
-  const { report, selection } = scored;
+  const { report, tasks, selection } = scored;
   const [chosen, setChosen] = useState("");
-  const task = report.tasks.find(({ id }) => id === chosen) ?? report.tasks[0];
+  const task = tasks.find(({ id }) => id === chosen) ?? tasks[0];
   if (!task) return null;
   const { draws } = report.bootstrap;
   return (
@@ -57,10 +56,10 @@ export function Results({ scored, earlier }: { scored: Scored; earlier: Selectio
           {draws > 0 && `Intervals are 95%, from ${formatCount(draws)} draws of whole patients.`}
         </p>
         <Downloads scored={scored} />
-        {report.tasks.length > 1 && (
+        {tasks.length > 1 && (
           <>
-            <Overview report={report} />
-            <Select label="Task" value={task.id} choices={report.tasks} onChange={setChosen} />
+            <Overview report={report} tasks={tasks} />
+            <Select label="Task" value={task.id} choices={tasks} onChange={setChosen} />
           </>
         )}
       </Subject.Provider>

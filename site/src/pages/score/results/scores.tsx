@@ -1,6 +1,7 @@
 // Scores with their intervals: across tasks, by metric and by class.
 import { useState } from "preact/hooks";
-import type { Estimate, MetricInfo, Report, Score, TaskReport } from "#formats";
+import type { Estimate, Report } from "#formats";
+import type { MetricView } from "../../../engine/protocol";
 import { Figure } from "../../../plots/figure";
 import { intervals } from "../../../plots/intervals";
 import { Select } from "../../../ui/controls";
@@ -8,28 +9,23 @@ import { EstimateText } from "../../../ui/estimate";
 import { decimalsFor, formatNumber, formatPercent, plural, withUnit } from "../../../ui/format";
 import { type Column, Table } from "../../../ui/table";
 import { countColumn, estimateColumn, nameColumn } from "./columns";
-import { ALL, findScore } from "./scored";
+import { ALL, type ScoredTask } from "./scored";
 
 const SCORE = { id: "score", title: "Score (95% interval)" };
 
-export function Overview({ report }: { report: Report }) {
+export function Overview({ report, tasks }: { report: Report; tasks: ScoredTask[] }) {
   type Row = { title: string; metric: string; unit?: string; score?: Estimate };
   const combined = [report.overall, ...report.categories].flatMap((score): Row[] => {
     if (!score || score.missing_tasks.length > 0) return [];
     return [{ title: score.title, metric: "Mean over tasks", score }];
   });
-  const tasks = report.tasks.flatMap((task): Row[] => {
-    const [metric] = task.metrics;
-    if (!metric) return [];
-    return [
-      {
-        title: task.title,
-        metric: withUnit(metric),
-        unit: metric.unit,
-        score: findScore(task, metric.id),
-      },
-    ];
-  });
+  const single = tasks.flatMap(({ title, view }) =>
+    view.metrics
+      .slice(0, 1)
+      .map(
+        ({ metric, score }): Row => ({ title, metric: withUnit(metric), unit: metric.unit, score }),
+      ),
+  );
   const columns: Column<Row>[] = [
     nameColumn("task", "Task", (row) => row.title),
     { id: "metric", title: "Metric", value: (row) => row.metric },
@@ -43,16 +39,11 @@ export function Overview({ report }: { report: Report }) {
   const note =
     lacking.length > 0 &&
     `No score without all of its tasks: ${lacking.map(({ title }) => title).join(", ")}.`;
-  return <Table title="All tasks" columns={columns} rows={[...combined, ...tasks]} note={note} />;
-}
-
-interface MetricRow {
-  metric: MetricInfo;
-  score: Score;
+  return <Table title="All tasks" columns={columns} rows={[...combined, ...single]} note={note} />;
 }
 
 /** What the averages hide. */
-function caveats(task: TaskReport, { metric, score }: MetricRow) {
+function caveats(task: ScoredTask, { metric, score }: MetricView) {
   const { worst_5_percent: worst, missed } =
     task.failures.find((any) => any.metric === metric.id && any.class === ALL) ?? {};
   const { title, unit } = metric;
@@ -66,9 +57,8 @@ function caveats(task: TaskReport, { metric, score }: MetricRow) {
 }
 
 /** The ranking metric, in a sentence. */
-export function Headline({ task }: { task: TaskReport }) {
-  const [metric] = task.metrics;
-  const score = metric && findScore(task, metric.id);
+export function Headline({ task }: { task: ScoredTask }) {
+  const { metric, score } = task.view.metrics[0] ?? {};
   return (
     <p class="verdict">
       {metric && score && (
@@ -84,20 +74,17 @@ export function Headline({ task }: { task: TaskReport }) {
   );
 }
 
-export function Scores({ task }: { task: TaskReport }) {
-  const rows = task.metrics.flatMap((metric): MetricRow[] => {
-    const score = findScore(task, metric.id);
-    return score ? [{ metric, score }] : [];
-  });
-  const decimals = (row: MetricRow) => decimalsFor(row.metric.unit);
-  const runs: Column<MetricRow> = {
+export function Scores({ task }: { task: ScoredTask }) {
+  const rows = task.view.metrics;
+  const decimals = (row: MetricView) => decimalsFor(row.metric.unit);
+  const runs: Column<MetricView> = {
     id: "runs",
     title: "Each run",
     value: (row) =>
       row.score.runs?.values.map((value) => formatNumber(value, decimals(row))).join(", "),
     numeric: true,
   };
-  const columns: Column<MetricRow>[] = [
+  const columns: Column<MetricView>[] = [
     nameColumn("metric", "Metric", (row) => withUnit(row.metric)),
     estimateColumn({ ...SCORE, estimate: (row) => row.score, decimals }),
     ...(task.runs.length > 1 ? [runs] : []),
@@ -113,30 +100,27 @@ export function Scores({ task }: { task: TaskReport }) {
   return <Table title="Scores" columns={columns} rows={rows} note={note} />;
 }
 
-export function Classes({ task }: { task: TaskReport }) {
+export function Classes({ task }: { task: ScoredTask }) {
   const [chosen, setChosen] = useState("");
-  const metrics = task.metrics.filter(({ id }) =>
-    task.classes.some((name) => findScore(task, id, name)),
-  );
-  const metric = metrics.find(({ id }) => id === chosen) ?? metrics[0];
-  if (!metric || task.classes.length < 2) return null;
-  const rows = task.classes.map((label) => {
-    const score = findScore(task, metric.id, label);
-    return { ...score, label, value: score?.value, parts: score?.runs?.values };
-  });
-  const columns: Column<string>[] = [
-    nameColumn("class", "Class", (name) => name),
-    ...metrics.map((each) =>
-      estimateColumn<string>({
-        id: each.id,
-        title: withUnit(each),
-        estimate: (name) => findScore(task, each.id, name),
-        decimals: () => decimalsFor(each.unit),
+  const views = task.view.metrics.filter(({ by_class }) => by_class.length > 0);
+  const shown = views.find(({ metric }) => metric.id === chosen) ?? views[0];
+  if (!shown) return null;
+  const { metric, by_class: scores } = shown;
+  const metrics = views.map((view) => view.metric);
+  const rows = scores.map((score) => ({ ...score, label: score.class, parts: score.runs?.values }));
+  const columns: Column<number>[] = [
+    nameColumn("class", "Class", (at) => task.classes[at] ?? ""),
+    ...views.map((each) =>
+      estimateColumn<number>({
+        id: each.metric.id,
+        title: withUnit(each.metric),
+        estimate: (at) => each.by_class[at],
+        decimals: () => decimalsFor(each.metric.unit),
       }),
     ),
-    countColumn("n", "Cases", (name) => findScore(task, metric.id, name)?.n),
+    countColumn("n", "Cases", (at) => scores[at]?.n),
   ];
-  const reference = findScore(task, metric.id)?.value;
+  const reference = shown.score.value;
   return (
     <>
       <h3>Classes</h3>
@@ -150,7 +134,7 @@ export function Classes({ task }: { task: TaskReport }) {
           reference,
         })}
       />
-      <Table title="Scores by class" columns={columns} rows={task.classes} limit={20} />
+      <Table title="Scores by class" columns={columns} rows={[...scores.keys()]} limit={20} />
     </>
   );
 }

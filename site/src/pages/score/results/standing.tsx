@@ -1,6 +1,6 @@
 // Where a score would stand among the published entries of the same split.
 import { useState } from "preact/hooks";
-import type { Leaderboard, TaskBoard, TaskReport } from "#formats";
+import type { Leaderboard, TaskBoard } from "#formats";
 import type { Placement } from "../../../engine/protocol";
 import { Figure } from "../../../plots/figure";
 import { type IntervalRow, intervals } from "../../../plots/intervals";
@@ -8,14 +8,14 @@ import { Await, useAsync } from "../../../ui/async";
 import { Select } from "../../../ui/controls";
 import { decimalsFor, withUnit } from "../../../ui/format";
 import { Badge } from "../../../ui/page";
-import { findScore, type Scored } from "./scored";
+import type { Scored, ScoredTask } from "./scored";
 
 /** How many entries are drawn on each side of the newcomer. */
 const NEIGHBOURS = 6;
 
 interface StandingProps {
   scored: Scored;
-  task: TaskReport;
+  task: ScoredTask;
 }
 
 function rankText({ rank, rank_low, rank_high, of }: Placement): string {
@@ -27,8 +27,8 @@ function rankText({ rank, rank_low, rank_high, of }: Placement): string {
 function Place(props: StandingProps & { board: TaskBoard; leaderboard: Leaderboard }) {
   const { scored, task, board, leaderboard } = props;
   const { engine, selection } = scored;
-  const metric = task.metrics.find(({ id }) => id === board.metric);
-  const { value = null, low = null, high = null } = findScore(task, board.metric) ?? {};
+  const { metric, score } = task.view.metrics.find((any) => any.metric.id === board.metric) ?? {};
+  const { value = null, low = null, high = null } = score ?? {};
   const entries = board.models.map(({ id, score }) => ({ id, value: score.value }));
   const placed = useAsync(
     () => engine.ask("place", { better: board.better, score: { value, low, high }, entries }),

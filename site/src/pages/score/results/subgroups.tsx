@@ -1,21 +1,17 @@
 // For whom the model does worse.
-import type { Score, Subgroup, TaskReport } from "#formats";
+import type { Subgroup } from "#formats";
+import type { GroupView } from "../../../engine/protocol";
 import { decimalsFor, formatNumber, formatP, formatSigned, withUnit } from "../../../ui/format";
 import { Badge } from "../../../ui/page";
 import { type Column, Table } from "../../../ui/table";
 import { countColumn, estimateColumn, nameColumn, pColumn } from "./columns";
-import { ALL } from "./scored";
-
-interface Row {
-  group: Subgroup;
-  score: Score;
-}
+import type { ScoredTask } from "./scored";
 
 function groupName({ attribute, value }: Subgroup): string {
   return `${attribute}: ${value}`;
 }
 
-function WorstGroup({ task, decimals }: { task: TaskReport; decimals: number }) {
+function WorstGroup({ task, decimals }: { task: ScoredTask; decimals: number }) {
   const [worst] = task.worst_groups;
   const group = task.subgroups.find(({ id }) => id === worst?.subgroup);
   if (!worst || !group) return null;
@@ -30,28 +26,19 @@ function WorstGroup({ task, decimals }: { task: TaskReport; decimals: number }) 
   );
 }
 
-export function Subgroups({ task }: { task: TaskReport }) {
+export function Subgroups({ task }: { task: ScoredTask }) {
   const [metric] = task.metrics;
-  const scores = Map.groupBy(
-    task.scores.filter((score) => score.class === ALL),
-    (score) => score.subgroup,
-  );
-  const rows = task.subgroups.flatMap((group): Row[] => {
-    const score = scores
-      .get(group.id)
-      ?.find((any) => group.of === "items" || any.metric === metric?.id);
-    return score ? [{ group, score }] : [];
-  });
+  const rows = task.view.groups;
   if (!metric || rows.length === 0) return null;
   const decimals = () => decimalsFor(metric.unit);
   const titleOf = (id: string) => task.metrics.find((any) => any.id === id)?.title ?? id;
   const mixed = rows.some((row) => row.score.metric !== metric.id);
-  const ownMetric: Column<Row> = {
+  const ownMetric: Column<GroupView> = {
     id: "metric",
     title: "Metric",
     value: (row) => titleOf(row.score.metric),
   };
-  const columns: Column<Row>[] = [
+  const columns: Column<GroupView>[] = [
     {
       ...nameColumn("group", "Group", (row) => groupName(row.group)),
       render: ({ group }) => (
