@@ -18,8 +18,8 @@ bool reads_before(const Problem& left, const Problem& right) {
 }  // namespace
 
 std::string_view severity_name(Severity severity) {
-  if (severity == Severity::kError) return "error";
-  return severity == Severity::kWarning ? "warning" : "hint";
+  constexpr std::string_view kNames[] = {"error", "warning", "hint", "note"};
+  return kNames[static_cast<std::size_t>(severity)];
 }
 
 std::string describe(const Problem& problem) {
@@ -28,6 +28,13 @@ std::string describe(const Problem& problem) {
   if (!problem.place.empty()) line += problem.place + ": ";
   line += problem.message;
   if (!problem.remedy.empty()) line += " " + problem.remedy;
+  for (const Choice& choice : problem.choices) {
+    line += " If " + choice.reading + ", set";
+    for (const auto& [name, value] : choice.settings) {
+      line += " " + name.substr(name.find_first_not_of('-')) + "=" + value;
+    }
+    line += '.';
+  }
   return line;
 }
 
@@ -54,6 +61,11 @@ void Diagnostics::warn(Problem problem) {
 
 void Diagnostics::hint(Problem problem) {
   problem.severity = Severity::kHint;
+  add(std::move(problem));
+}
+
+void Diagnostics::note(Problem problem) {
+  problem.severity = Severity::kNote;
   add(std::move(problem));
 }
 

@@ -6,13 +6,25 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace voxtally {
 
-enum class Severity : std::uint8_t { kError, kWarning, kHint };
+/// A note says how files were read, where they settled that themselves.
+enum class Severity : std::uint8_t { kError, kWarning, kHint, kNote };
 
 std::string_view severity_name(Severity severity);
+
+/// One of several plausible readings. Each interface words how to pick it.
+struct Choice {
+  /// Completes "If ...", as in "255 is the background".
+  std::string reading{};
+  /// (name, value as typed). A name is an option of the task's kind, or a flag such as "--kind".
+  std::vector<std::pair<std::string, std::string>> settings{};
+
+  auto operator<=>(const Choice&) const = default;
+};
 
 struct Problem {
   /// Stable, in kebab case, and explained in docs/troubleshooting.md.
@@ -24,11 +36,12 @@ struct Problem {
   std::string message{};
   std::string remedy{};
   Severity severity = Severity::kError;
+  std::vector<Choice> choices{};
 
   auto operator<=>(const Problem&) const = default;
 };
 
-/// "file: place: message remedy", leaving out what is empty.
+/// "file: place: message remedy choices", leaving out what is empty.
 std::string describe(const Problem& problem);
 
 /// Input that cannot be used. Holds at least one problem of severity error.
@@ -52,6 +65,7 @@ class Diagnostics {
   void add(const Error& error);
   void warn(Problem problem);
   void hint(Problem problem);
+  void note(Problem problem);
 
   /// Runs `action` and records the Error that it throws, if any. True where it succeeded.
   template <class Action>

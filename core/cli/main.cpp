@@ -103,7 +103,7 @@ ExitStatus run(const Command& command, const CLI::App& parser) {
   }
   flush_results(diagnostics);
   const std::vector<Problem> problems = diagnostics.problems();
-  print_problems(problems);
+  print_problems(problems, std::ranges::count(command.arguments, "BENCHMARK", &Argument::name) > 0);
   if (!diagnostics.has_errors()) return kDone;
   return is_usage_problem(problems.front()) ? kWrongUsage : kBadInput;
 }

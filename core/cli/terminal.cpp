@@ -3,12 +3,16 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 #include <chrono>
 #include <cmath>
 #include <cstdio>
 #include <map>
+#include <set>
+#include <utility>
 
 #include "base/format.hpp"
+#include "base/text.hpp"
 #include "io/tables/utf8.hpp"
 
 namespace voxtally {
@@ -25,6 +29,33 @@ std::size_t display_width(std::string_view cell) {
 
 void write_line(std::FILE* stream, std::string_view line) {
   std::fputs((printable(line) + '\n').c_str(), stream);
+}
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           std::string_view("_./:=,+-").find(letter) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return quoted + '\'';
+}
+
+std::string choice_line(const Choice& choice, bool of_benchmark) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : choice.settings) {
+    const bool is_flag = name.starts_with("--");
+    if (of_benchmark) {
+      parts.push_back(formatted("{} to {}", is_flag ? name.substr(2) : "options." + name, value));
+    } else {
+      parts.push_back(is_flag ? name + ' ' + shell_word(value)
+                              : "--set " + shell_word(name + '=' + value));
+    }
+  }
+  return of_benchmark ? formatted("  If {}, benchmark.json must set the task's {}", choice.reading,
+                                  join(parts, " and "))
+                      : formatted("  If {}, add: {}", choice.reading, join(parts, " "));
 }
 
 }  // namespace
@@ -54,13 +85,18 @@ std::string show_score(double value) {
   return std::abs(value) < 10 ? formatted("{:.4f}", value) : formatted("{:.2f}", value);
 }
 
-void print_problems(std::span<const Problem> problems) {
+void print_problems(std::span<const Problem> problems, bool of_benchmark) {
   std::map<std::string, std::size_t> counts;
-  for (const Problem& problem : problems) {
+  // Cases that share an ambiguity share its choices, which follow the first of them.
+  std::set<std::vector<Choice>> offered;
+  for (Problem problem : problems) {
     if (++counts[problem.code] > kMostProblemsOfACode) continue;
+    const std::vector<Choice> choices = std::exchange(problem.choices, {});
     const std::string code = problem.code.empty() ? "" : formatted(" [{}]", problem.code);
     write_line(stderr,
                formatted("{}: {}{}", severity_name(problem.severity), describe(problem), code));
+    if (!offered.insert(choices).second) continue;
+    for (const Choice& choice : choices) write_line(stderr, choice_line(choice, of_benchmark));
   }
   for (const auto& [code, count] : counts) {
     if (count <= kMostProblemsOfACode) continue;

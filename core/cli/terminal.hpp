@@ -20,7 +20,8 @@ void print_table(const std::vector<std::vector<std::string>>& rows, std::size_t 
 /// A score for people: four decimals, or fewer for a large one. A dash where it is undefined.
 std::string show_score(double value);
 
-void print_problems(std::span<const Problem> problems);
+/// Choices are worded as flags or, for a command that reads a benchmark, as its fields.
+void print_problems(std::span<const Problem> problems, bool of_benchmark = false);
 
 /// Draws a bar where standard error is a terminal, and erases it after the last case.
 Progress progress_bar();

@@ -54,6 +54,8 @@ Json describe_kinds() {
   return kinds;
 }
 
+void fields(JsonFields& json, Choice& choice) { JSON_FIELDS(choice.reading, choice.settings); }
+
 Json describe_problems(std::span<const Problem> problems) {
   Json described = Json::array();
   for (const Problem& problem : problems) {
@@ -62,7 +64,8 @@ Json describe_problems(std::span<const Problem> problems) {
                          {"file", problem.file},
                          {"place", problem.place},
                          {"message", problem.message},
-                         {"remedy", problem.remedy}});
+                         {"remedy", problem.remedy},
+                         {"choices", json_of(problem.choices)}});
   }
   return described;
 }

@@ -36,7 +36,7 @@ export function errorsAmong(problems: Problem[]): Problem[] {
 const OUT_OF_MEMORY = "out-of-memory";
 
 function crashProblem(cause: string): Problem {
-  const common = { severity: "error", file: "", place: "" } as const;
+  const common = { severity: "error", file: "", place: "", choices: [] as never[] } as const;
   if (/memory|allocat/i.test(cause) && !/out of bounds/.test(cause)) {
     const remedy = "Score these files with the voxtally command line, which has no such limit.";
     return { ...common, code: OUT_OF_MEMORY, message: "The browser ran out of memory.", remedy };

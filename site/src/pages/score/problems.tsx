@@ -5,7 +5,7 @@ import { formatCount } from "../../ui/format";
 import { Badge, Notice } from "../../ui/page";
 
 const SHOWN_AT_FIRST = 8;
-const TONES = { error: "error", warning: "warning", hint: "neutral" } as const;
+const TONES = { error: "error", warning: "warning", hint: "neutral", note: "neutral" } as const;
 
 export function listSome(names: string[], most = SHOWN_AT_FIRST): string {
   const rest = names.length > most ? ` and ${formatCount(names.length - most)} more` : "";
