@@ -12,6 +12,11 @@ voxtally_layer(evaluation OPTIMISE -O1 ABOVE dataset USES json)
 voxtally_layer(report OPTIMISE -O1 ABOVE evaluation USES json)
 voxtally_layer(hosting OPTIMISE -O1 ABOVE report USES json)
 
+# At -O1, GCC wrongly warns that an empty std::optional is read where JSON fills a struct.
+foreach(layer evaluation report hosting)
+  target_compile_options(voxtally_${layer} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endforeach()
+
 target_compile_definitions(voxtally_base PRIVATE VOXTALLY_VERSION="${VOXTALLY_VERSION}")
 if(NOT EMSCRIPTEN)
   target_link_options(voxtally_base INTERFACE -pthread)
