@@ -25,7 +25,8 @@ struct ThreadPool::Loop {
   [[nodiscard]] bool has_ended() const { return !is_open() && running == 0; }
 };
 
-ThreadPool::ThreadPool(int threads) {
+ThreadPool::ThreadPool(int threads, std::function<void()> checkpoint)
+    : checkpoint_(std::move(checkpoint)) {
   if (threads == 0) threads = static_cast<int>(std::thread::hardware_concurrency());
   try {
     for (int index = 1; index < threads; ++index) {
@@ -50,7 +51,10 @@ ThreadPool::~ThreadPool() {
 
 void ThreadPool::for_each(std::size_t count, const Body& body) {
   if (workers_.empty() || count <= 1) {
-    for (std::size_t index = 0; index < count; ++index) body(index);
+    for (std::size_t index = 0; index < count; ++index) {
+      if (checkpoint_) checkpoint_();
+      body(index);
+    }
     return;
   }
   Loop loop{.body = &body, .count = count};
@@ -73,6 +77,7 @@ void ThreadPool::run_next_or_wait(Loop* loop, std::unique_lock<std::mutex>& lock
   const std::size_t outer_depth = std::exchange(current_depth, loop->depth + 1);
   std::exception_ptr failure;
   try {
+    if (checkpoint_) checkpoint_();
     (*loop->body)(index);
   } catch (...) {
     failure = std::current_exception();

@@ -17,7 +17,9 @@ class ThreadPool {
   using Body = std::function<void(std::size_t)>;
 
   /// The caller of a loop is one of the `threads`, so 1 starts none. 0 means one a processor.
-  explicit ThreadPool(int threads = 1);
+  /// `checkpoint` is called before each call of a loop's body, on that call's thread. It cancels
+  /// the work by throwing.
+  explicit ThreadPool(int threads = 1, std::function<void()> checkpoint = {});
   ~ThreadPool();
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
@@ -46,6 +48,7 @@ class ThreadPool {
   void run_next_or_wait(Loop* loop, std::unique_lock<std::mutex>& lock);
   Loop* open_loop(std::size_t least_depth);
 
+  std::function<void()> checkpoint_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Loop*> loops_;

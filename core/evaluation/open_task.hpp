@@ -22,6 +22,10 @@ struct Runtime {
   ThreadPool& pool;
   Diagnostics& diagnostics;
   Progress progress{};
+  /// In place of `open_source` for the paths that a user gives, where inputs may lie in memory.
+  std::function<Source(const std::string& path)> open = [](const std::string& path) {
+    return open_source(path);
+  };
 };
 
 struct TaskFiles {
