@@ -54,7 +54,14 @@ Json describe_kinds() {
   return kinds;
 }
 
-void fields(JsonFields& json, Choice& choice) { JSON_FIELDS(choice.reading, choice.settings); }
+void fields(JsonFields& json, Choice& choice) {
+  Json settings = Json::array();
+  for (const auto& [name, value] : choice.settings) {
+    settings.push_back({{"name", name}, {"value", value}});
+  }
+  JSON_FIELDS(choice.reading);
+  json.add("settings", std::move(settings));
+}
 
 Json describe_problems(std::span<const Problem> problems) {
   Json described = Json::array();

@@ -24,6 +24,8 @@ export interface ScoreRequest {
   task?: string;
   kind?: string;
   missing?: string;
+  metrics?: string[];
+  classes?: string[];
   options?: Record<string, string>;
   metadata?: string;
   patient?: string;

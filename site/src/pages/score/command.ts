@@ -23,13 +23,14 @@ export function verifyCommand(benchmark: string, submission: string): string {
 
 /** `request` holds the paths as they would be typed. */
 export function compareCommand(request: ScoreRequest): string {
-  const { reference = "", prediction = "", options = {}, by = [] } = request;
+  const { reference = "", prediction = "", options = {}, by = [], classes = [] } = request;
   const flags = [
-    ...(["kind", "missing", "metadata", "patient", "bootstrap"] as const).map((name) => [
+    ...(["kind", "missing", "metadata", "patient", "metrics", "bootstrap"] as const).map((name) => [
       `--${name}`,
       String(request[name] ?? ""),
     ]),
     ...Object.entries(options).map(([name, value]) => ["--set", `${name}=${value}`]),
+    ...classes.map((typed) => ["--class", typed]),
     ...by.map((column) => ["--by", column]),
   ].filter(([, value]) => value);
   const words = ["voxtally", "compare", reference, prediction, ...flags.flat()];

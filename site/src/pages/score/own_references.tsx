@@ -1,5 +1,6 @@
 // Scoring against references that the person brings: bare files, or a whole benchmark's folder.
 import { useMemo, useState } from "preact/hooks";
+import type { Reading } from "#formats";
 import type { Host } from "../../engine/engine";
 import type { Inspection, ScoreRequest } from "../../engine/protocol";
 import { compareCommand, typedPath, verifyCommand } from "./command";
@@ -7,6 +8,7 @@ import { DropZone } from "./input/drop_zone";
 import { Layouts } from "./input/layouts";
 import { CompareOptions, MetadataColumns } from "./input/options";
 import { argument, mounted, type Selection } from "./input/selection";
+import { describeSettings, withReading } from "./readings";
 import { Run } from "./run";
 import type { Target } from "./target";
 import { ThreadChoice, useEngine } from "./use_engine";
@@ -47,6 +49,13 @@ function bareTarget(
   };
 }
 
+/** A reading that was picked, with the settings before and after it. */
+interface Picked {
+  reading: Reading;
+  before: ScoreRequest;
+  after: ScoreRequest;
+}
+
 export function OwnReferences({ host }: { host: Host }) {
   const [engine, setThreads] = useEngine(host);
   const [references, setReferences] = useState<Selection>();
@@ -55,6 +64,18 @@ export function OwnReferences({ host }: { host: Host }) {
   const [settings, setSettings] = useState<ScoreRequest>({});
   const [inspection, setInspection] = useState<Inspection>();
   const change = (changes: ScoreRequest) => setSettings((before) => ({ ...before, ...changes }));
+  const [picked, setPicked] = useState<Picked[]>([]);
+  const last = picked.at(-1);
+  function choose(reading: Reading) {
+    const after = withReading(settings, reading);
+    setPicked([...picked, { reading, before: settings, after }]);
+    setSettings(after);
+  }
+  /** A reading holds for the files that it was picked for, and for no others. */
+  function forgetReadings() {
+    if (picked[0]) setSettings(picked[0].before);
+    setPicked([]);
+  }
   const bare = !references || !isBenchmark(references);
   const target = useMemo(
     () =>
@@ -70,12 +91,20 @@ export function OwnReferences({ host }: { host: Host }) {
           selection={references}
           onChange={(selection) => {
             setReferences(selection);
+            forgetReadings();
             change({ kind: undefined, options: undefined });
           }}
         >
           Drop the true masks, images or labels, or a benchmark’s whole folder.
         </DropZone>
-        <DropZone title="Predictions" selection={predictions} onChange={setPredictions}>
+        <DropZone
+          title="Predictions"
+          selection={predictions}
+          onChange={(selection) => {
+            setPredictions(selection);
+            forgetReadings();
+          }}
+        >
           Drop files, folders or a zip. Cases are matched by name.
         </DropZone>
       </div>
@@ -87,6 +116,7 @@ export function OwnReferences({ host }: { host: Host }) {
           selection={metadata}
           onChange={(selection) => {
             setMetadata(selection);
+            forgetReadings();
             change({ patient: undefined, by: undefined });
           }}
         >
@@ -103,8 +133,28 @@ export function OwnReferences({ host }: { host: Host }) {
       <div class="controls">
         <ThreadChoice engine={engine} onChange={setThreads} />
       </div>
+      {last && (
+        <div class="controls">
+          <p>
+            Scoring with:{" "}
+            {picked
+              .map(({ reading }) => `${reading.reading} (${describeSettings(reading)})`)
+              .join("; ")}
+            .
+          </p>
+          <button type="button" onClick={forgetReadings}>
+            Choose again
+          </button>
+        </div>
+      )}
       {target && (
-        <Run {...{ engine, target }} selection={predictions} onInspected={setInspection} />
+        <Run
+          {...{ engine, target }}
+          selection={predictions}
+          onInspected={setInspection}
+          onChoose={bare ? choose : undefined}
+          startsItself={last?.after === settings}
+        />
       )}
     </>
   );

@@ -1,8 +1,9 @@
-// Errors, warnings and hints, each with its file, its place and its fix.
+// Errors, warnings, hints and notes, each with its file, its place and its fix.
 import { useState } from "preact/hooks";
-import type { Problem } from "#formats";
+import type { Problem, Reading } from "#formats";
 import { formatCount } from "../../ui/format";
 import { Badge, Notice } from "../../ui/page";
+import { describeSettings } from "./readings";
 
 const SHOWN_AT_FIRST = 8;
 const TONES = { error: "error", warning: "warning", hint: "neutral", note: "neutral" } as const;
@@ -19,8 +20,34 @@ function grouped(problems: Problem[]): Problem[][] {
   return [...Map.groupBy(problems, key).values()];
 }
 
-function Item({ alike, showAll }: { alike: Problem[]; showAll: boolean }) {
-  const [{ severity, file, message, remedy }] = alike as [Problem];
+/** Absent where the readings are a benchmark's to settle. */
+type OnChoose = ((reading: Reading) => void) | undefined;
+
+function Readings({ readings, onChoose }: { readings: Reading[]; onChoose: OnChoose }) {
+  return readings.map((own) => (
+    <p key={own.reading} class="reading">
+      {onChoose ? (
+        <button type="button" onClick={() => onChoose(own)}>
+          Score with: {own.reading}
+        </button>
+      ) : (
+        `If ${own.reading}, the benchmark must set`
+      )}{" "}
+      <code>{describeSettings(own)}</code>
+    </p>
+  ));
+}
+
+interface ItemProps {
+  alike: Problem[];
+  showAll: boolean;
+  /** Problems that share their readings offer them once. */
+  offers: boolean;
+  onChoose: OnChoose;
+}
+
+function Item({ alike, showAll, offers, onChoose }: ItemProps) {
+  const [{ severity, file, message, remedy, choices }] = alike as [Problem];
   const places = alike.map(({ place }) => place).filter(Boolean);
   const where = [file, listSome(places, showAll ? places.length : undefined)].filter(Boolean);
   return (
@@ -30,22 +57,28 @@ function Item({ alike, showAll }: { alike: Problem[]; showAll: boolean }) {
       <p>
         {message} <span class="muted">{remedy}</span>
       </p>
+      {offers && <Readings readings={choices} onChoose={onChoose} />}
     </li>
   );
 }
 
-export function Problems({ problems }: { problems: Problem[] }) {
+export function Problems({ problems, onChoose }: { problems: Problem[]; onChoose?: OnChoose }) {
   const [showAll, setShowAll] = useState(false);
   const [gravest] = problems;
   if (!gravest) return null;
   const groups = grouped(problems);
+  const offered = groups.map(([first]) => JSON.stringify(first?.choices));
   const shortened = [groups, ...groups].some(({ length }) => length > SHOWN_AT_FIRST);
   return (
     <Notice tone={TONES[gravest.severity]}>
       {gravest.severity === "error" && <strong>These files cannot be scored yet.</strong>}
       <ul class="problems">
         {(showAll ? groups : groups.slice(0, SHOWN_AT_FIRST)).map((alike, index) => (
-          <Item key={index} alike={alike} showAll={showAll} />
+          <Item
+            key={index}
+            {...{ alike, showAll, onChoose }}
+            offers={offered.indexOf(offered[index] ?? "") === index}
+          />
         ))}
       </ul>
       {shortened && (

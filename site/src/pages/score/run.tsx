@@ -1,6 +1,6 @@
 // From chosen files to their results: match the cases, score them, and show what came of it.
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Problem, Report } from "#formats";
+import type { Problem, Reading, Report } from "#formats";
 import { type CallOptions, type Engine, errorsAmong } from "../../engine/engine";
 import type { Inspection, Job, TaskView } from "../../engine/protocol";
 import { Await, useAsync } from "../../ui/async";
@@ -27,6 +27,7 @@ interface RunProps {
   /** Score files that match without waiting for a click. */
   startsItself?: boolean;
   onInspected?: (inspection: Inspection) => void;
+  onChoose?: (reading: Reading) => void;
 }
 
 /** Files that name no task are taken for the one that their folder names, or that alone fits. */
@@ -122,7 +123,7 @@ function Scoring(props: ScoringProps) {
             <ProgressBar work={work} />
           </div>
           {work.state === "failed" && <Notice tone="error">{work.message}</Notice>}
-          <Problems problems={outcome?.problems ?? problems} />
+          <Problems problems={outcome?.problems ?? problems} onChoose={props.onChoose} />
           {outcome?.scored && <Results scored={outcome.scored} earlier={earlier} />}
         </>
       )}

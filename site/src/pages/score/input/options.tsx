@@ -1,5 +1,5 @@
 // The flags of `voxtally compare` as a form. The library says which kinds and options there are.
-import { useId, useRef } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { KindInfo } from "#formats";
 import type { Engine } from "../../../engine/engine";
 import type { Inspection, ScoreRequest } from "../../../engine/protocol";
@@ -35,12 +35,18 @@ function OptionField({ option, typed = "", onChange }: OptionFieldProps) {
   const id = useId();
   const usual = String(option.default);
   const choices = typeof option.default === "boolean" ? ["false", "true"] : option.choices;
+  const meant = (text: string) => (text === usual ? "" : text.trim());
+  const input = useRef<HTMLInputElement>(null);
+  // The text follows a change from elsewhere, and is left alone while it is being typed.
+  useLayoutEffect(() => {
+    if (input.current && meant(input.current.value) !== typed) input.current.value = typed;
+  }, [typed]);
   // Each keystroke takes effect. Waiting until the field is left would swallow a click on Score.
   const field = {
     id,
     "aria-describedby": `${id}-about`,
     onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
-      onChange(currentTarget.value === usual ? "" : currentTarget.value.trim()),
+      onChange(meant(currentTarget.value)),
   };
   return (
     <div class="field">
@@ -52,7 +58,7 @@ function OptionField({ option, typed = "", onChange }: OptionFieldProps) {
           ))}
         </select>
       ) : (
-        <input {...field} type="text" defaultValue={typed} placeholder={usual} />
+        <input {...field} type="text" ref={input} placeholder={usual} />
       )}
       <span id={`${id}-about`} class="note">
         {option.description}
