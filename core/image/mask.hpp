@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "image/grid.hpp"
@@ -14,10 +15,15 @@ namespace voxtally {
 /// A voxel value, a grey value, or a colour as 0xRRGGBB.
 using Label = std::int64_t;
 
+/// What a file calls its segments, by their labels. Empty segments have names too.
+using SegmentNames = std::map<Label, std::string>;
+
 struct Mask {
   Grid grid{};
   /// Holds no empty region, and not the background label 0. Regions may overlap.
   std::map<Label, Region> regions{};
+  /// Empty for a plain label map.
+  SegmentNames names{};
 };
 
 /// The voxels that carry any of `labels`. Label 0 stands for the voxels with no other label.

@@ -20,6 +20,7 @@ inline constexpr Limit kDisplayLimit{600'000'000, "voxels in a scan for display"
 inline constexpr Limit kPixelLimit{100'000'000, "pixels in one PNG or RLE mask"};
 inline constexpr Limit kPngLimit{500'000'000, "bytes in one PNG"};
 inline constexpr Limit kLabelLimit{65'535, "different labels in one image"};
+inline constexpr Limit kLayerLimit{1'000, "layers of segments in one file"};
 inline constexpr Limit kRunLimit{150'000'000, "runs of equal voxels in one mask"};
 inline constexpr Limit kHeaderLimit{64'000'000, "bytes before the voxels"};
 inline constexpr Limit kTextHeaderLimit{1'000'000, "bytes in a text header"};

@@ -4,14 +4,16 @@
 #include <Eigen/LU>
 #include <algorithm>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 #include "base/error.hpp"
 #include "base/format.hpp"
+#include "io/images/mismatch.hpp"
+#include "io/images/volume.hpp"
 
 namespace voxtally {
 namespace {
-
-constexpr double kMostOffsetVoxels = 0.1;
 
 using Placement = Eigen::Matrix<double, 3, 4>;
 
@@ -47,9 +49,8 @@ AxisChange nearest_change(const Placement& map) {
   return best;
 }
 
-// How far apart the centres of corner voxels lie at most, in voxels along an axis of `onto`.
-double corner_offset(const Grid& grid, const Grid& onto) {
-  const Placement map = index_map(grid, onto);
+// How far apart the centres of corner voxels lie at most, in voxels along an axis.
+double corner_offset(const Grid& grid, const Placement& map) {
   if (!map.allFinite()) return HUGE_VAL;
   double largest = 0;
   for (int corner = 0; corner < 8; ++corner) {
@@ -61,113 +62,156 @@ double corner_offset(const Grid& grid, const Grid& onto) {
   return largest;
 }
 
-// Such as "LPS": where each axis points.
-std::string axis_codes(const Affine& affine, int dimensions) {
-  std::string codes;
-  for (int axis = 0; axis < dimensions; ++axis) {
-    int row = 0;
-    for (int other = 1; other < 3; ++other) {
-      if (std::abs(affine[other][axis]) > std::abs(affine[row][axis])) row = other;
+std::optional<Alignment> fit(const Grid& grid, const Grid& onto) {
+  constexpr double kFarthestVoxels = 1e9;
+  Alignment found{nearest_change(index_map(grid, onto))};
+  const Grid turned = reorient(grid, found.change);
+  Placement map = index_map(turned, onto);
+  const bool is_cropped = grid.extent != Extent::kWhole || onto.extent != Extent::kWhole;
+  if (is_cropped && grid.affine && onto.affine) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!(std::abs(map(axis, 3)) < kFarthestVoxels)) return std::nullopt;
+      found.offset[axis] = std::llround(map(axis, 3));
+      map(axis, 3) -= static_cast<double>(found.offset[axis]);
     }
-    codes += (affine[row][axis] > 0 ? "RAS" : "LPI")[row];
+  } else if (turned.shape != onto.shape) {
+    return std::nullopt;
   }
-  return codes;
+  if (corner_offset(turned, map) > kMostOffsetVoxels) return std::nullopt;
+  return found;
+}
+
+// A picture has no place or spacing of its own. These are the ones that it would have if `other`
+// had been converted from it: by ITK, whose axes point left and back, or with an identity affine.
+std::vector<Grid> picture_placements(const Grid& picture, const Grid& other) {
+  const Affine& affine = *other.affine;
+  std::vector<Affine> frames;
+  if (other.extent == Extent::kWhole && axis_codes(affine, 2) == "LP") frames.push_back(affine);
+  const auto step = [&](int row) {
+    return std::max({std::abs(affine[row][0]), std::abs(affine[row][1]), std::abs(affine[row][2])});
+  };
+  for (const double sign : {-1.0, 1.0}) {
+    frames.push_back({{{sign * step(0), 0, 0, 0}, {0, sign * step(1), 0, 0}, {0, 0, 1, 0}}});
+  }
+  std::vector<Grid> placed;
+  for (Affine frame : frames) {
+    if ((*picture.affine)[0][0] == 0) {
+      for (auto& row : frame) std::swap(row[0], row[1]);
+    }
+    placed.push_back(picture);
+    placed.back().affine = frame;
+  }
+  return placed;
+}
+
+std::optional<Alignment> fit_with_picture(Grid grid, Grid onto) {
+  Grid& picture = is_pixel_grid(grid) ? grid : onto;
+  Grid& other = is_pixel_grid(grid) ? onto : grid;
+  if (!other.affine) other.affine = pixel_grid(1, 1, false).affine;
+  for (const Grid& placed : picture_placements(picture, other)) {
+    picture = placed;
+    if (const auto found = fit(grid, onto)) return found;
+  }
+  return std::nullopt;
+}
+
+// A header that contradicts itself is settled by the form under which the two files fit.
+std::optional<Alignment> fit_by_either_form(Grid grid, const Grid& onto,
+                                            const std::string& file_name) {
+  if (onto.chosen_form) grid = by_form(grid, *onto.chosen_form);
+  const auto in_doubt = [](const Grid& own) { return own.rival && !own.rival->overruled; };
+  const auto in_doubt_by_rival = [&](const Grid& own) {
+    return in_doubt(own) ? by_rival(own) : own;
+  };
+  std::optional<Alignment> found = fit(grid, onto);
+  if (in_doubt(grid) || in_doubt(onto)) {
+    const auto second = fit(in_doubt_by_rival(grid), in_doubt_by_rival(onto));
+    if (found && second && found != second) {
+      fail_forms(file_name,
+                 formatted("{} sform and qform disagree. The two files fit under either, but with "
+                           "other voxels on each other.",
+                           in_doubt(grid) ? "Its" : "The reference's"));
+    }
+    if (!found) found = second;
+  }
+  if (!found && grid.rival) found = fit(by_rival(grid), onto);
+  if (!found && onto.rival) found = fit(grid, by_rival(onto));
+  return found;
+}
+
+}  // namespace
+
+Alignment alignment(const Grid& grid, const Grid& onto, const std::string& file_name) {
+  if (grid == onto) return {};
+  const auto found = is_pixel_grid(grid) != is_pixel_grid(onto)
+                         ? fit_with_picture(grid, onto)
+                         : fit_by_either_form(grid, onto, file_name);
+  if (found) return *found;
+  const Grid turned = reorient(grid, nearest_change(index_map(grid, onto)));
+  const Grid& nearest = turned.shape == onto.shape ? turned : grid;
+  fail_mismatch(grid, turned, onto, corner_offset(nearest, index_map(nearest, onto)), file_name);
+}
+
+void shift(Region& region, const Grid& from, const Grid& onto, const Alignment& found,
+           const std::string& file_name) {
+  const auto& offset = found.offset;
+  if (from.shape == onto.shape && offset == std::array<std::int64_t, 3>{}) return;
+  for (Run& run : region) {
+    const std::int64_t begin = run.begin + offset[0];
+    const std::int64_t end = run.end + offset[0];
+    const std::int64_t j = run.row % from.shape[1] + offset[1];
+    const std::int64_t k = run.row / from.shape[1] + offset[2];
+    if (std::min({begin, j, k}) < 0 || end > onto.shape[0] || j >= onto.shape[1] ||
+        k >= onto.shape[2]) {
+      fail({.code = "grid-mismatch",
+            .file = file_name,
+            .message = "Some of its labelled voxels lie outside the reference's grid.",
+            .remedy = "Check that it belongs to this case, and save it on the grid of its scan."});
+    }
+    run = {static_cast<std::uint32_t>(j + k * onto.shape[1]), static_cast<std::uint32_t>(begin),
+           static_cast<std::uint32_t>(end)};
+  }
+}
+
+Mask align(Mask mask, const Grid& onto, const std::string& file_name) {
+  if (mask.grid.extent != Extent::kEmpty) {
+    const Alignment found = alignment(mask.grid, onto, file_name);
+    if (found.change != AxisChange{}) mask = reorient(mask, found.change);
+    for (auto& [label, region] : mask.regions) shift(region, mask.grid, onto, found, file_name);
+  }
+  mask.grid = onto;
+  return mask;
+}
+
+Grid joint_grid(const Grid& reference, const Grid& other, const std::string& file_name) {
+  if (reference.extent == Extent::kWhole || other.extent == Extent::kEmpty) return reference;
+  if (reference.extent == Extent::kEmpty && reference.voxel_count() == 1) return other;
+  const Alignment found = alignment(other, reference, file_name);
+  Grid joint = reference;
+  joint.extent = Extent::kCropped;
+  std::array<std::int64_t, 3> sizes{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::int64_t first = std::min<std::int64_t>(found.offset[axis], 0);
+    const std::int64_t end = found.offset[axis] + other.shape[found.change.from[axis]];
+    sizes[axis] = std::max<std::int64_t>(end, reference.shape[axis]) - first;
+    if (first == 0) continue;
+    for (auto& row : *joint.affine) row[3] += row[axis] * static_cast<double>(first);
+  }
+  joint.shape = grid_of_sizes(sizes, file_name).shape;
+  if (joint.shape[2] > 1) joint.dimensions = 3;
+  return joint;
+}
+
+Grid pixel_grid(std::uint32_t height, std::uint32_t width, bool column_major) {
+  constexpr Affine kRows{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+  const Grid rows{
+      .shape = {width, height, 1}, .dimensions = 2, .affine = kRows, .has_spacing = false};
+  return column_major ? reorient(rows, {.from = {1, 0, 2}}) : rows;
 }
 
 bool is_pixel_grid(const Grid& grid) {
   return grid == pixel_grid(grid.shape[1], grid.shape[0], false) ||
          grid == pixel_grid(grid.shape[0], grid.shape[1], true);
-}
-
-std::string describe_grid(const Grid& grid) {
-  if (is_pixel_grid(grid)) {
-    const bool column_major = (*grid.affine)[0][0] == 0;
-    return formatted("{} pixels high and {} wide", grid.shape[column_major ? 0 : 1],
-                     grid.shape[column_major ? 1 : 0]);
-  }
-  std::string spacing = formatted("{:.5g}×{:.5g}", grid.spacing_mm[0], grid.spacing_mm[1]);
-  if (grid.dimensions == 3) spacing += formatted("×{:.5g}", grid.spacing_mm[2]);
-  const std::string size = formatted("{} voxels of {} mm", describe_shape(grid), spacing);
-  if (!grid.affine) return size + " with no orientation";
-  const Affine& affine = *grid.affine;
-  return formatted("{} ({}, origin {:.6g}, {:.6g}, {:.6g})", size,
-                   axis_codes(affine, grid.dimensions), affine[0][3] + 0.0, affine[1][3] + 0.0,
-                   affine[2][3] + 0.0);
-}
-
-std::string_view shape_remedy(const Grid& turned, const Grid& onto) {
-  if (std::ranges::is_permutation(turned.shape, onto.shape)) {
-    return "The axes look transposed: SimpleITK's arrays are z, y, x and nibabel's are x, y, z. "
-           "Transpose the array before saving it.";
-  }
-  bool same_extent = true;
-  bool same_spacing = true;
-  for (int axis = 0; axis < onto.dimensions; ++axis) {
-    const double ratio = turned.spacing_mm[axis] / onto.spacing_mm[axis];
-    same_spacing = same_spacing && std::abs(ratio - 1) < 0.01;
-    same_extent = same_extent && std::abs(ratio * turned.shape[axis] / onto.shape[axis] - 1) < 0.1;
-  }
-  if (same_spacing && !is_pixel_grid(onto)) {
-    return "It looks cropped, padded or resized to another resolution. Put it back on the "
-           "reference's grid.";
-  }
-  return same_extent ? "It covers the same space at another resolution. Resample it to the "
-                       "reference's grid, with nearest neighbours."
-                     : "It may be at the model's resolution, or belong to another case. Resample "
-                       "it to the reference's grid, with nearest neighbours.";
-}
-
-std::string_view placement_remedy(const Grid& grid, const Grid& onto) {
-  if (grid.shape != onto.shape) {
-    return "The axes were reordered, but the affine does not follow. Save the array in the "
-           "reference's axis order, with the reference's affine.";
-  }
-  if (grid.affine && onto.affine &&
-      axis_codes(*grid.affine, grid.dimensions) != axis_codes(*onto.affine, grid.dimensions)) {
-    return "Its axes are flipped or transposed, or its affine was lost. Save it with the affine "
-           "of the scan that it was made from.";
-  }
-  return "Save it with the spacing, origin and direction of the scan that it was made from.";
-}
-
-}  // namespace
-
-AxisChange alignment(const Grid& grid, const Grid& onto, const std::string& file_name) {
-  if (grid == onto) return {};
-  const AxisChange change = nearest_change(index_map(grid, onto));
-  const Grid turned = reorient(grid, change);
-  const auto both = [&] {
-    return formatted("It is {}, but the reference is {}.", describe_grid(grid),
-                     describe_grid(onto));
-  };
-  if (turned.shape != onto.shape && grid.shape != onto.shape) {
-    fail({.code = "shape-mismatch",
-          .file = file_name,
-          .message = both(),
-          .remedy = std::string(shape_remedy(turned, onto))});
-  }
-  const double offset = corner_offset(turned.shape == onto.shape ? turned : grid, onto);
-  if (turned.shape != onto.shape || offset > kMostOffsetVoxels) {
-    fail({.code = "grid-mismatch",
-          .file = file_name,
-          .message = formatted("{} Their corners lie up to {:.3g} voxels apart; {} is allowed.",
-                               both(), offset, kMostOffsetVoxels),
-          .remedy = std::string(placement_remedy(grid, onto))});
-  }
-  return change;
-}
-
-Mask align(Mask mask, const Grid& onto, const std::string& file_name) {
-  const AxisChange change = alignment(mask.grid, onto, file_name);
-  if (change != AxisChange{}) mask = reorient(mask, change);
-  mask.grid = onto;
-  return mask;
-}
-
-Grid pixel_grid(std::uint32_t height, std::uint32_t width, bool column_major) {
-  constexpr Affine kRows{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
-  const Grid rows{.shape = {width, height, 1}, .dimensions = 2, .affine = kRows};
-  return column_major ? reorient(rows, {.from = {1, 0, 2}}) : rows;
 }
 
 Mask flatten(Mask mask, const std::string& file_name) {

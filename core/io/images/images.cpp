@@ -10,6 +10,7 @@
 #include "io/images/align.hpp"
 #include "io/images/mask_builder.hpp"
 #include "io/images/png.hpp"
+#include "io/images/slicer.hpp"
 #include "io/images/stretches.hpp"
 
 namespace voxtally {
@@ -50,6 +51,25 @@ Volume read_header(const Source& source, const File& file, Diagnostics& diagnost
   return volume;
 }
 
+// `read_values` for a mask, whose values are its labels.
+template <class Visitor>
+void visit_labels(const Mask& mask, const std::string& file_name, const Visitor& visit) {
+  std::vector<std::pair<Run, Label>> runs;
+  for (const auto& [label, region] : mask.regions) {
+    for (const Run& run : region) runs.emplace_back(run, label);
+  }
+  std::ranges::sort(runs);
+  std::uint32_t done = 0;
+  for (const auto& [run, label] : runs) {
+    const std::uint32_t first = run.row * mask.grid.shape[0];
+    if (first + run.begin < done) fail_channels(file_name, "segments that overlap");
+    visit(done, first + run.begin, 0.0);
+    done = first + run.end;
+    visit(first + run.begin, done, static_cast<double>(label));
+  }
+  visit(done, static_cast<std::uint32_t>(mask.grid.voxel_count()), 0.0);
+}
+
 // Calls `visit(begin, end, value)` for ranges of equal voxels, in order. A PNG gives its labels.
 template <class Visitor>
 void read_values(const Source& source, const File& file, Diagnostics& diagnostics,
@@ -62,6 +82,10 @@ void read_values(const Source& source, const File& file, Diagnostics& diagnostic
   };
   if (format_of(file) != Format::kPng) {
     const Volume volume = read_header(source, file, diagnostics);
+    if (volume.segmentation) {
+      visit_labels(read_segmentation(volume, diagnostics), file.name, visit);
+      return;
+    }
     read_stretches(volume, diagnostics, [&](auto stretches) { visit_all(volume.type, stretches); });
     return;
   }
@@ -94,6 +118,28 @@ std::size_t run_holding(const ConfidenceMap& map, const AxisChange& change,
   return std::ranges::upper_bound(map.region, voxel) - map.region.begin() - 1;
 }
 
+ConfidenceMap read_turned_map(const Source& source, const File& file, const Grid& grid,
+                              const AxisChange& change, double threshold,
+                              Diagnostics& diagnostics) {
+  ConfidenceMap map{.grid = reorient(grid, change)};
+  read_confident_runs(source, file, grid, threshold, diagnostics,
+                      [&](Run run, double value) { add_candidate(map, run, value, file.name); });
+  if (change == AxisChange{} || map.region.empty()) return map;
+
+  // Reorienting cuts the voxels into other runs. A second read finds their peaks, so that no value
+  // need be kept for each voxel.
+  map.region = reorient(Mask{grid, {{1, std::move(map.region)}}}, change).regions[1];
+  map.peaks.assign(map.region.size(), threshold);
+  read_confident_runs(source, file, grid, threshold, diagnostics, [&](Run run, double value) {
+    for (std::uint32_t i = run.begin; i < run.end; ++i) {
+      const std::array index{i, run.row % grid.shape[1], run.row / grid.shape[1]};
+      double& peak = map.peaks.at(run_holding(map, change, index));
+      peak = std::max(peak, value);
+    }
+  });
+  return map;
+}
+
 }  // namespace
 
 std::optional<std::string> image_stem(std::string_view path) {
@@ -116,12 +162,19 @@ const File* detached_data(const Source& source, const File& file) {
 
 Grid read_grid(const Source& source, const File& file, Diagnostics& diagnostics) {
   if (format_of(file) == Format::kPng) return read_png_grid(file);
-  return read_header(source, file, diagnostics).grid;
+  const Volume volume = read_header(source, file, diagnostics);
+  return volume.segmentation ? segmentation_grid(volume, diagnostics) : volume.grid;
+}
+
+SegmentNames read_segment_names(const Source& source, const File& file) {
+  if (format_of(file) != Format::kNrrd) return {};
+  return read_nrrd_header(source, file).segmentation.value_or(Segmentation{}).names;
 }
 
 Mask read_mask(const Source& source, const File& file, Diagnostics& diagnostics, bool as_colours) {
   if (format_of(file) == Format::kPng) return read_png_mask(file, as_colours);
   const Volume volume = read_header(source, file, diagnostics);
+  if (volume.segmentation) return read_segmentation(volume, diagnostics);
   MaskBuilder builder(volume.grid, volume.type, file.name);
   read_stretches(volume, diagnostics, [&](auto stretches) { builder.add(stretches); });
   return std::move(builder).finish();
@@ -147,23 +200,11 @@ void add_candidate(ConfidenceMap& map, Run run, double value, const std::string&
 ConfidenceMap read_confidence_map(const Source& source, const File& file, const Grid& onto,
                                   double threshold, Diagnostics& diagnostics) {
   const Grid grid = read_grid(source, file, diagnostics);
-  const AxisChange change = alignment(grid, onto, file.name);
-  ConfidenceMap map{.grid = onto};
-  read_confident_runs(source, file, grid, threshold, diagnostics,
-                      [&](Run run, double value) { add_candidate(map, run, value, file.name); });
-  if (change == AxisChange{} || map.region.empty()) return map;
-
-  // Reorienting cuts the voxels into other runs. A second read finds their peaks, so that no value
-  // need be kept for each voxel.
-  map.region = reorient(Mask{grid, {{1, std::move(map.region)}}}, change).regions[1];
-  map.peaks.assign(map.region.size(), threshold);
-  read_confident_runs(source, file, grid, threshold, diagnostics, [&](Run run, double value) {
-    for (std::uint32_t i = run.begin; i < run.end; ++i) {
-      const std::array index{i, run.row % grid.shape[1], run.row / grid.shape[1]};
-      double& peak = map.peaks.at(run_holding(map, change, index));
-      peak = std::max(peak, value);
-    }
-  });
+  if (grid.extent == Extent::kEmpty) return {.grid = onto};
+  const Alignment found = alignment(grid, onto, file.name);
+  ConfidenceMap map = read_turned_map(source, file, grid, found.change, threshold, diagnostics);
+  shift(map.region, map.grid, onto, found, file.name);
+  map.grid = onto;
   return map;
 }
 

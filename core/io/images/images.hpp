@@ -25,6 +25,9 @@ const File* detached_data(const Source& source, const File& file);
 /// From the header alone. `dimensions` is what the file declares: 3 for H×W×1, 2 for a PNG.
 Grid read_grid(const Source& source, const File& file, Diagnostics& diagnostics);
 
+/// The `names` of `read_mask`, without decoding voxels.
+SegmentNames read_segment_names(const Source& source, const File& file);
+
 /// Grey and palette PNGs give their values or indices as labels. Colour PNGs give 0xRRGGBB, unless
 /// every pixel is grey. With `as_colours`, all PNGs give 0xRRGGBB, palettes through their colours.
 Mask read_mask(const Source& source, const File& file, Diagnostics& diagnostics,

@@ -54,6 +54,7 @@ Grid metaimage_grid(const TextHeader& header, const std::string& file_name) {
   Grid grid = grid_of_sizes(sizes, file_name);
   const std::size_t count = sizes.size();
   std::vector<double> spacing = header.numbers({"ElementSpacing", "ElementSize"}, count);
+  grid.has_spacing = !spacing.empty();
   spacing.resize(count, 1);
   std::vector<double> steps =
       header.numbers({"TransformMatrix", "Rotation", "Orientation"}, count * count);

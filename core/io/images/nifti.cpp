@@ -58,14 +58,18 @@ class Header {
     return either<float, double>(offset, index);
   }
 
+  /// The code of the unit of lengths, or 0.
+  [[nodiscard]] int unit() const {
+    return either<std::uint8_t, std::int32_t>(layout->xyzt_units) & 7;
+  }
+
   /// A length in millimetres. A float in other units is scaled as the decimal that it stands for,
   /// so that 0.0008 m gives the very spacing that 0.8 mm does.
   [[nodiscard]] double length_mm(std::size_t offset, std::size_t index) const {
     enum Unit : std::uint8_t { kMetre = 1, kMicron = 3 };
-    const int unit = either<std::uint8_t, std::int32_t>(layout->xyzt_units) & 7;
     const double length = real(offset, index);
-    if (unit != kMetre && unit != kMicron) return length;
-    const double factor = unit == kMetre ? 1e3 : 1e-3;
+    if (unit() != kMetre && unit() != kMicron) return length;
+    const double factor = unit() == kMetre ? 1e3 : 1e-3;
     if (is_version_2() || !(std::abs(length) < 1e30)) return length * factor;
     return static_cast<float>(*parse_real(formatted("{}", static_cast<float>(length))) * factor);
   }
@@ -156,17 +160,38 @@ bool disagree(const Affine& left, const Affine& right, const Grid& grid) {
   return false;
 }
 
-// pixdim is free of a rotation's round-off, so it is kept on each axis where the sform agrees with
-// it. True if they agree on all axes.
-bool adopt_spacing_of_affine(Grid& grid) {
-  const auto lengths = spacing_of(*grid.affine);
-  bool agrees = true;
+bool is_near(double left, double right) { return std::abs(left - right) <= 1e-3 * right; }
+
+// On the axes along which there is anything to measure.
+bool has_steps(const Grid& grid, const std::array<double, 3>& steps_mm) {
+  return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+    return grid.shape[axis] == 1 || is_near(grid.spacing_mm[axis], steps_mm[axis]);
+  });
+}
+
+Grid placed_by_sform(Grid grid, Affine affine) {
+  if (grid.shape[2] == 1 && spacing_of(affine)[2] == 0) complete_plane(affine);
+  grid.affine = affine;
+  // pixdim is free of a rotation's round-off, so it is kept where the sform agrees with it.
+  const auto lengths = spacing_of(affine);
   for (int axis = 0; axis < grid.dimensions; ++axis) {
-    if (std::abs(grid.spacing_mm[axis] - lengths[axis]) <= 1e-3 * lengths[axis]) continue;
-    grid.spacing_mm[axis] = lengths[axis];
-    agrees = false;
+    if (!is_near(grid.spacing_mm[axis], lengths[axis])) grid.spacing_mm[axis] = lengths[axis];
   }
-  return agrees;
+  return grid;
+}
+
+// With no qform, pixdim takes its directions and origin from the sform, as in ITK.
+Affine with_steps(Affine affine, const std::array<double, 3>& steps_mm) {
+  const auto lengths = spacing_of(affine);
+  for (auto& row : affine) {
+    for (int axis = 0; axis < 3; ++axis) row[axis] *= steps_mm[axis] / lengths[axis];
+  }
+  return affine;
+}
+
+bool is_usable(const Grid& grid) {
+  Diagnostics ignored;
+  return ignored.attempt([&] { check_geometry(grid, "", ignored); });
 }
 
 Grid unplaced_grid(const Header& header, const std::string& file_name) {
@@ -186,25 +211,40 @@ Grid unplaced_grid(const Header& header, const std::string& file_name) {
   return grid;
 }
 
-// The sform counts first, then the qform, then pixdim alone.
+// Where the forms disagree and the header does not show which is right, the qform is the rival.
 Grid placed_grid(const Header& header, const std::string& file_name, Diagnostics& diagnostics) {
-  Grid grid = unplaced_grid(header, file_name);
+  constexpr std::array<double, 3> kUnitSteps{1, 1, 1};
   const auto has_form = [&](std::size_t index) {
     return header.either<std::int16_t, std::int32_t>(header.layout->qform_code, index) > 0;
   };
-  if (has_form(0)) grid.affine = qform(header, grid.spacing_mm);
-  if (has_form(1)) {
-    Affine preferred = sform(header);
-    if (grid.shape[2] == 1 && spacing_of(preferred)[2] == 0) complete_plane(preferred);
-    const bool conflicts = grid.affine && disagree(*grid.affine, preferred, grid);
-    grid.affine = preferred;
-    if (!adopt_spacing_of_affine(grid) || conflicts) {
-      diagnostics.warn({.code = "conflicting-affines",
-                        .file = file_name,
-                        .message = formatted("Its sform and its {} disagree. The sform is used.",
-                                             conflicts ? "qform" : "pixdim"),
-                        .remedy = "Other programs may choose otherwise, so make them agree."});
-    }
+  const bool has_qform = has_form(0);
+  Grid by_qform = unplaced_grid(header, file_name);
+  if (has_qform) by_qform.affine = qform(header, by_qform.spacing_mm);
+  if (!has_form(1)) {
+    by_qform.has_spacing = has_qform || header.unit() != 0 || by_qform.spacing_mm != kUnitSteps;
+    return by_qform;
+  }
+  Grid grid = placed_by_sform(by_qform, sform(header));
+  const bool same_steps = has_steps(grid, by_qform.spacing_mm);
+  // A pixdim of ones with no qform was never filled in.
+  if (!has_qform && (same_steps || has_steps(by_qform, kUnitSteps))) return grid;
+  if (!has_qform) by_qform.affine = with_steps(*grid.affine, by_qform.spacing_mm);
+  if (same_steps && !disagree(*by_qform.affine, *grid.affine, grid)) return grid;
+  if (!is_usable(by_qform) || !is_usable(grid)) return grid;
+
+  grid.rival = {Form::kQform, *by_qform.affine, by_qform.spacing_mm};
+  if (has_qform && !same_steps && has_steps(grid, kUnitSteps)) {
+    grid = by_rival(grid);
+    grid.rival->overruled = true;
+    diagnostics.warn({.code = "unit-sform",
+                      .file = file_name,
+                      .message = "Its sform has steps of 1, so its qform and pixdim are read."});
+  } else if (grid.is_sheared()) {
+    // A qform cannot hold a shear. Its pixdim is the sform's step, or the gap between slices.
+    const auto& [width, height, depth] = by_qform.spacing_mm;
+    grid.rival->overruled =
+        same_steps || (has_steps(grid, {width, height, grid.spacing_mm[2]}) &&
+                       is_near(width * height * depth, grid.voxel_volume_mm3()));
   }
   return grid;
 }

@@ -4,6 +4,9 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "io/files/limits.hpp"
+#include "io/files/paths.hpp"
+#include "io/images/slicer.hpp"
 #include "io/images/text_header.hpp"
 #include "io/images/volume.hpp"
 #include "io/tables/utf8.hpp"
@@ -26,7 +29,11 @@ void read_nrrd_fields(TextHeader& header, const std::string& file_name) {
   }
   for (auto line = header.next_line(); line && !line->empty(); line = header.next_line()) {
     const std::size_t colon = line->find(": ");
-    const bool is_key_and_value = line->find(":=") < colon;
+    const std::size_t sign = line->find(":=");
+    const bool is_key_and_value = sign < colon;
+    if (is_key_and_value && line->starts_with("Segment")) {
+      header.add(line->substr(0, sign), line->substr(sign + 2));
+    }
     if (line->starts_with('#') || is_key_and_value || line->ends_with(':')) continue;
     if (colon == std::string_view::npos) {
       fail_header(file_name, formatted("The header line {} is no field.", excerpt(*line)));
@@ -120,9 +127,9 @@ std::size_t space_components(const TextHeader& header) {
   return count;
 }
 
-// The axes that run through space. The others, such as a list of layers, must have one entry.
+// The axes that run through space. The others must have one entry, but for a segmentation's layers.
 std::vector<std::size_t> spatial_axes(const TextHeader& header, std::span<const std::int64_t> sizes,
-                                      const std::string& file_name) {
+                                      Volume& volume, const std::string& file_name) {
   std::vector<bool> has_direction;
   const std::string directions = header.word("space directions", "");
   for (std::size_t at = 0; at < directions.size(); ++at) {
@@ -140,18 +147,26 @@ std::vector<std::size_t> spatial_axes(const TextHeader& header, std::span<const 
     if (has_direction[axis] && is_domain) {
       axes.push_back(axis);
     } else if (sizes[axis] != 1) {
-      fail_channels(file_name, formatted("{} layers or channels", sizes[axis]));
+      const bool is_outermost = axis == 0 || axis + 1 == sizes.size();
+      if (!volume.segmentation || volume.layers > 1 || !is_outermost || sizes[axis] < 1) {
+        fail_channels(file_name, formatted("{} layers or channels", sizes[axis]));
+      }
+      enforce(kLayerLimit, sizes[axis], file_name);
+      volume.layers = static_cast<std::uint32_t>(sizes[axis]);
+      volume.interleaved = axis == 0;
     }
   }
   return axes;
 }
 
-Grid nrrd_grid(const TextHeader& header, const std::string& file_name) {
+void read_nrrd_grid(Volume& volume, const TextHeader& header, const std::string& file_name) {
   const std::vector<std::int64_t> sizes = header.sizes("sizes", "dimension");
-  const std::vector<std::size_t> axes = spatial_axes(header, sizes, file_name);
+  const std::vector<std::size_t> axes = spatial_axes(header, sizes, volume, file_name);
   std::vector<std::int64_t> spatial_sizes;
   for (const std::size_t axis : axes) spatial_sizes.push_back(sizes[axis]);
-  Grid grid = grid_of_sizes(spatial_sizes, file_name);
+  Grid& grid = volume.grid = grid_of_sizes(spatial_sizes, file_name);
+  enforce(kVoxelLimit, volume.value_count(), file_name);
+  grid.has_spacing = header.find("space directions").has_value();
 
   if (header.find("space directions")) {
     const std::size_t components = space_components(header);
@@ -164,11 +179,14 @@ Grid nrrd_grid(const TextHeader& header, const std::string& file_name) {
   } else if (const auto spacings = header.numbers({"spacings"}, sizes.size()); !spacings.empty()) {
     for (int axis = 0; axis < grid.dimensions; ++axis) {
       const double spacing = std::abs(spacings[axes[axis]]);
-      if (!std::isnan(spacing))
-        grid.spacing_mm[axis] = spacing * unit_factors(header, "units")[axis];
+      if (std::isnan(spacing)) continue;
+      grid.spacing_mm[axis] = spacing * unit_factors(header, "units")[axis];
+      grid.has_spacing = true;
     }
   }
-  return grid;
+  if (header.word("space units", header.word("units", "")).find("pixel") != std::string::npos) {
+    grid.has_spacing = false;
+  }
 }
 
 void locate_data(Volume& volume, TextHeader& header, const Source& source, const File& file) {
@@ -202,7 +220,16 @@ void locate_data(Volume& volume, TextHeader& header, const Source& source, const
 Volume read_nrrd_header(const Source& source, const File& file) {
   TextHeader header(file);
   read_nrrd_fields(header, file.name);
-  Volume volume{.grid = nrrd_grid(header, file.name), .encoding = encoding_of(header, file.name)};
+  Volume volume;
+  if (has_extension(file.path, ".seg.nrrd") || header.find("Segment0_ID") ||
+      header.find("Segment0_Name")) {
+    volume.segmentation.emplace();
+  }
+  read_nrrd_grid(volume, header, file.name);
+  if (volume.segmentation) {
+    volume.segmentation = read_segmentation_keys(header, volume.layers, file.name);
+  }
+  volume.encoding = encoding_of(header, file.name);
   volume.type = voxel_type(header, volume.encoding);
   locate_data(volume, header, source, file);
   return volume;

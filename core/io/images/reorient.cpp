@@ -92,26 +92,39 @@ Region reorient(Region region, Shape shape, const AxisChange& change) {
   return flip(std::move(region), shape, change.flipped);
 }
 
-}  // namespace
+std::array<double, 3> reorient(const std::array<double, 3>& spacing_mm, const AxisChange& change) {
+  return {spacing_mm[change.from[0]], spacing_mm[change.from[1]], spacing_mm[change.from[2]]};
+}
 
-Grid reorient(const Grid& grid, const AxisChange& change) {
-  Grid changed = grid;
+Affine reorient(const Affine& affine, const Shape& shape, const AxisChange& change) {
+  Affine changed = affine;
   for (int axis = 0; axis < 3; ++axis) {
     const int from = change.from[axis];
-    changed.shape[axis] = grid.shape[from];
-    changed.spacing_mm[axis] = grid.spacing_mm[from];
-    if (!grid.affine) continue;
     for (int row = 0; row < 3; ++row) {
-      const double step = (*grid.affine)[row][from];
-      (*changed.affine)[row][axis] = change.flipped[axis] ? -step : step;
-      if (change.flipped[axis]) (*changed.affine)[row][3] += step * (grid.shape[from] - 1);
+      const double step = affine[row][from];
+      changed[row][axis] = change.flipped[axis] ? -step : step;
+      if (change.flipped[axis]) changed[row][3] += step * (shape[from] - 1);
     }
   }
   return changed;
 }
 
+}  // namespace
+
+Grid reorient(const Grid& grid, const AxisChange& change) {
+  Grid changed = grid;
+  for (int axis = 0; axis < 3; ++axis) changed.shape[axis] = grid.shape[change.from[axis]];
+  changed.spacing_mm = reorient(grid.spacing_mm, change);
+  if (grid.affine) changed.affine = reorient(*grid.affine, grid.shape, change);
+  if (grid.rival) {
+    changed.rival->spacing_mm = reorient(grid.rival->spacing_mm, change);
+    changed.rival->affine = reorient(grid.rival->affine, grid.shape, change);
+  }
+  return changed;
+}
+
 Mask reorient(const Mask& mask, const AxisChange& change) {
-  Mask changed{.grid = reorient(mask.grid, change)};
+  Mask changed{.grid = reorient(mask.grid, change), .names = mask.names};
   for (const auto& [label, region] : mask.regions) {
     changed.regions[label] = reorient(region, mask.grid.shape, change);
   }

@@ -90,7 +90,7 @@ class TextStream final : public ByteStream {
 std::unique_ptr<ByteStream> open_voxels(const Volume& volume) {
   const File& file = *volume.data;
   if (volume.skipped == -1) {
-    const std::uint64_t size = volume.grid.voxel_count() * volume.type.width;
+    const std::uint64_t size = volume.value_count() * volume.type.width;
     return plain_stream(file, std::max(file.size - std::min(size, file.size), volume.offset));
   }
   enforce(kHeaderLimit, volume.skipped, file.name);
@@ -135,7 +135,7 @@ void find_stretches(Bytes bytes, std::size_t width, std::uint32_t first_voxel,
 void read_stretches(const Volume& volume, Diagnostics& diagnostics, const StretchVisitor& visit) {
   const auto stream = open_voxels(volume);
   const std::size_t width = volume.type.width;
-  const auto total = static_cast<std::uint32_t>(volume.grid.voxel_count());
+  const auto total = static_cast<std::uint32_t>(volume.value_count());
   std::uint32_t done = 0;
   while (done < total) {
     const Piece piece = stream->take(width, total - done);
@@ -149,8 +149,8 @@ void read_stretches(const Volume& volume, Diagnostics& diagnostics, const Stretc
     done = end;
   }
   if (done < total) {
-    fail_truncated(volume.data->name, formatted("The file ends after {} of its {} voxels.", done,
-                                                describe_shape(volume.grid)));
+    fail_truncated(volume.data->name, formatted("The file ends after {} of its {} voxels.",
+                                                done / volume.layers, describe_shape(volume.grid)));
   }
   finish(*stream, volume, diagnostics);
 }

@@ -109,13 +109,6 @@ void check_geometry(const Grid& grid, const std::string& file_name, Diagnostics&
   if (!(squared_volume > 1e-6) || !std::isfinite(affine[0][3] + affine[1][3] + affine[2][3])) {
     fail_geometry(file_name, "The affine is not finite, or its axes lie in one plane.");
   }
-  if (std::max({std::abs(xy), std::abs(xz), std::abs(yz)}) > 0.01) {
-    diagnostics.warn({.code = "sheared-grid",
-                      .file = file_name,
-                      .message = "The axes are not at right angles, as after a gantry tilt. "
-                                 "Distances and volumes are measured as if they were.",
-                      .remedy = "Resample the references if that matters."});
-  }
 }
 
 const File& find_data_file(const Source& source, const File& header, std::string_view name) {
@@ -149,6 +142,13 @@ void fail_unsupported(const std::string& file_name, std::string message, std::st
         .file = file_name,
         .message = std::move(message),
         .remedy = std::move(remedy)});
+}
+
+void fail_forms(const std::string& file_name, std::string message) {
+  fail({.code = "conflicting-affines",
+        .file = file_name,
+        .message = std::move(message),
+        .remedy = "Say which is right, or save the file with one affine in both."});
 }
 
 void fail_channels(const std::string& file_name, std::string_view what) {

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "base/error.hpp"
-#include "image/grid.hpp"
+#include "image/mask.hpp"
 #include "io/files/source.hpp"
 
 namespace voxtally {
@@ -32,6 +34,22 @@ enum class Encoding : std::uint8_t {
   kText,
 };
 
+/// Where a file of 3D Slicer keeps one segment.
+struct StoredSegment {
+  /// Its label in the mask.
+  Label label = 0;
+  std::uint32_t layer = 0;
+  /// Absent where every voxel of the layer that is not 0 belongs to it.
+  std::optional<Label> value{};
+};
+
+struct Segmentation {
+  SegmentNames names{};
+  std::vector<StoredSegment> segments{};
+  /// The grid of the scan that it was drawn on.
+  std::optional<Grid> scan{};
+};
+
 struct Volume {
   Grid grid{};
   VoxelType type{};
@@ -42,6 +60,12 @@ struct Volume {
   std::uint64_t offset = 0;
   /// How many decoded bytes precede the voxels. With -1 the voxels are a raw file's last bytes.
   std::int64_t skipped = 0;
+  /// Only a segmentation has several values a voxel. They follow each other where `interleaved`.
+  std::uint32_t layers = 1;
+  bool interleaved = false;
+  std::optional<Segmentation> segmentation{};
+
+  [[nodiscard]] std::uint64_t value_count() const { return grid.voxel_count() * layers; }
 };
 
 Volume read_nifti_header(const Source& source, const File& file, Diagnostics& diagnostics);
@@ -58,8 +82,7 @@ std::array<double, 3> spacing_of(const Affine& affine);
 /// Sets the third axis to the unit normal of the first two.
 void complete_plane(Affine& affine);
 
-/// Throws an Error on a spacing or an affine that measures nothing. Warns of sheared axes and of a
-/// missing orientation.
+/// Throws an Error on a spacing or an affine that measures nothing. Notes a missing orientation.
 void check_geometry(const Grid& grid, const std::string& file_name, Diagnostics& diagnostics);
 
 /// The file that `header` names as its data, which must lie in its folder or below.
@@ -68,6 +91,8 @@ const File& find_data_file(const Source& source, const File& header, std::string
 [[noreturn]] void fail_header(const std::string& file_name, std::string message);
 [[noreturn]] void fail_unsupported(const std::string& file_name, std::string message,
                                    std::string remedy);
+/// Throws an Error that offers the choice between a NIfTI header's sform and qform.
+[[noreturn]] void fail_forms(const std::string& file_name, std::string message);
 [[noreturn]] void fail_channels(const std::string& file_name, std::string_view what);
 
 }  // namespace voxtally

@@ -85,7 +85,7 @@ TEST_F(RealFiles, KitsPredictionsWithOnlyAQformLieOnTheirReferences) {
        {std::tuple{"case_00015.nii.gz", 271289U, 11562U}, {"case_00037.nii.gz", 137544U, 96532U}}) {
     const Mask prediction = mask(std::string("kits/prediction/") + name);
     const Grid onto = mask(std::string("kits/reference/") + name).grid;
-    EXPECT_EQ(alignment(prediction.grid, onto, name), AxisChange{});
+    EXPECT_EQ(alignment(prediction.grid, onto, name), Alignment{});
     EXPECT_EQ(voxel_count(prediction.regions.at(1)), kidney);
     EXPECT_EQ(voxel_count(prediction.regions.at(2)), tumour);
   }
