@@ -41,6 +41,7 @@ val copied_picture(const Picture& picture) {
 Json describe_grid(const Grid& grid) {
   return {{"shape", grid.shape},
           {"spacing_mm", grid.spacing_mm},
+          {"has_spacing", grid.has_spacing},
           {"dimensions", grid.dimensions},
           {"affine", grid.affine ? Json(*grid.affine) : Json()}};
 }

@@ -3,6 +3,7 @@
 #include "base/sha256.hpp"
 #include "evaluation/describe.hpp"
 #include "tasks/registry.hpp"
+#include "tasks/segmentation/lengths.hpp"
 
 namespace voxtally {
 
@@ -24,6 +25,12 @@ Conventions conventions_of(const TaskSpec& spec) {
     if (!own.tolerance_mm && !own.threshold) continue;
     conventions.classes.push_back({own.name, own.tolerance_mm, own.threshold});
   }
+  return conventions;
+}
+
+Conventions conventions_of(const TaskSpec& spec, const CaseTable& table) {
+  Conventions conventions = conventions_of(spec);
+  conventions.in_pixels = table.tallies.contains(kInPixels);
   return conventions;
 }
 

@@ -38,9 +38,13 @@ struct Conventions {
   /// Every option of the kind, in its order.
   std::vector<std::pair<std::string, OptionValue>> options{};
   std::vector<ClassConventions> classes{};
+  /// The references have no spacing, so distances and `tolerance_mm` are in pixels.
+  bool in_pixels = false;
 };
 
 Conventions conventions_of(const TaskSpec& spec);
+/// With what the cases turned out to hold.
+Conventions conventions_of(const TaskSpec& spec, const CaseTable& table);
 
 /// Of all in a task's definition that can change its case tables.
 std::string task_sha256(const TaskSpec& spec);

@@ -34,6 +34,7 @@ void fields(JsonFields& json, ClassConventions& own) {
 
 void fields(JsonFields& json, Conventions& conventions) {
   JSON_FIELDS(conventions.missing, conventions.options, conventions.classes);
+  JSON_OPTIONAL(conventions.in_pixels);
 }
 
 Json describe_kinds() {

@@ -27,6 +27,13 @@ bool Grid::is_sheared() const {
          kRoundOff;
 }
 
+bool Grid::is_spacing_disputed() const {
+  if (!rival || rival->overruled) return false;
+  return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
+    return shape[axis] > 1 && rival->spacing_mm[axis] != spacing_mm[axis];
+  });
+}
+
 double Grid::voxel_volume_mm3() const {
   const double box = spacing_mm[0] * spacing_mm[1] * (dimensions == 3 ? spacing_mm[2] : 1.0);
   if (!is_sheared()) return box;

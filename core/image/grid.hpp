@@ -51,6 +51,8 @@ struct Grid {
 
   /// Whether the axes are not at right angles, as after a gantry tilt.
   [[nodiscard]] bool is_sheared() const;
+  /// Whether a rival that is not overruled gives the voxels another size.
+  [[nodiscard]] bool is_spacing_disputed() const;
   /// The cosine of the angle between two axes.
   [[nodiscard]] double cosine(int left, int right) const;
   [[nodiscard]] std::uint64_t voxel_count() const;

@@ -158,10 +158,17 @@ std::vector<SharedVoxels> overlapping_parts(const Components& reference,
 
 double longest_diameter_mm(const Grid& grid, const Region& region) {
   std::vector<Position> corners = hull_corners(grid, region);
+  const bool is_sheared = grid.is_sheared();
   Position centre{};
   for (Position& corner : corners) {
+    const Position index = corner;
     for (int axis = 0; axis < 3; ++axis) {
-      corner[axis] *= grid.spacing_mm[axis];
+      if (is_sheared) {
+        const auto& row = (*grid.affine)[axis];
+        corner[axis] = row[0] * index[0] + row[1] * index[1] + row[2] * index[2];
+      } else {
+        corner[axis] *= grid.spacing_mm[axis];
+      }
       centre[axis] += corner[axis] / static_cast<double>(corners.size());
     }
   }

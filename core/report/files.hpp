@@ -23,6 +23,6 @@ std::string html_report(const Report& report);
 
 /// As JSON has them, but a text without its quotes.
 std::string option_text(const OptionValue& value);
-std::string class_text(const ClassConventions& own);
+std::string class_text(const ClassConventions& own, bool in_pixels);
 
 }  // namespace voxtally

@@ -122,7 +122,8 @@ std::string provenance(const TaskReport& task, const TaskView& view) {
   for (const Setting& setting : view.settings) {
     if (!setting.text.empty() && setting.text != "[]") rows.push_back({setting.name, setting.text});
   }
-  for (const auto& own : task.conventions.classes) rows.push_back({"class", class_text(own)});
+  for (const auto& own : task.conventions.classes)
+    rows.push_back({"class", class_text(own, task.conventions.in_pixels)});
   rows.push_back({"reference SHA-256", task.reference.sha256});
   for (const RunReport& run : task.runs) {
     const std::string name = run.name.empty() ? "prediction" : run.name;

@@ -1,5 +1,6 @@
 #include "report/json.hpp"
 
+#include "base/format.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "report/files.hpp"
@@ -234,7 +235,10 @@ std::string option_text(const OptionValue& value) {
   return std::string(trim(dump_json(value)));
 }
 
-std::string class_text(const ClassConventions& own) {
+std::string class_text(const ClassConventions& own, bool in_pixels) {
+  if (in_pixels && own.tolerance_mm) {
+    return formatted("{}: tolerance {} px", own.name, format_real(*own.tolerance_mm));
+  }
   return std::string(trim(dump_json(json_of(own))));
 }
 

@@ -36,7 +36,7 @@ TaskReport report_task(stats::Analysis& analysis, Detail detail) {
                     .title = task.title,
                     .kind = task.spec.kind,
                     .dataset = task.dataset,
-                    .conventions = conventions_of(task.spec),
+                    .conventions = conventions_of(task.spec, evaluation.first_table()),
                     .cases = evaluation.cohort.case_ids.size(),
                     .patients = patient_count(evaluation.cohort),
                     .classes = evaluation.first_table().classes,

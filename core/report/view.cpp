@@ -30,7 +30,11 @@ TaskView view_of(const TaskReport& task) {
   }
   const Options usual = default_spec(task_kind(task.kind)).options;
   for (const auto& [name, value] : task.conventions.options) {
-    view.settings.push_back({name, option_text(value), value == usual.values.at(name)});
+    Setting& setting = view.settings.emplace_back(
+        Setting{name, option_text(value), value == usual.values.at(name)});
+    if (task.conventions.in_pixels && name == "tolerance_mm") {
+      setting = {"tolerance", setting.text + " px", setting.is_default};
+    }
   }
   return view;
 }

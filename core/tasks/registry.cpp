@@ -47,6 +47,13 @@ Metric as_loss(Metric metric, double highest) {
   return metric;
 }
 
+OptionSpec nifti_form_option() {
+  return {"nifti_form",
+          std::string("auto"),
+          "Which affine is right where a NIfTI header has two that disagree",
+          {"auto", "sform", "qform"}};
+}
+
 TaskSpec default_spec(const TaskKind& kind) {
   TaskSpec spec{.kind = kind.id};
   for (const OptionSpec& option : kind.options) {
@@ -74,10 +81,13 @@ std::vector<Metric> named_metrics(const TaskSpec& spec, std::span<const std::str
 }
 
 std::vector<Metric> reported_metrics(const TaskSpec& spec, const CaseTable& table) {
-  if (!spec.metrics.empty()) return named_metrics(spec, spec.metrics);
   const TaskKind& kind = task_kind(spec.kind);
-  if (kind.usual_metrics == nullptr) return kind.metrics(spec);
-  return named_metrics(spec, kind.usual_metrics(spec, table));
+  std::vector<Metric> metrics = !spec.metrics.empty() ? named_metrics(spec, spec.metrics)
+                                : kind.usual_metrics == nullptr
+                                    ? kind.metrics(spec)
+                                    : named_metrics(spec, kind.usual_metrics(spec, table));
+  if (kind.set_units != nullptr) kind.set_units(spec, table, metrics);
+  return metrics;
 }
 
 }  // namespace voxtally

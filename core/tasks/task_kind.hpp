@@ -44,6 +44,9 @@ struct Stratum {
   std::string all_items{};
 };
 
+/// For the kinds that read volumes.
+OptionSpec nifti_form_option();
+
 struct TaskKind {
   std::string id{};
   std::string title{};
@@ -54,6 +57,9 @@ struct TaskKind {
   /// The ids to report where the task lists none, given what the cases turned out to hold.
   /// Optional, where those are all.
   std::vector<std::string> (*usual_metrics)(const TaskSpec& spec, const CaseTable& table) = nullptr;
+  /// Optional. Puts the reported metrics in the unit that the cases were measured in.
+  void (*set_units)(const TaskSpec& spec, const CaseTable& table,
+                    std::vector<Metric>& metrics) = nullptr;
   /// Optional.
   Figures (*figures)(const TaskSpec& spec, const CaseTable& table) = nullptr;
   /// Optional. Depends on the references alone, so that all models have the same strata.

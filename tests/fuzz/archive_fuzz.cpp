@@ -2,7 +2,9 @@
 #include <zlib.h>
 
 #include <optional>
+#include <vector>
 
+#include "io/compression/deflate64.hpp"
 #include "io/compression/inflate.hpp"
 #include "io/files/byte_stream.hpp"
 #include "io/files/paths.hpp"
@@ -62,6 +64,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     accepts([&] { read_zip(file); });
   } else {
     accepts([&] { inflating_stream(file, 0)->skip(kMostBytes); });
+    accepts([&] {
+      std::vector<std::uint8_t> out(kMostBytes);
+      open_deflate64(file, 0, kMostBytes, 0)->read(0, out);
+    });
     compare_with_zlib(file, bytes);
   }
   return 0;

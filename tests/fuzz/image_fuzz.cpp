@@ -20,6 +20,7 @@ void read_every_way(const Source& source, const File& file, bool as_colours) {
   const Grid turned = reorient(grid, {.from = {2, 0, 1}, .flipped = {true, false, true}});
   accepts([&] {
     const Mask mask = read_mask(source, file, diagnostics, as_colours);
+    require(mask.grid == grid, "the header alone gives the mask's grid");
     for (const auto& [label, region] : mask.regions) require_well_formed(region, grid);
     for (const auto& [label, region] : align(mask, turned, file.name).regions) {
       require_well_formed(region, turned);

@@ -62,6 +62,12 @@ def images():
         'space: RAS\nspace directions: none (1,0,0) (0,2,0) (0,0,3)\nspace units: "cm" "cm" "cm"\n'
         "space origin: (1,2,3)\nkinds: list domain domain domain\na:=b"
     )
+    segments = (
+        "space: LPS\nspace directions: none (1,0,0) (0,2,0) (0,0,3)\nspace origin: (1,2,3)\n"
+        "Segment0_Name:=a\nSegment1_Name:=b\nSegment1_Layer:=1\n"
+        "Segmentation_ConversionParameters:=Reference image geometry|"
+        "-1;0;0;0;0;-2;0;0;0;0;3;0;0;0;0;1;0;7;0;7;0;7;|&"
+    )
     detached = "data file: image.raw\nline skip: 1\nbyte skip: -1\nspacings: 1 nan"
     meta = (
         "ObjectType = Image\nNDims = 3\nDimSize = 6 5 4\nElementType = MET_UCHAR\n"
@@ -73,6 +79,7 @@ def images():
         "float.nii.gz": gzip.compress(nifti(nibabel.Nifti1Image, np.float32, "<"), mtime=0),
         "version2.nii": nifti(nibabel.Nifti2Image, np.int16, ">"),
         "raw.nrrd": nrrd.format("uchar", 4, "1 6 5 4", "raw", placed).encode() + VOXELS,
+        "layers.nrrd": nrrd.format("uchar", 4, "2 3 5 4", "raw", segments).encode() + VOXELS,
         "text.nrrd": nrrd.format("float", 2, "2 2", "text", "# a").encode() + b"0 1 1.0 2\n",
         "detached.nrrd": nrrd.format("short", 2, "3 2", "raw", detached).encode(),
         "raw.mha": meta.format(False).encode() + VOXELS,

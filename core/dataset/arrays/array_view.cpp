@@ -78,6 +78,7 @@ ArrayGrid::ArrayGrid(const ArrayView& array, std::span<const double> spacing_mm)
   std::vector<std::int64_t> sizes;
   for (const std::size_t axis : axes) sizes.push_back(array.shape[axis]);
   grid = grid_of_sizes(sizes, array.name);
+  grid.has_spacing = !spacing_mm.empty();
   for (std::size_t at = 0; at < spacing_mm.size(); ++at) grid.spacing_mm[at] = spacing_mm[axes[at]];
 }
 

@@ -7,6 +7,7 @@
 #include "base/format.hpp"
 #include "dataset/detection/detection_files.hpp"
 #include "dataset/detection/locations.hpp"
+#include "dataset/geometry.hpp"
 #include "io/images/align.hpp"
 #include "io/images/images.hpp"
 #include "tasks/detection/lesions.hpp"
@@ -77,7 +78,7 @@ struct Volumes : CaseIndex {
       const File& file = file_of(id, index);
       if (index == 0 || !one_file_for_all(id)) {
         mask = read_mask(source, file, context.diagnostics);
-        if (!grid) grid = mask.grid;
+        if (!grid) grid = by_chosen_form(mask.grid, context.task);
         mask = align(std::move(mask), *grid, file.name);
       }
       regions.push_back(one_file_for_all(id) ? labelled(mask, index, file) : foreground(mask));
@@ -165,6 +166,7 @@ class VolumeReference : public TypedReference<Volumes, Scan> {
   [[nodiscard]] Scan decode(const std::string& id) const override {
     std::optional<Grid> grid;
     std::vector<Region> regions = volumes_.read_labels(id, grid);
+    require_one_spacing(*grid, volumes_.file_of(id, 0).name, task);
     Scan scan{id, *grid};
     for (std::size_t index = 0; index < regions.size(); ++index) {
       const std::string own(task.classes.empty() ? kAllClasses : task.classes[index].name);
@@ -174,7 +176,22 @@ class VolumeReference : public TypedReference<Volumes, Scan> {
     return scan;
   }
 
-  [[nodiscard]] CaseRow score(const Scan& scan, const Volumes& prediction) const override {
+  // A cropped reference grows to hold the prediction, so that no false positive is lost.
+  [[nodiscard]] Scan beside(Scan scan, const Volumes& prediction) const {
+    if (scan.grid.extent == Extent::kWhole) return scan;
+    const File& file = prediction.file_of(scan.id, 0);
+    const Grid own = scan.grid;
+    scan.grid = joint_grid(own, read_grid(prediction.source, file, diagnostics), file.name);
+    if (own.extent == Extent::kEmpty) return scan;
+    const Alignment found = alignment(own, scan.grid, file.name);
+    for (Lesions& lesions : scan.classes) {
+      shift(lesions.parts.region, own, scan.grid, found, file.name);
+    }
+    return scan;
+  }
+
+  [[nodiscard]] CaseRow score(const Scan& own, const Volumes& prediction) const override {
+    const Scan scan = beside(own, prediction);
     const std::vector<Candidates> candidates = prediction.read_candidates(scan.id, scan.grid);
     CaseRow row;
     for (std::size_t index = 0; index < scan.classes.size(); ++index) {
@@ -195,7 +212,8 @@ class VolumeReference : public TypedReference<Volumes, Scan> {
     return row;
   }
 
-  [[nodiscard]] CaseView view(const Scan& scan, const Volumes& prediction) const override {
+  [[nodiscard]] CaseView view(const Scan& own, const Volumes& prediction) const override {
+    const Scan scan = beside(own, prediction);
     const std::vector<Candidates> candidates = prediction.read_candidates(scan.id, scan.grid);
     CaseView drawn{.grid = scan.grid};
     for (std::size_t index = 0; index < scan.classes.size(); ++index) {

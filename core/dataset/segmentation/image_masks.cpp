@@ -4,6 +4,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "dataset/geometry.hpp"
 #include "dataset/segmentation/class_map.hpp"
 #include "io/files/paths.hpp"
 #include "io/images/align.hpp"
@@ -23,16 +24,22 @@ class ImageMasks : public MaskSet {
         context_(context),
         class_map_(context.task, reference != nullptr ? reference->named_classes : named_classes) {
     set_files(source, index_mask_files(source, context, reference));
+    segments = Segments(source, files, context, reference);
     name_classes();
     if (context.task.classes.empty() && named_classes.empty()) find_binary_label();
     if (reference != nullptr && binary_label != 0) binary_as_ = reference->binary_label;
   }
 
   [[nodiscard]] Grid grid(const std::string& case_id) const override {
-    const File& file = files.at(case_id).front().file;
-    return with_dimensions({.grid = read_grid(source_, file, context_.diagnostics)}, file.name,
-                           name, context_)
-        .grid;
+    std::optional<Grid> joint;
+    for (const auto& [part, file] : files.at(case_id)) {
+      if (joint && joint->extent == Extent::kWhole) break;
+      const Grid own =
+          by_chosen_form(read_grid(source_, file, context_.diagnostics), context_.task);
+      const Grid flat = with_dimensions({.grid = own}, file.name, name, context_).grid;
+      joint = joint ? joint_grid(*joint, flat, file.name) : flat;
+    }
+    return *joint;
   }
 
   [[nodiscard]] ClassMasks read(const std::string& case_id, const Grid* onto) const override {
@@ -53,7 +60,7 @@ class ImageMasks : public MaskSet {
 
  private:
   void name_classes() {
-    std::set<std::string> names;
+    std::set<std::string> names(segments.class_names().begin(), segments.class_names().end());
     for (const auto& [id, parts] : files) {
       for (const CaseFile& file : parts) names.insert(file.part);
     }
@@ -82,7 +89,10 @@ class ImageMasks : public MaskSet {
 
   [[nodiscard]] Mask read_file(const File& file, const Grid* onto, bool as_colours) const {
     Mask mask = read_mask(source_, file, context_.diagnostics, as_colours);
-    if (onto == nullptr) return with_dimensions(std::move(mask), file.name, name, context_);
+    if (onto == nullptr) {
+      mask.grid = by_chosen_form(mask.grid, context_.task);
+      return with_dimensions(std::move(mask), file.name, name, context_);
+    }
     if (onto->dimensions == 2) mask = with_dimensions(std::move(mask), file.name, name, context_);
     return align(std::move(mask), *onto, file.name);
   }
@@ -99,6 +109,7 @@ class ImageMasks : public MaskSet {
 
   [[nodiscard]] ClassMasks read_label_map(const File& file, const Grid* onto) const {
     Mask mask = read_file(file, onto, false);
+    if (segments.goes_by_name(mask)) return segments.by_name(std::move(mask), class_map_);
     if (binary_as_ != 0 && mask.regions.size() == 1 && mask.regions.contains(binary_label)) {
       mask.regions = {{binary_as_, mask.regions.at(binary_label)}};
     }
@@ -111,7 +122,7 @@ class ImageMasks : public MaskSet {
         }
       }
     }
-    return class_map_.from_label_map(std::move(mask), false);
+    return segments.name_labels(class_map_.from_label_map(std::move(mask), false));
   }
 
   Source source_;
@@ -134,12 +145,13 @@ Mask with_dimensions(Mask mask, const std::string& file_name, const std::string&
   }
   if (declared == 3 || mask.grid.dimensions == 2) return mask;
   if (declared != 2) {
-    if (std::ranges::count(mask.grid.shape, 1) == 0) return mask;
-    context.diagnostics.warn(
-        {.code = "single-slice",
-         .file = source_name,
-         .message = "Volumes of one slice are scored as 2D images.",
-         .remedy = "Set the option dimensions to 2 to confirm this, or to 3 for thin volumes."});
+    // A box of one slice may have been cropped from a volume.
+    if (std::ranges::count(mask.grid.shape, 1) == 0 || mask.grid.extent != Extent::kWhole) {
+      return mask;
+    }
+    context.diagnostics.note({.code = "single-slice",
+                              .file = source_name,
+                              .message = "Volumes of one slice are scored as 2D images."});
   }
   return flatten(std::move(mask), file_name);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dataset/kind_reader.hpp"
+#include "dataset/segmentation/segments.hpp"
 #include "tasks/segmentation/mask_scores.hpp"
 
 namespace voxtally {
@@ -26,6 +27,7 @@ struct MaskSet : CaseIndex {
 
   /// What file names or a column call the classes, in order. Empty for label maps.
   std::vector<std::string> named_classes{};
+  Segments segments{};
   /// The one value of binary PNG masks, such as 1 or 255; else 0.
   Label binary_label = 0;
 };

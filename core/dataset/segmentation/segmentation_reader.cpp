@@ -4,7 +4,9 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "dataset/segmentation/mask_grids.hpp"
 #include "dataset/segmentation/mask_set.hpp"
+#include "io/images/align.hpp"
 #include "io/tables/csv.hpp"
 
 namespace voxtally {
@@ -23,11 +25,24 @@ bool names_by_words(const MaskSet& masks) {
                              [](const std::string& name) { return !parse_integer(name); });
 }
 
+/// What messages call the file of a case.
+const std::string& file_name_of(const MaskSet& masks, const std::string& id) {
+  const auto found = masks.files.find(id);
+  return found == masks.files.end() ? masks.name : found->second.front().file.name;
+}
+
 struct MaskCase {
   std::string id;
   Grid grid;
   /// Decoded on first use, so that the problems of both sides are reported together.
   mutable std::optional<ClassMasks> masks{};
+};
+
+/// A prediction on one grid with its reference.
+struct MaskPair {
+  ClassMasks predicted{};
+  /// The reference, where it was cropped and had to be moved.
+  std::optional<ClassMasks> moved{};
 };
 
 class MaskReference : public TypedReference<MaskSet, MaskCase> {
@@ -63,12 +78,14 @@ class MaskReference : public TypedReference<MaskSet, MaskCase> {
 
  private:
   [[nodiscard]] MaskCase decode(const std::string& id) const override {
-    return {id, masks_->grid(id)};
+    const Grid grid = masks_->grid(id);
+    require_measurable(grid, file_name_of(*masks_, id), rules_, diagnostics);
+    return {id, grid};
   }
 
   [[nodiscard]] CaseRow score(const MaskCase& own, const MaskSet& prediction) const override {
-    const ClassMasks predicted = read_both(own, prediction);
-    CaseRow row = score_masks(truth(own), predicted, rules_, pool_for(own));
+    const auto [predicted, moved] = read_both(own, prediction);
+    CaseRow row = score_masks(moved ? *moved : truth(own), predicted, rules_, pool_for(own));
     warn_of_unknown_classes(own, prediction, predicted);
     row.tally("missing_class_file", warn_of_absent_files(own, prediction, predicted));
     return row;
@@ -80,8 +97,8 @@ class MaskReference : public TypedReference<MaskSet, MaskCase> {
   }
 
   [[nodiscard]] CaseView view(const MaskCase& own, const MaskSet& prediction) const override {
-    const ClassMasks predicted = read_both(own, prediction);
-    return view_masks(truth(own), predicted, rules_);
+    const auto [predicted, moved] = read_both(own, prediction);
+    return view_masks(moved ? *moved : truth(own), predicted, rules_);
   }
 
   [[nodiscard]] ThreadPool& pool_for(const MaskCase& own) const {
@@ -97,13 +114,22 @@ class MaskReference : public TypedReference<MaskSet, MaskCase> {
     return *own.masks;
   }
 
-  [[nodiscard]] ClassMasks read_both(const MaskCase& own, const MaskSet& prediction) const {
-    ClassMasks predicted;
+  [[nodiscard]] MaskPair read_both(const MaskCase& own, const MaskSet& prediction) const {
+    const std::string& file_name = file_name_of(prediction, own.id);
+    const bool is_cropped = own.grid.extent != Extent::kWhole;
+    const Grid other = is_cropped ? prediction.grid(own.id) : own.grid;
+    const Grid joint = joint_grid(own.grid, other, file_name);
+    MaskPair pair;
+    ClassMasks& predicted = pair.predicted;
     read_each(pool_for(own), 2, [&](std::size_t side) {
       if (side == 0) truth(own);
-      if (side == 1) predicted = prediction.read(own.id, &own.grid);
+      if (side == 1) predicted = prediction.read(own.id, &joint);
     });
-    predicted.remove(truth(own).ignored);
+    if (joint != own.grid || (is_cropped && other.extent == Extent::kWhole)) {
+      if (own.grid.voxel_count() == 1) require_measurable(joint, file_name, rules_, diagnostics);
+      pair.moved = on_joint_grid(truth(own), joint, other, file_name, task);
+    }
+    predicted.remove((pair.moved ? *pair.moved : truth(own)).ignored);
     // As with a surplus case, a file that the references never have is not a false positive.
     if (predicted.from_class_files && truth(own).from_class_files && task.classes.empty()) {
       std::erase_if(predicted.classes, [&](const auto& entry) {
@@ -111,7 +137,7 @@ class MaskReference : public TypedReference<MaskSet, MaskCase> {
         return predicted.unknown.insert(entry.first).second;
       });
     }
-    return predicted;
+    return pair;
   }
 
   void warn_of_unknown_classes(const MaskCase& own, const MaskSet& prediction,

@@ -46,6 +46,9 @@ class Builder {
     Leaderboard leaderboard{std::string(version()), benchmark_info(benchmark_)};
     for (const Split& split : benchmark_.splits) leaderboard.splits.push_back(results_of(split));
     if (rebuild_.cache.shard) return {};
+    for (TaskInfo& task : leaderboard.benchmark.tasks) {
+      if (task.conventions) task.conventions->in_pixels = is_in_pixels(task.id);
+    }
     add_all_shifts(leaderboard);
     for (const Release& release : releases_) {
       leaderboard.releases.push_back({release.name, release.date, release.note});
@@ -61,6 +64,19 @@ class Builder {
   }
 
  private:
+  /// A task that was not scored in this build keeps the unit of the boards that are carried over.
+  [[nodiscard]] bool is_in_pixels(const std::string& task_id) const {
+    for (const ScoredSplit& split : scored_) {
+      for (const Evaluation& own : split.tasks) {
+        if (own.task->id != task_id || own.models().empty()) continue;
+        return conventions_of(own.task->spec, own.first_table()).in_pixels;
+      }
+    }
+    return std::ranges::any_of(earlier_.benchmark.tasks, [&](const TaskInfo& task) {
+      return task.id == task_id && task.conventions && task.conventions->in_pixels;
+    });
+  }
+
   SplitResults results_of(const Split& split) {
     SplitResults empty = empty_results(benchmark_, split);
     if (empty.embargoed) return empty;

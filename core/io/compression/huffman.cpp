@@ -6,7 +6,6 @@ namespace voxtally {
 namespace {
 
 constexpr std::size_t kLengthSymbols = 286;
-constexpr std::size_t kDistanceSymbols = 30;
 
 // The tables of section 3.2.5: after two groups with no extra bits, each group has one more.
 constexpr void fill_ranges(std::span<Symbol> symbols, unsigned base, unsigned group_size) {
@@ -17,19 +16,26 @@ constexpr void fill_ranges(std::span<Symbol> symbols, unsigned base, unsigned gr
   }
 }
 
-constexpr auto kLengthMeanings = [] {
-  std::array<Symbol, 288> symbols{};
-  for (std::uint16_t index = 0; index <= Symbol::kEndOfBlock; ++index) symbols[index].base = index;
-  fill_ranges(std::span(symbols).subspan(257, 28), Symbol::kEndOfBlock + 3, 4);
-  symbols[285].base = Symbol::kEndOfBlock + 258;
-  return symbols;
-}();
+struct Meanings {
+  std::array<Symbol, 288> lengths{};
+  std::array<Symbol, 32> distances{};
+  std::size_t distance_count = 0;
+};
 
-constexpr auto kDistanceMeanings = [] {
-  std::array<Symbol, 32> symbols{};
-  fill_ranges(std::span(symbols).first(kDistanceSymbols), 1, 2);
-  return symbols;
-}();
+constexpr Meanings make_meanings(bool is_64) {
+  Meanings all{.distance_count = is_64 ? 32U : 30U};
+  for (std::uint16_t index = 0; index <= Symbol::kEndOfBlock; ++index) {
+    all.lengths[index].base = index;
+  }
+  fill_ranges(std::span(all.lengths).subspan(257, 28), Symbol::kEndOfBlock + 3, 4);
+  all.lengths[285] =
+      is_64 ? Symbol{Symbol::kEndOfBlock + 3, 0, 16} : Symbol{Symbol::kEndOfBlock + 258};
+  fill_ranges(std::span(all.distances).first(all.distance_count), 1, 2);
+  return all;
+}
+
+/// By dialect.
+constexpr std::array kMeanings{make_meanings(false), make_meanings(true)};
 
 // Codes are packed with their highest bit first, unlike everything else.
 std::uint32_t reversed(std::uint32_t code, unsigned length) {
@@ -100,28 +106,30 @@ Symbol HuffmanCode::decode_long(std::uint64_t bits) const {
   return {};
 }
 
-const BlockCodes& fixed_codes() {
-  static const BlockCodes codes = [] {
+const BlockCodes& fixed_codes(Dialect dialect) {
+  const auto codes_of = [](const Meanings& meanings) {
     std::array<std::uint8_t, 288> lengths{};
     lengths.fill(8);
     std::fill(&lengths[144], &lengths[256], 9);
     std::fill(&lengths[256], &lengths[280], 7);
     BlockCodes fixed;
-    fixed.literals_and_lengths.assign(lengths, kLengthMeanings);
+    fixed.literals_and_lengths.assign(lengths, meanings.lengths);
     lengths.fill(5);
-    fixed.distances.assign(std::span(lengths).first(32), kDistanceMeanings);
+    fixed.distances.assign(std::span(lengths).first(32), meanings.distances);
     return fixed;
-  }();
-  return codes;
+  };
+  static const std::array codes{codes_of(kMeanings[0]), codes_of(kMeanings[1])};
+  return codes[static_cast<std::size_t>(dialect)];
 }
 
-void read_codes(BitInput& input, BlockCodes& codes) {
+void read_codes(BitInput& input, Dialect dialect, BlockCodes& codes) {
+  const Meanings& meanings = kMeanings[static_cast<std::size_t>(dialect)];
   constexpr std::array<std::uint8_t, 19> kOrder{16, 17, 18, 0, 8,  7, 9,  6, 10, 5,
                                                 11, 4,  12, 3, 13, 2, 14, 1, 15};
   const std::size_t length_count = 257 + input.take(5);
   const std::size_t distance_count = 1 + input.take(5);
   const std::size_t header_count = 4 + input.take(4);
-  if (length_count > kLengthSymbols || distance_count > kDistanceSymbols) {
+  if (length_count > kLengthSymbols || distance_count > meanings.distance_count) {
     input.reject("a block has too many codes");
   }
   std::array<std::uint8_t, kOrder.size()> header_lengths{};
@@ -130,13 +138,13 @@ void read_codes(BitInput& input, BlockCodes& codes) {
   }
   // The code of the code lengths is needed only until the real codes replace it.
   HuffmanCode& header_code = codes.distances;
-  if (!header_code.assign(header_lengths, kLengthMeanings)) input.reject("a code is invalid");
-  std::array<std::uint8_t, kLengthSymbols + kDistanceSymbols> storage{};
+  if (!header_code.assign(header_lengths, meanings.lengths)) input.reject("a code is invalid");
+  std::array<std::uint8_t, kLengthSymbols + 32> storage{};
   const auto lengths = std::span(storage).first(length_count + distance_count);
   read_lengths(input, header_code, lengths);
   if (lengths[Symbol::kEndOfBlock] == 0 ||
-      !codes.literals_and_lengths.assign(lengths.first(length_count), kLengthMeanings) ||
-      !codes.distances.assign(lengths.subspan(length_count), kDistanceMeanings)) {
+      !codes.literals_and_lengths.assign(lengths.first(length_count), meanings.lengths) ||
+      !codes.distances.assign(lengths.subspan(length_count), meanings.distances)) {
     input.reject("a code is invalid");
   }
 }

@@ -55,9 +55,13 @@ struct BlockCodes {
   HuffmanCode distances;
 };
 
-const BlockCodes& fixed_codes();
+/// Deflate64, which Windows uses in large zips, reaches back twice as far with two more distance
+/// codes, and gives the last length code 16 extra bits.
+enum class Dialect : std::uint8_t { kDeflate, kDeflate64 };
+
+const BlockCodes& fixed_codes(Dialect dialect);
 
 /// Reads the header of a block with dynamic codes.
-void read_codes(BitInput& input, BlockCodes& codes);
+void read_codes(BitInput& input, Dialect dialect, BlockCodes& codes);
 
 }  // namespace voxtally

@@ -11,8 +11,13 @@ using Chunk = xsimd::make_sized_batch_t<std::uint8_t, 16>;
 constexpr std::size_t kHistoryBytes = 1 << 15;
 constexpr std::size_t kWindowBytes = 1 << 17;
 constexpr std::size_t kLongestMatch = 258;
+constexpr std::size_t kHistoryBytes64 = 1 << 16;
+constexpr std::size_t kLongestMatch64 = 3 + 0xFFFF;
+
 // A match may begin just inside the window, and is copied in pairs of whole chunks.
-constexpr std::size_t kSlackBytes = kLongestMatch + 2 * Chunk::size;
+constexpr std::size_t slack_bytes(Dialect dialect) {
+  return (dialect == Dialect::kDeflate ? kLongestMatch : kLongestMatch64) + 2 * Chunk::size;
+}
 
 // Writes up to two chunks past the match.
 inline void copy_match(std::uint8_t* out, std::size_t distance, std::size_t length) {
@@ -68,8 +73,10 @@ std::uint64_t skip_repeats(BitCursor& cursor, std::uint64_t token, unsigned widt
 
 }  // namespace
 
-Inflater::Inflater(BitInput& input)
-    : input_(input), window_(new std::uint8_t[kWindowBytes + kSlackBytes]) {}
+Inflater::Inflater(BitInput& input, Dialect dialect)
+    : input_(input),
+      dialect_(dialect),
+      window_(new std::uint8_t[kWindowBytes + slack_bytes(dialect)]) {}
 
 void Inflater::start() {
   filled_ = 0;
@@ -80,9 +87,10 @@ void Inflater::start() {
 
 // Keeps only as much of the past, with its zeros, as a match can reach.
 void Inflater::make_room() {
-  const std::size_t zeros = std::min<std::uint64_t>(zeros_, kHistoryBytes);
-  if (zeros == kHistoryBytes || filled_ + zeros >= kWindowBytes) {
-    const std::size_t kept = kHistoryBytes - zeros;
+  const std::size_t history = dialect_ == Dialect::kDeflate ? kHistoryBytes : kHistoryBytes64;
+  const std::size_t zeros = std::min<std::uint64_t>(zeros_, history);
+  if (zeros == history || filled_ + zeros >= kWindowBytes) {
+    const std::size_t kept = history - zeros;
     std::memmove(window_.get(), window_.get() + filled_ - kept, kept);
     filled_ = kept;
   }
@@ -96,7 +104,7 @@ Piece Inflater::next() {
   const std::size_t begin = filled_;
   while (filled_ < kWindowBytes && zeros_ == 0) {
     if (block_ == Block::kCoded) {
-      decode();
+      dialect_ == Dialect::kDeflate ? decode() : decode_64();
     } else if (block_ == Block::kStored) {
       copy_stored();
     } else if (is_last_block_) {
@@ -119,8 +127,8 @@ void Inflater::begin_block() {
     if (stored_left_ > 0) block_ = Block::kStored;
     return;
   }
-  if (type == 2) read_codes(input_, dynamic_codes_);
-  codes_ = type == 2 ? &dynamic_codes_ : &fixed_codes();
+  if (type == 2) read_codes(input_, dialect_, dynamic_codes_);
+  codes_ = type == 2 ? &dynamic_codes_ : &fixed_codes(dialect_);
   block_ = Block::kCoded;
 }
 
@@ -175,6 +183,33 @@ void Inflater::decode() {
   shared_cursor = cursor;
   filled_ = filled;
   if (!is_valid) input_.reject("a match is invalid");
+}
+
+// One symbol at a time, because a match may have more bits than a peek holds.
+void Inflater::decode_64() {
+  const auto take = [&](const HuffmanCode& code) {
+    BitCursor& cursor = input_.cursor();
+    const std::uint64_t bits = cursor.peek();
+    const Symbol symbol = code.decode(bits);
+    cursor.position += symbol.all_bits;
+    if (symbol.base == Symbol::kInvalid) input_.reject("a code is invalid");
+    return symbol.value(bits);
+  };
+  while (filled_ < kWindowBytes) {
+    const std::size_t first = take(codes_->literals_and_lengths);
+    if (first == Symbol::kEndOfBlock) {
+      block_ = Block::kNone;
+      return;
+    }
+    if (first < Symbol::kEndOfBlock) {
+      window_[filled_++] = static_cast<std::uint8_t>(first);
+      continue;
+    }
+    const std::size_t distance = take(codes_->distances);
+    if (distance > filled_) input_.reject("a match is invalid");
+    copy_match(window_.get() + filled_, distance, first - Symbol::kEndOfBlock);
+    filled_ += first - Symbol::kEndOfBlock;
+  }
 }
 
 }  // namespace voxtally

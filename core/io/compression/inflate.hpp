@@ -16,7 +16,7 @@ namespace voxtally {
 
 class Inflater {
  public:
-  explicit Inflater(BitInput& input);
+  explicit Inflater(BitInput& input, Dialect dialect = Dialect::kDeflate);
 
   /// Begins a deflate stream at the input's position.
   void start();
@@ -30,8 +30,10 @@ class Inflater {
   void begin_block();
   void copy_stored();
   void decode();
+  void decode_64();
 
   BitInput& input_;
+  Dialect dialect_;
   /// The bytes that matches may refer to, then the new ones, up to `filled_`.
   std::unique_ptr<std::uint8_t[]> window_;
   std::size_t filled_ = 0;

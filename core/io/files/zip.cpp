@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/format.hpp"
+#include "io/compression/deflate64.hpp"
 #include "io/files/bytes.hpp"
 #include "io/files/limits.hpp"
 #include "io/files/paths.hpp"
@@ -20,7 +21,10 @@ namespace {
 constexpr std::uint32_t kEntrySignature = 0x04034b50;
 constexpr std::uint32_t kEndSignature = 0x06054b50;
 constexpr std::uint32_t kZip64EndSignature = 0x06064b50;
+constexpr std::uint32_t kLocatorSignature = 0x07064b50;
+constexpr std::uint64_t kEntryHeaderBytes = 30;
 constexpr std::uint64_t kDirectoryHeaderBytes = 46;
+constexpr uLong kDeflate64 = 9;
 constexpr std::string_view kNoEntries = "It is not a zip, it is empty, or its end is missing.";
 
 // On each opening minizip searches backwards through the file's last 64 KiB, in small steps. That
@@ -31,6 +35,22 @@ struct ZipFile {
     tail_start = file.size - std::min(file.size, kSearchedBytes);
     tail.resize(file.size - tail_start);
     tail.resize(file.open()->read(tail_start, tail));
+    count_one_disk();
+  }
+
+  // Windows and OneDrive write a zip64 locator that counts no disks, and minizip wants one. The
+  // count ends the locator, and the end record follows it.
+  void count_one_disk() {
+    constexpr std::size_t kLocatorBytes = 20;
+    for (std::size_t end = tail.size(); end >= kLocatorBytes + 4; --end) {
+      const std::size_t at = end - 4;
+      if (load<std::uint32_t>(&tail[at]) != kEndSignature) continue;
+      if (load<std::uint32_t>(&tail[at - kLocatorBytes]) == kLocatorSignature &&
+          load<std::uint32_t>(&tail[at - 4]) == 0) {
+        tail[at - 4] = 1;
+      }
+      return;
+    }
   }
 
   File file;
@@ -68,7 +88,7 @@ class Archive {
   /// Where in the file the record lies that minizip last went to.
   [[nodiscard]] std::uint64_t record_start() const { return record_start_; }
 
-  std::uint32_t signature_at(std::uint64_t offset) {
+  std::uint32_t number_at(std::uint64_t offset) {
     std::array<std::uint8_t, 4> bytes{};
     position_ = offset;
     read(bytes);
@@ -136,7 +156,27 @@ struct Entry {
   std::string name;
   std::uint64_t size;
   unz64_file_pos place;
+  std::uint32_t crc;
+  bool is_deflate64;
 };
+
+// minizip declines the method, but only after it has gone to the entry's own header.
+std::unique_ptr<Reader> open_deflate64_entry(const std::shared_ptr<const ZipFile>& zip,
+                                             const Entry& entry) {
+  Archive archive(zip);
+  unzGoToFilePos64(archive.handle(), &entry.place);
+  unzOpenCurrentFile(archive.handle());
+  const std::uint64_t header = archive.record_start();
+  archive.check(archive.number_at(header) == kEntrySignature, entry.name,
+                "The entry does not match the zip's directory.");
+  // The header ends with the lengths of the name and of the extra fields that follow it.
+  const std::uint32_t lengths = archive.number_at(header + kEntryHeaderBytes - 4);
+  File data = zip->file;
+  data.name = entry.name;
+  return open_deflate64(std::move(data),
+                        header + kEntryHeaderBytes + (lengths & 0xFFFF) + (lengths >> 16),
+                        entry.size, entry.crc);
+}
 
 class EntryReader final : public Reader {
  public:
@@ -227,12 +267,13 @@ void check_entry(const unz_file_info64& info, bool is_confined, const std::strin
           .remedy = "Zip the files themselves, from inside their folder."});
   }
   const bool encrypted = (info.flag & 1) != 0;
-  if (encrypted || (info.compression_method != 0 && info.compression_method != Z_DEFLATED)) {
+  const uLong method = info.compression_method;
+  if (encrypted || (method != 0 && method != Z_DEFLATED && method != kDeflate64)) {
     fail({.code = "unsupported-archive",
           .file = name,
-          .message = encrypted ? "This entry has a password."
-                               : formatted("This entry uses compression method {}, not deflate.",
-                                           info.compression_method),
+          .message = encrypted
+                         ? "This entry has a password."
+                         : formatted("This entry uses compression method {}, not deflate.", method),
           .remedy = "Unpack the zip and give the folder, or zip it again with default settings."});
   }
 }
@@ -241,14 +282,14 @@ void check_entry(const unz_file_info64& info, bool is_confined, const std::strin
 void require_one_archive(Archive& archive, const unz64_file_pos& first, const std::string& name) {
   unzGoToFilePos64(archive.handle(), &first);
   const bool shifted = archive.record_start() != first.pos_in_zip_directory;
-  archive.check(!shifted || archive.signature_at(0) != kEntrySignature, name,
+  archive.check(!shifted || archive.number_at(0) != kEntrySignature, name,
                 "It is several zips joined, or is over 4 GB and was written without zip64.");
 }
 
 void require_whole_directory(Archive& archive, std::uint64_t found, std::uint64_t stated,
                              const std::string& name) {
   constexpr std::uint64_t kLargestCount = 0xFFFF;
-  const std::uint32_t next = archive.signature_at(archive.record_start());
+  const std::uint32_t next = archive.number_at(archive.record_start());
   const bool counted_right = found == stated ||
                              (found > kLargestCount && stated == kLargestCount) ||
                              (found & kLargestCount) == stated;
@@ -261,7 +302,7 @@ void require_whole_directory(Archive& archive, std::uint64_t found, std::uint64_
 Source open_zip(const File& file) {
   const auto zip = std::make_shared<const ZipFile>(file);
   Archive archive(zip);
-  archive.check(archive.signature_at(0) != kEndSignature, file.name, kNoEntries);
+  archive.check(archive.number_at(0) != kEndSignature, file.name, kNoEntries);
   const auto check = [&](int status) {
     archive.check(status == UNZ_OK, file.name, "The zip's directory is damaged.");
   };
@@ -294,9 +335,14 @@ Source open_zip(const File& file) {
     enforce(kInflatedLimit, inflated, file.name);
 
     const Entry entry{formatted("{}/{}", file.name, path.value_or(name)), info.uncompressed_size,
-                      own_place};
+                      own_place, static_cast<std::uint32_t>(info.crc),
+                      info.compression_method == kDeflate64};
     if (!diagnostics.attempt([&] { check_entry(info, path.has_value(), entry.name); })) continue;
-    files.push_back({.path = *path, .name = entry.name, .size = entry.size, .open = [zip, entry] {
+    files.push_back({.path = *path,
+                     .name = entry.name,
+                     .size = entry.size,
+                     .open = [zip, entry]() -> std::unique_ptr<Reader> {
+                       if (entry.is_deflate64) return open_deflate64_entry(zip, entry);
                        return std::make_unique<EntryReader>(zip, entry);
                      }});
   }

@@ -1,5 +1,6 @@
 // The header of MetaImage files (.mha, .mhd), after ITK's MetaIO documentation.
 #include <cmath>
+#include <utility>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
@@ -10,17 +11,45 @@
 namespace voxtally {
 namespace {
 
-// ElementDataFile is the last field, and voxels may follow it at once.
+// Those that are read, in lower case.
+constexpr std::string_view kMetaImageFields =
+    " binarydata binarydatabyteordermsb compresseddata dimsize elementbyteordermsb elementdatafile"
+    " elementnumberofchannels elementsize elementspacing elementtype headersize ndims objecttype"
+    " offset orientation origin position rotation transformmatrix ";
+
+bool holds_only_numbers(std::string_view text) {
+  return text.find_first_not_of("0123456789+-.eE \t") == std::string_view::npos;
+}
+
+// ElementDataFile is the last field, and voxels may follow it at once. A list of numbers may go on
+// over several lines, and so may the comments that ITK copies from DICOM.
 void read_metaimage_fields(TextHeader& header, const std::string& file_name) {
+  // The first field shows whether the file uses = or, as early ones did, a colon.
+  std::string_view signs = "=:";
+  std::string name;
+  std::string value;
   while (!header.find("ElementDataFile")) {
     const auto line = header.next_line();
     if (!line) header.reject("ElementDataFile");
-    if (trim(*line).empty()) continue;
-    const std::size_t sign = line->find_first_of("=:");
+    if (holds_only_numbers(*line) && holds_only_numbers(value)) {
+      value.append(" ").append(*line);
+      continue;
+    }
+    if (!name.empty()) header.add(std::exchange(name, ""), value);
+    const std::size_t sign = line->find_first_of(signs);
     if (sign == std::string_view::npos) {
+      if (signs.size() == 1) continue;
       fail_header(file_name, formatted("The line {} is no MetaImage field.", excerpt(*line)));
     }
-    header.add(line->substr(0, sign), line->substr(sign + 1));
+    signs = (*line)[sign] == '=' ? "=" : ":";
+    const std::string_view own = trim(line->substr(0, sign));
+    if (own.find(' ') != std::string_view::npos ||
+        kMetaImageFields.find(formatted(" {} ", to_lower(own))) == std::string_view::npos) {
+      continue;
+    }
+    name = own;
+    value = line->substr(sign + 1);
+    if (equal_ignoring_case(name, "ElementDataFile")) header.add(name, value);
   }
 }
 

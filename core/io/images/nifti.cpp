@@ -236,7 +236,7 @@ Grid placed_grid(const Header& header, const std::string& file_name, Diagnostics
   if (has_qform && !same_steps && has_steps(grid, kUnitSteps)) {
     grid = by_rival(grid);
     grid.rival->overruled = true;
-    diagnostics.warn({.code = "unit-sform",
+    diagnostics.note({.code = "unit-sform",
                       .file = file_name,
                       .message = "Its sform has steps of 1, so its qform and pixdim are read."});
   } else if (grid.is_sheared()) {

@@ -15,6 +15,31 @@
 namespace voxtally {
 namespace {
 
+// Editors write EXIF, colour profiles and text in many ways that libspng calls damage. No chunk
+// that a decoder may pass over changes a stored value, so all are dropped unread.
+void drop_ancillary_chunks(std::string& png, const std::string& file_name) {
+  constexpr std::size_t kFrameBytes = 12;
+  constexpr std::size_t kSignatureBytes = 8;
+  std::size_t at = kSignatureBytes;
+  std::size_t kept = at;
+  while (at + kFrameBytes <= png.size()) {
+    const auto length = load<std::uint32_t>(&png[at], true);
+    if (length > png.size() - at - kFrameBytes) break;
+    const std::string_view type = std::string_view(png).substr(at + 4, 4);
+    if (type == "IEND") break;
+    if (type == "acTL" && length >= 4 && load<std::uint32_t>(&png[at + 8], true) > 1) {
+      fail_unsupported(file_name, "The PNG is an animation of several frames.",
+                       "Save each frame as its own file, or the stack as NIfTI.");
+    }
+    if (type[0] < 'a') {
+      if (kept < at) std::memmove(&png[kept], &png[at], kFrameBytes + length);
+      kept += kFrameBytes + length;
+    }
+    at += kFrameBytes + length;
+  }
+  if (kept < at) png.erase(kept, at - kept);
+}
+
 class Png {
  public:
   explicit Png(const File& file) : file_name_(file.name) {
@@ -25,6 +50,7 @@ class Png {
                        "Save the original as PNG.");
     }
     if (!bytes_.starts_with("\x89PNG")) fail_header(file_name_, "The file is not a PNG.");
+    drop_ancillary_chunks(bytes_, file_name_);
     open(bytes_, 0);
     check(spng_get_ihdr(context_.get(), &header_));
     enforce(kAxisLimit, std::max(header_.width, header_.height), file_name_);

@@ -116,10 +116,14 @@ void finish(ByteStream& stream, const Volume& volume, Diagnostics& diagnostics) 
       .file = file_name,
       .message = formatted("{} bytes follow the voxels and are not used.", surplus),
       .remedy = "Check that the header gives the right size and type."};
-  // A slice or more is no padding: the header describes other voxels than the file holds.
-  if (surplus >= volume.grid.voxel_count() / volume.grid.shape[2] * volume.type.width)
+  // A slice or more, or whole rows or columns, are no padding: the header describes other voxels.
+  const std::uint64_t bytes = volume.value_count() * volume.type.width;
+  const auto& shape = volume.grid.shape;
+  if (surplus >= bytes / shape[2] || surplus % (bytes / shape[0]) == 0 ||
+      surplus % (bytes / shape[1]) == 0) {
     fail(problem);
-  diagnostics.warn(problem);
+  }
+  diagnostics.note(problem);
 }
 
 }  // namespace

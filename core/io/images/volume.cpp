@@ -90,11 +90,10 @@ void check_geometry(const Grid& grid, const std::string& file_name, Diagnostics&
                   formatted("The header gives a voxel spacing of {:.6g} mm.", spacing_mm));
   }
   if (!grid.affine) {
-    diagnostics.warn({.code = "no-orientation",
+    diagnostics.note({.code = "no-orientation",
                       .file = file_name,
-                      .message = "Its header gives no orientation, so its axes are taken to lie as "
-                                 "those of the image that it is compared with.",
-                      .remedy = "Save it with the affine of the scan that it was made from."});
+                      .message = "Its header gives no orientation, so its voxels are compared in "
+                                 "the order in which they are stored."});
     return;
   }
   const Affine& affine = *grid.affine;
@@ -148,7 +147,9 @@ void fail_forms(const std::string& file_name, std::string message) {
   fail({.code = "conflicting-affines",
         .file = file_name,
         .message = std::move(message),
-        .remedy = "Say which is right, or save the file with one affine in both."});
+        .remedy = "Save the file with one affine in both.",
+        .choices = {{"the sform is right", {{"nifti_form", "sform"}}},
+                    {"the qform and pixdim are right", {{"nifti_form", "qform"}}}}});
 }
 
 void fail_channels(const std::string& file_name, std::string_view what) {

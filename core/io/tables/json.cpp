@@ -130,7 +130,7 @@ void require_format(const Json& document, std::string_view format, int newest_ve
                     const std::string& file_name) {
   const bool named = document.is_object() && document.value("format", Json()) == format;
   const Json version = named ? document.value("version", Json()) : Json();
-  if (!version.is_number_integer() || version < 1) {
+  if (!version.is_number() || version < 1 || version != std::trunc(version.get<double>())) {
     fail({.code = "wrong-format",
           .file = file_name,
           .message = formatted("This is not a {} file.", format),

@@ -98,7 +98,8 @@ std::vector<OptionSpec> options() {
            .description = "The upper edges of the groups of lesions by volume"},
           {.name = "region_names",
            .default_value = std::string(),
-           .description = "The labels of the region maps, as in 1=head, 2=body, 3=tail"}};
+           .description = "The labels of the region maps, as in 1=head, 2=body, 3=tail"},
+          nifti_form_option()};
 }
 
 }  // namespace

@@ -72,7 +72,9 @@ Lesions find_lesions(std::string class_name, const Grid& grid, Region region) {
   Lesions lesions{std::move(class_name), connected_components(grid, std::move(region))};
   for (const Region& part : separate(lesions.parts)) {
     const double volume_mm3 = static_cast<double>(voxel_count(part)) * grid.voxel_volume_mm3();
-    lesions.each.push_back({longest_diameter_mm(grid, part), volume_mm3 / 1000});
+    lesions.each.push_back(grid.has_spacing
+                               ? Lesion{longest_diameter_mm(grid, part), volume_mm3 / 1000}
+                               : Lesion{kUndefined, kUndefined});
   }
   return lesions;
 }

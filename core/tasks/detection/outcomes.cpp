@@ -1,6 +1,7 @@
 #include "tasks/detection/outcomes.hpp"
 
 #include <array>
+#include <cmath>
 #include <limits>
 #include <set>
 #include <utility>
@@ -72,7 +73,7 @@ std::vector<LesionGroup> groups_of(const TaskSpec& spec, double diameter_mm, dou
   for (const auto& [measure, size] :
        {std::pair(kByDiameter, diameter_mm), {kByVolume, volume_ml}}) {
     const std::set<double> edges = edges_of(spec, measure);
-    if (!edges.empty()) groups.push_back(bin_of(measure, edges, size));
+    if (!edges.empty() && !std::isnan(size)) groups.push_back(bin_of(measure, edges, size));
   }
   if (!location.empty()) groups.push_back({kLocation, location});
   return groups;

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "measure/matching.hpp"
 #include "metrics/estimators.hpp"
+#include "tasks/segmentation/lengths.hpp"
 
 namespace voxtally {
 namespace {
@@ -27,8 +28,19 @@ struct ClassScores {
   }
 };
 
-SurfaceScores worst_surfaces(const Grid& grid) {
-  const double far = grid.diagonal_mm();
+bool has_surfaces(const Grid& grid, const MaskRules& rules) {
+  return rules.surfaces && !grid.is_sheared();
+}
+
+CaseRow row_on(const Grid& grid, const MaskRules& rules) {
+  CaseRow row;
+  if (rules.lengths && !grid.has_spacing) row.tally(kInPixels);
+  if (rules.surfaces && grid.is_sheared()) row.tally(kSheared);
+  return row;
+}
+
+SurfaceScores worst_surfaces(const ClassMasks& reference) {
+  const double far = reference.diagonal_mm.value_or(reference.grid.diagonal_mm());
   return {.nsd = 0, .hd_mm = far, .hd95_mm = far, .assd_mm = far, .masd_mm = far};
 }
 
@@ -38,10 +50,12 @@ std::array<double, 3> confusion_of(const Region& reference, const Region& predic
           static_cast<double>(voxel_count(reference)) - shared};
 }
 
-ClassScores measure_class(const Grid& grid, const Region& reference, const Region& prediction,
+ClassScores measure_class(const ClassMasks& truth, const Region& prediction,
                           const std::string& name, const MaskRules& rules) {
-  ClassScores scores{confusion_of(reference, prediction), worst_surfaces(grid)};
-  if (rules.surfaces && !reference.empty() && !prediction.empty()) {
+  const Grid& grid = truth.grid;
+  const Region& reference = truth.of(name);
+  ClassScores scores{confusion_of(reference, prediction), worst_surfaces(truth)};
+  if (has_surfaces(grid, rules) && !reference.empty() && !prediction.empty()) {
     scores.surfaces = measure_surfaces(grid, reference, prediction, rules.convention,
                                        rules.task.tolerance_mm(name));
   }
@@ -70,14 +84,14 @@ void add_class(CaseRow& row, const std::string& name, ClassScores scores, const 
   row.add(name, "iou", {both_empty ? 1 : jaccard_index(scores.confusion)});
   if (rules.counts) row.add(name, "voxels", scores.confusion);
   if (present) row.add(name, "missed", {scores.confusion[kTruePositive] == 0 ? 1.0 : 0.0});
-  if (rules.surfaces) {
+  if (has_surfaces(grid, rules)) {
     row.add(name, "nsd", {scores.surfaces.nsd});
     row.add(name, "hd", {scores.surfaces.hd_mm});
     row.add(name, "hd95", {scores.surfaces.hd95_mm});
     row.add(name, "assd", {scores.surfaces.assd_mm});
     row.add(name, "masd", {scores.surfaces.masd_mm});
   }
-  if (rules.volumes && grid.dimensions == 3) {
+  if (rules.volumes && grid.dimensions == 3 && grid.has_spacing) {
     const double voxel_ml = grid.voxel_volume_mm3() / kCubicMillimetresInMillilitre;
     row.add(name, "reference_ml", {scores.reference() * voxel_ml});
     row.add(name, "prediction_ml", {scores.prediction() * voxel_ml});
@@ -91,7 +105,7 @@ void add_instances(CaseRow& row, const std::string& name, std::size_t references
   if (count == 0 ? !rules.both_empty_is_best : references == 0 && rules.skip_empty_reference)
     return;
   row.add(name, "instance_dice", {count == 0 ? 1 : sums[0] / count});
-  row.add(name, "instance_nsd", {count == 0 ? 1 : sums[1] / count});
+  if (rules.surfaces) row.add(name, "instance_nsd", {count == 0 ? 1 : sums[1] / count});
 }
 
 /// The sums of Dice and of NSD over the pairs that give the largest sum of Dice.
@@ -112,6 +126,7 @@ std::array<double, 2> matched_sums(const ClassMasks& reference, const ClassMasks
     const Region& first = reference.instances[left];
     const Region& second = prediction.instances[right];
     sums[0] += dice_of(first, second);
+    if (!has_surfaces(reference.grid, rules)) continue;
     sums[1] += measure_surfaces(reference.grid, first, second, rules.convention,
                                 rules.task.tolerance_mm(name))
                    .nsd;
@@ -149,6 +164,7 @@ MaskRules::MaskRules(const ResolvedTask& resolved)
                  : task.options.word("surface") == "voxel" ? SurfaceConvention::kVoxel
                                                            : SurfaceConvention::kPooled),
       surfaces(task.needs(kSurfaces)),
+      lengths(task.needs(kSpacing)),
       volumes(surfaces || task.needs(kVolumes)),
       counts(volumes || task.options.word("averaging") == "pooled"),
       instances(task.options.flag("instances")),
@@ -184,9 +200,9 @@ CaseRow score_masks(const ClassMasks& reference, const ClassMasks& prediction,
   const std::vector<std::string> names = classes_of(reference, prediction, rules);
   const std::vector<ClassScores> scores = pool.map(names.size(), [&](std::size_t index) {
     const std::string& name = names[index];
-    return measure_class(reference.grid, reference.of(name), prediction.of(name), name, rules);
+    return measure_class(reference, prediction.of(name), name, rules);
   });
-  CaseRow row;
+  CaseRow row = row_on(reference.grid, rules);
   for (std::size_t index = 0; index < names.size(); ++index) {
     add_class(row, names[index], scores[index], reference.grid, rules);
   }
@@ -200,12 +216,11 @@ CaseRow score_masks(const ClassMasks& reference, const ClassMasks& prediction,
 CaseRow worst_mask_scores(const ClassMasks& reference, const MaskRules& rules) {
   const auto scored =
       static_cast<double>(reference.grid.voxel_count() - voxel_count(reference.ignored));
-  CaseRow row;
+  CaseRow row = row_on(reference.grid, rules);
   for (const std::string& name : rules.task.scored_classes) {
     const auto inside = static_cast<double>(voxel_count(reference.of(name)));
-    const ClassScores complement{{0, scored - inside, inside},
-                                 worst_surfaces(reference.grid),
-                                 std::max(inside, scored - inside)};
+    const ClassScores complement{
+        {0, scored - inside, inside}, worst_surfaces(reference), std::max(inside, scored - inside)};
     add_class(row, name, complement, reference.grid, rules);
     if (rules.instances) add_instances(row, name, reference.instances.size(), 1, {}, rules);
   }
@@ -224,6 +239,7 @@ CaseView view_masks(const ClassMasks& reference, const ClassMasks& prediction,
     view.overlays.push_back({name, intersect(truth, predicted), subtract(predicted, truth),
                              subtract(truth, predicted)});
     if (truth.empty() || predicted.empty()) continue;
+    if (view.grid.is_sheared() || view.grid.is_spacing_disputed()) continue;
     const SurfaceScores surfaces = measure_surfaces(view.grid, truth, predicted, rules.convention,
                                                     rules.task.tolerance_mm(name));
     view.overlays.back().worst_voxel = surfaces.worst_voxel;

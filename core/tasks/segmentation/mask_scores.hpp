@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -18,6 +19,8 @@ namespace voxtally {
 /// the surface distances.
 inline constexpr Measurement kVolumes = "volumes";
 inline constexpr Measurement kSurfaces = "surfaces";
+/// For metrics that depend on the size of a voxel.
+inline constexpr Measurement kSpacing = "spacing";
 
 struct ClassMasks {
   Grid grid{};
@@ -30,6 +33,8 @@ struct ClassMasks {
   std::set<std::string> unknown{};
   /// The classes come from a file each.
   bool from_class_files = false;
+  /// The distance of a missed structure, where it is not the diagonal of `grid`.
+  std::optional<double> diagonal_mm{};
 
   /// Empty where the class has no entry.
   [[nodiscard]] const Region& of(const std::string& class_name) const;
@@ -44,6 +49,7 @@ struct MaskRules {
   const ResolvedTask& task;
   SurfaceConvention convention;
   bool surfaces;
+  bool lengths;
   bool volumes;
   bool counts;
   bool instances;

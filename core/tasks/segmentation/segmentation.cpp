@@ -1,6 +1,10 @@
 // Segmentation: overlap, surface distances and volumes of 2D and 3D masks.
 
+#include <algorithm>
+
 #include "metrics/estimators.hpp"
+#include "tasks/registry.hpp"
+#include "tasks/segmentation/lengths.hpp"
 #include "tasks/segmentation/mask_scores.hpp"
 #include "tasks/task_kind.hpp"
 
@@ -15,7 +19,7 @@ std::vector<OptionSpec> segmentation_options() {
   const std::vector<double> none;
   return {
       {"surface", "surfel"s, "The surface convention", {"surfel", "voxel", "pooled"}},
-      {"tolerance_mm", 2.0, "The largest distance that NSD accepts"},
+      {"tolerance_mm", 2.0, "The largest distance that NSD accepts; in pixels with no spacing"},
       {"averaging",
        "class_first"s,
        "Average each class over cases, each case over classes, or sum voxels for Dice and IoU",
@@ -37,6 +41,11 @@ std::vector<OptionSpec> segmentation_options() {
       {"rle", "start_length"s, "The RLE dialect", {"start_length", "relative", "coco"}},
       {"rle_order", "column"s, "Whether RLE walks down columns or along rows", {"column", "row"}},
       {"rle_base", 1.0, "The number of the first pixel in start_length RLE", {}, 0, 1},
+      {"segments",
+       "auto"s,
+       "Whether named segments are matched by name or by number",
+       {"auto", "name", "number"}},
+      nifti_form_option(),
   };
 }
 
@@ -49,7 +58,7 @@ Metric share(std::string id, std::string title, EstimatorFactory estimator,
 }
 
 Metric amount(const std::string& id, std::string title, Measurement needed, Averaging averaging) {
-  Metric metric = as_loss(share(id, std::move(title), mean_of(id, averaging), {needed}));
+  Metric metric = as_loss(share(id, std::move(title), mean_of(id, averaging), {needed, kSpacing}));
   metric.unit = needed == kSurfaces ? "mm" : "ml";
   metric.descriptive = id == "reference_ml" || id == "prediction_ml";
   return metric;
@@ -66,7 +75,7 @@ std::vector<Metric> segmentation_metrics(const TaskSpec& spec) {
   std::vector<Metric> metrics{
       share("dice", "Dice", overlap("dice", f1_score)),
       share("iou", "IoU", overlap("iou", jaccard_index)),
-      share("nsd", "Normalised surface Dice", mean_of("nsd", averaging), {kSurfaces}),
+      share("nsd", "Normalised surface Dice", mean_of("nsd", averaging), {kSurfaces, kSpacing}),
       amount("hd", "Hausdorff distance", kSurfaces, averaging),
       amount("hd95", "95% Hausdorff distance", kSurfaces, averaging),
       amount("assd", "Average symmetric surface distance", kSurfaces, averaging),
@@ -83,11 +92,11 @@ std::vector<Metric> segmentation_metrics(const TaskSpec& spec) {
       share("class_iou", "Mean class IoU", mean_of("iou_of_either"), {kVolumes}),
   };
   if (spec.options.flag("instances")) {
+    metrics.push_back(share("instance_dice", "Instance Dice", mean_of("instance_dice")));
     metrics.push_back(
-        share("instance_dice", "Instance Dice", mean_of("instance_dice"), {kSurfaces}));
-    metrics.push_back(share("instance_nsd", "Instance NSD", mean_of("instance_nsd"), {kSurfaces}));
+        share("instance_nsd", "Instance NSD", mean_of("instance_nsd"), {kSurfaces, kSpacing}));
     metrics.push_back(share("instance_dice_p5", "5th percentile of instance Dice",
-                            quantile_of("instance_dice", kWorstShare), {kSurfaces}));
+                            quantile_of("instance_dice", kWorstShare)));
   }
   return metrics;
 }
@@ -97,6 +106,11 @@ std::vector<std::string> usual_segmentation_metrics(const TaskSpec& spec, const 
   if (spec.options.flag("instances")) ids.insert(ids.begin(), {"instance_dice", "instance_nsd"});
   if (table.has("reference_ml")) {
     ids.insert(ids.end(), {"volume_error_ml", "reference_ml", "prediction_ml"});
+  }
+  if (table.tallies.contains(kSheared)) {
+    std::erase_if(ids, [&](const std::string& id) {
+      return std::ranges::count(named_metrics(spec, {&id, 1}).front().needs, kSurfaces) > 0;
+    });
   }
   return ids;
 }
@@ -109,6 +123,7 @@ TaskKind segmentation_kind() {
           .options = segmentation_options(),
           .metrics = segmentation_metrics,
           .usual_metrics = usual_segmentation_metrics,
+          .set_units = set_length_units,
           .positives = [](const CaseTable& table, const std::string& name) {
             return table.cases_with(name, "missed");
           }};

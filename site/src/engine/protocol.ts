@@ -76,6 +76,8 @@ export interface Grid {
   /** Axis 0 is the fastest in memory. */
   shape: Triple;
   spacing_mm: Triple;
+  /** Without one, lengths are in pixels. */
+  has_spacing: boolean;
   dimensions: 2 | 3;
   /** Rows x, y and z of the map from a voxel index to RAS+ millimetres. */
   affine: [...Triple, number][] | null;

@@ -78,6 +78,15 @@ export function formatList(items: readonly string[]): string {
   return new Intl.ListFormat("en-GB").format(items);
 }
 
+/** The options that have a value, as names and texts. Masks with no spacing have no millimetres. */
+export function describeOptions(options: object, inPixels = false): [string, string][] {
+  return Object.entries(options)
+    .filter(([, value]) => String(value) !== "")
+    .map(([name, value]) =>
+      inPixels && name === "tolerance_mm" ? ["tolerance", `${value} px`] : [name, String(value)],
+    );
+}
+
 /** A title with its unit: "HD95 (mm)". */
 export function withUnit({ title, unit }: { title: string; unit?: string }): string {
   return unit ? `${title} (${unit})` : title;

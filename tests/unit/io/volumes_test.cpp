@@ -96,16 +96,18 @@ TEST(Nifti, OtherUnitsGiveTheVerySpacingOfMillimetres) {
   }
 }
 
-TEST(Nifti, TheSformWinsAndAConflictIsAWarning) {
+TEST(Nifti, AQformThatDisagreesIsTheRival) {
   H header = H({3, 2, 1}).set<std::int16_t>(H::kFormCodes, {1, 1});
-  EXPECT_EQ(warnings("a.nii", header.bytes + kVoxels), "");
-  header.set<float>(H::kSform, {-1});
-  EXPECT_EQ((*nifti(header).grid.affine)[0][0], -1);
-  EXPECT_EQ(warnings("a.nii", header.bytes + kVoxels), "conflicting-affines");
+  EXPECT_FALSE(nifti(header).grid.rival);
+  const Grid flipped = nifti(header.set<float>(H::kSform, {-1})).grid;
+  EXPECT_EQ((*flipped.affine)[0][0], -1);
+  EXPECT_EQ((*by_form(flipped, Form::kQform).affine)[0][0], 1);
+  EXPECT_FALSE(flipped.is_spacing_disputed());
+  EXPECT_TRUE(nifti(header.set<float>(H::kSform, {2.5})).grid.is_spacing_disputed());
 
-  const H stale_pixdim = H({3, 2, 1}).set<float>(H::kSform, {2.5});
-  EXPECT_EQ(nifti(stale_pixdim).grid.spacing_mm, (Spacing{2.5, 1, 1}));
-  EXPECT_EQ(warnings("a.nii", stale_pixdim.bytes + kVoxels), "conflicting-affines");
+  const Grid unset_pixdim = nifti(H({3, 2, 1}).set<float>(H::kSform, {2.5})).grid;
+  EXPECT_EQ(unset_pixdim.spacing_mm, (Spacing{2.5, 1, 1}));
+  EXPECT_FALSE(unset_pixdim.rival);
 }
 
 TEST(Nifti, AHalfTurnInTheQformIgnoresRoundOff) {
@@ -125,14 +127,16 @@ TEST(Nifti, DoubtfulGeometryIsNeverSilent) {
   EXPECT_REFUSAL(nifti(unplaced.set<float>(H::kPixdim, {1, 0})), "spacing of 0 mm");
   EXPECT_REFUSAL(nifti(H({3, 2, 1}).set<float>(H::kSform, {1, 0, 0, NAN})), "invalid-geometry");
   const H tilted = H({3, 2, 1}).set<float>(H::kSform + 16, {0, 1, 0.28F, 0, 0, 0, 0.96F});
-  EXPECT_EQ(warnings("a.nii", tilted.bytes + kVoxels), "sheared-grid");
+  EXPECT_TRUE(nifti(tilted).grid.is_sheared());
+  EXPECT_NEAR(nifti(tilted).grid.voxel_volume_mm3(), 0.96, 1e-6);
 }
 
 TEST(Nifti, MissingVoxelsAreAnErrorAndSurplusOnesNeverSilent) {
   EXPECT_REFUSAL(nifti(H({3, 2, 2})), "ends after 6 of its 3×2×2 voxels");
   EXPECT_REFUSAL(mask_in("a.nii", H({3, 2}).bytes.substr(0, 200)), "truncated-file");
   EXPECT_REFUSAL(mask_in("a.nii", ""), "empty");
-  EXPECT_EQ(warnings("a.nii", H({3, 2}).bytes + kVoxels + "pad"), "surplus-data");
+  EXPECT_EQ(warnings("a.nii", H({3, 2}).bytes + kVoxels + "extra"), "surplus-data");
+  EXPECT_REFUSAL(nifti(H({3, 2}), kVoxels + "row"), "surplus-data");
   EXPECT_REFUSAL(nifti(H({3, 1})), "surplus-data");
   std::string packed = deflated(H({3, 2}).bytes + kVoxels);
   packed[packed.size() - 5] ^= 1;
@@ -254,6 +258,16 @@ TEST(MetaImage, ReadsEachEncoding) {
             kLabels);
   EXPECT_REFUSAL(meta(kMeta + "ElementNumberOfChannels = 3\n"), "3 channels");
   EXPECT_REFUSAL(meta(kMeta + "DimSize = 2 3 1\n"), "twice");
+}
+
+TEST(MetaImage, FieldsMayRunOverLines) {
+  const std::string comments =
+      "0020|4000 = Two lines\r\nand a third\nPosition: supine\n\n12\nnote = a\nnote = b\n";
+  const Mask mask = meta(kMeta + comments + "ElementSpacing = 2\n 3\n4\n" + comments);
+  EXPECT_EQ(dense(mask), kLabels);
+  EXPECT_EQ(mask.grid.spacing_mm, (Spacing{2, 3, 4}));
+  EXPECT_FALSE(meta(kMeta).grid.has_spacing);
+  EXPECT_REFUSAL(meta("Some text\n"), "no MetaImage field");
 }
 
 TEST(MetaImage, EachRowOfItsMatrixIsAnAxis) {

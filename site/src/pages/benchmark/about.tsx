@@ -1,7 +1,7 @@
 // A benchmark's tasks, data, rules, licence and releases, and how to submit to it.
 import type { BenchmarkInfo, Conventions, SplitResults, TaskInfo } from "#formats";
 import { href } from "../../router";
-import { formatCount, formatList, plural, withUnit } from "../../ui/format";
+import { describeOptions, formatCount, formatList, plural, withUnit } from "../../ui/format";
 import { SafeLink } from "../../ui/link";
 import { Facts } from "../../ui/page";
 import { numberColumn, textColumn } from "./cells";
@@ -15,10 +15,9 @@ const MISSING_CASE = {
   empty: "counts as an empty prediction",
 };
 
-function describeConventions({ missing, options, classes }: Conventions): string {
+function describeConventions({ missing, options, classes, in_pixels }: Conventions): string {
   const settings = (values: object) =>
-    Object.entries(values)
-      .filter(([, value]) => String(value) !== "")
+    describeOptions(values, in_pixels)
       .map(([name, value]) => `${name} = ${value}`)
       .join(", ");
   return [

@@ -3,7 +3,7 @@ import { useEffect, useMemo } from "preact/hooks";
 import type { TaskReport } from "#formats";
 import { Command } from "../../../ui/controls";
 import { download } from "../../../ui/download";
-import { plural } from "../../../ui/format";
+import { describeOptions, plural } from "../../../ui/format";
 import { Facts, Notice } from "../../../ui/page";
 import { RECEIPT_FILE, REPORT_FILE, typedPath } from "../command";
 import { ProgressBar, useWork } from "../use_work";
@@ -61,13 +61,13 @@ export function Verification({ scored: { report, target, selection } }: { scored
 }
 
 export function Conventions({ task }: { task: TaskReport }) {
-  const { missing, options, classes } = task.conventions;
+  const { missing, options, classes, in_pixels } = task.conventions;
   const hash = (sha256: string) => <code>{sha256}</code>;
-  const settings = Object.entries({ missing, ...options })
-    .filter(([, value]) => String(value))
-    .map(([name, value]) => `${name}=${value}`);
+  const settings = describeOptions({ missing, ...options }, in_pixels).map(
+    ([name, value]) => `${name}=${value}`,
+  );
   const overrides = classes.flatMap(({ name, ...own }) =>
-    Object.entries(own).map(([option, value]) => `${name}: ${option}=${value}`),
+    describeOptions(own, in_pixels).map(([option, value]) => `${name}: ${option}=${value}`),
   );
   const facts: Parameters<typeof Facts>[0]["facts"] = [
     ["Conventions", [...settings, ...overrides].join(" · ")],

@@ -97,7 +97,8 @@ export function MaskView({ view, className, scan }: MaskViewProps) {
         )}
         {worst && (
           <button type="button" onClick={() => setMoved(worst.worst_voxel ?? undefined)}>
-            Go to the worst surface error: {formatNumber(worst.worst_distance_mm, 1)} mm
+            Go to the worst surface error: {formatNumber(worst.worst_distance_mm, 1)}{" "}
+            {grid.has_spacing ? "mm" : "px"}
             {!shown && names.length > 1 && `, ${worst.class}`}
           </button>
         )}
@@ -114,12 +115,14 @@ export function MaskView({ view, className, scan }: MaskViewProps) {
       </div>
       <Legend items={OUTCOMES.map(({ label, rgb }) => ({ label, colour: `rgb(${rgb})` }))} />
       <p class="note">
-        {grid.shape.slice(0, grid.dimensions).join(" × ")} voxels of{" "}
-        {grid.spacing_mm
-          .slice(0, grid.dimensions)
-          .map((mm) => formatNumber(mm, 2))
-          .join(" × ")}{" "}
-        mm. The cursor is at voxel ({cursor.slice(0, grid.dimensions).join(", ")}).
+        {grid.shape.slice(0, grid.dimensions).join(" × ")} voxels{" "}
+        {grid.has_spacing
+          ? `of ${grid.spacing_mm
+              .slice(0, grid.dimensions)
+              .map((mm) => formatNumber(mm, 2))
+              .join(" × ")} mm`
+          : "with no spacing"}
+        . The cursor is at voxel ({cursor.slice(0, grid.dimensions).join(", ")}).
         {overlays.length > 1 && " A voxel given to the wrong structure shows as a false positive."}
         {grid.dimensions === 3 && !grid.affine && " The file does not say how the body lies."}
       </p>
