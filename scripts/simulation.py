@@ -1,6 +1,7 @@
 """Runs voxtally on synthetic trials whose truth is known, and counts how often it is wrong.
 
-A trial has 100 patients, four equally good models, and subgroups that have no effect.
+A trial has a study of 100 patients, with four equally good models and subgroups that have no
+effect. Beside it are the hard cases for an interval: few patients, a rare class and calibration.
 """
 
 import argparse
@@ -28,6 +29,11 @@ MODELS = ("a", "b", "c", "d")
 DICE_LOGIT = 1.5
 # The distance between the logits of positives and negatives, in standard deviations.
 SEPARATION = 1.2
+FEW_PATIENTS = (3, 5, 10, 30)
+# The share of patients whose organ is missed altogether, in the class that has such failures.
+MISSED = 0.1
+# The positives of each finding, among 200 cases.
+POSITIVES = (3, 5, 10, 100)
 
 Floats = NDArray[np.float64]
 # For each check, whether the interval held the truth or the test raised an alarm.
@@ -151,19 +157,99 @@ def auc_trial(binary: Path, folder: Path, cohort: Cohort) -> Outcomes:
     return judge(board["splits"][0]["boards"][0]["tasks"][0])
 
 
+def holds(score: dict[str, Any], truth: float) -> bool:
+    """An interval that is withheld counts as a miss: all of these studies should get one."""
+    return score["low"] is not None and score["low"] <= truth <= score["high"]
+
+
+def few_patients_trial(binary: Path, folder: Path, random: np.random.Generator) -> Outcomes:
+    """Each size is a site of one table, so that one run gives all of their intervals."""
+    size = np.repeat(FEW_PATIENTS, FEW_PATIENTS)
+    plain, failing = logistic(DICE_LOGIT + random.normal(size=(2, len(size))))
+    failing *= random.random(len(size)) >= MISSED
+    write_table(folder / "scores/a/dice.csv", plain=plain, failing=failing)
+    write_table(folder / "scores/a/hd95.csv", plain=random.lognormal(1, 0.75, len(size)))
+    write_table(folder / "metadata.csv", size=size)
+    flags: list[str | Path] = ["--metadata", folder / "metadata.csv", "--by", "size", "--json", "-"]
+    (model,) = json.loads(run(binary, "rank", folder / "scores", *flags))["models"]
+    truths = {
+        ("dice", "plain"): ("dice", TRUTH["dice"]),
+        ("dice", "failing"): ("dice with misses", TRUTH["dice"] * (1 - MISSED)),
+        ("dice", "all"): ("dice over both classes", TRUTH["dice"] * (1 - MISSED / 2)),
+        ("hd95", "plain"): ("hd95", math.exp(1 + 0.75**2 / 2)),
+    }
+    outcomes = {}
+    for score in model["scores"]:
+        if score["subgroup"] == "all" or (score["metric"], score["class"]) not in truths:
+            continue
+        name, truth = truths[score["metric"], score["class"]]
+        outcomes[f"few: {name}, {score['patients']:2} patients"] = holds(score, truth)
+        if name == "dice":
+            outcomes[f"few: gap in dice, {score['patients']:2} patients"] = holds(score["gap"], 0)
+    return outcomes
+
+
+def compare_findings(
+    binary: Path, folder: Path, labels: dict[str, Any], scores: dict[str, Any], metrics: str
+) -> list[dict[str, Any]]:
+    files = folder / "reference.csv", folder / "scores.csv"
+    write_table(files[0], **{name: column.astype(int) for name, column in labels.items()})
+    write_table(files[1], **scores)
+    report = json.loads(run(binary, "compare", *files, "--metrics", metrics, "--json", "-"))
+    return list(report["tasks"][0]["scores"])
+
+
+def rare_class_trial(binary: Path, folder: Path, random: np.random.Generator) -> Outcomes:
+    labels = {f"finding{count}": random.permutation(200) < count for count in POSITIVES}
+    scores = {
+        name: logistic(SEPARATION * (own - 0.5) + random.normal(size=200))
+        for name, own in labels.items()
+    }
+    truths = TRUTH | {"balanced_accuracy": TRUTH["sensitivity"]}
+    outcomes = {}
+    for score in compare_findings(
+        binary, folder, labels, scores, "auc,sensitivity,balanced_accuracy"
+    ):
+        count = score["class"].removeprefix("finding")
+        of = "mean over findings" if count == "all" else f"{count:>3} positives"
+        outcomes[f"rare: {score['metric']}, {of}"] = holds(score, truths[score["metric"]])
+    return outcomes
+
+
+def calibration_trial(binary: Path, folder: Path, random: np.random.Generator) -> Outcomes:
+    """A finding is as likely as the model says, or four fifths as likely, in every bin."""
+    factors = {"calibrated": 1.0, "overconfident": 0.8}
+    scores = {name: random.random(200) for name in factors}
+    labels = {name: random.random(200) < factors[name] * scores[name] for name in factors}
+    truths = {"calibrated": 0.0, "overconfident": 0.1, "all": 0.05}
+    return {
+        f"calibration: ece, {score['class']}": holds(score, truths[score["class"]])
+        for score in compare_findings(binary, folder, labels, scores, "ece")
+    }
+
+
 def trial(binary: Path, seed: Sequence[int], most_cases: int) -> Outcomes:
     random = np.random.default_rng(seed)
     cases = random.integers(1, most_cases, PATIENTS, endpoint=True)
     cohort = Cohort(random, np.repeat(np.arange(PATIENTS), cases))
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        return dice_trial(binary, folder, cohort) | auc_trial(binary, folder / "board", cohort)
+        return (
+            dice_trial(binary, folder, cohort)
+            | auc_trial(binary, folder / "board", cohort)
+            | few_patients_trial(binary, folder / "few", random)
+            | rare_class_trial(binary, folder / "rare", random)
+            | calibration_trial(binary, folder / "calibration", random)
+        )
 
 
 def limits(check: str, trials: int) -> tuple[float, float]:
     """Those for 2,000 trials; with fewer, wider by three standard errors of the extra noise."""
     slack = 3 * math.sqrt(0.05 * 0.95 * max(0, 1 / trials - 1 / FULL_TRIALS))
-    return (0.93 - slack, 0.97 + slack) if check.startswith("cover") else (0, 0.065 + slack)
+    if check.startswith("alarm"):
+        return 0, 0.065 + slack
+    # With so little evidence an interval may be cautious, but it must not be much too narrow.
+    return (0.93 - slack, 0.97 + slack) if check.startswith("cover") else (0.90 - slack, 1)
 
 
 def main() -> int:

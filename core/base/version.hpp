@@ -5,6 +5,9 @@
 
 namespace voxtally {
 
+/// Its receipts and boards are read by the rules under which it wrote them.
+inline constexpr std::string_view kFirstVersion = "0.1.0";
+
 std::string_view version();
 
 }  // namespace voxtally

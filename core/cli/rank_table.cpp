@@ -44,12 +44,15 @@ bool coverage_differs(const TaskRanking& ranking) {
 void print_standings(const TaskRanking& ranking) {
   const std::string& method = ranking.standings.method;
   const bool own_statistic = method != "mean" && method != "wins";
-  const bool intervals = ranking.standings.models.front().rank_low > 0;
+  const Standing& leader = ranking.standings.models.front();
+  const bool spreads = leader.rank_low > 0;
+  const bool intervals = spreads || !leader.score.interval.withheld.empty();
   std::vector<Names> rows{{"rank", "model", ranking.metric}};
   const auto add = [&](const Names& cells) {
     rows.back().insert(rows.back().end(), cells.begin(), cells.end());
   };
-  if (intervals) add({"95% interval", "ranks", "first"});
+  if (intervals) add({"95% interval"});
+  if (spreads) add({"ranks", "first"});
   if (own_statistic) add({method_name(method)});
   add({"wins"});
   if (coverage_differs(ranking)) add({"cases", "on those"});
@@ -57,9 +60,9 @@ void print_standings(const TaskRanking& ranking) {
   for (const Standing& model : ranking.standings.models) {
     rows.push_back({show_rank(model.rank) + (model.tied_with_leader ? "*" : ""), model.id,
                     show_score(model.score.value)});
-    if (intervals) {
-      add({show_score(model.score.interval.low) + " to " + show_score(model.score.interval.high),
-           show_rank(model.rank_low) + "-" + show_rank(model.rank_high),
+    if (intervals) add({show_interval(model.score.interval)});
+    if (spreads) {
+      add({show_rank(model.rank_low) + "-" + show_rank(model.rank_high),
            show_share(model.chance_first)});
     }
     if (own_statistic) add({show_score(model.statistic)});

@@ -16,11 +16,6 @@ using Rows = std::vector<std::vector<std::string>>;
 constexpr std::size_t kOptionsAlwaysShown = 3;
 constexpr std::size_t kHashDigits = 12;
 
-std::string show_interval(const stats::Summary& score) {
-  const auto [low, high] = score.interval;
-  return std::isnan(low) ? "" : formatted("{} to {}", show_score(low), show_score(high));
-}
-
 std::string show_runs(const stats::Summary& score) {
   if (!score.runs) return "";
   std::vector<std::string> values;
@@ -73,12 +68,12 @@ void print_heading(const TaskReport& task, const TaskView& view) {
 Rows aggregate_rows(const TaskView& view) {
   Rows rows{{"metric", "value", "95% interval", "n", "runs", "note"}};
   for (const auto& [metric, score, by_class] : view.metrics) {
-    std::string note = score.reason;
+    std::string note = score.reason.empty() ? metric.caveat : score.reason;
     if (note.empty() && score.summary.undefined_draws > 0) {
       note = "undefined in " + counted(score.summary.undefined_draws, "draw");
     }
     rows.push_back({metric.unit.empty() ? metric.id : formatted("{} ({})", metric.id, metric.unit),
-                    show_score(score.summary.value), show_interval(score.summary),
+                    show_score(score.summary.value), show_interval(score.summary.interval),
                     std::to_string(*score.n), show_runs(score.summary), note});
   }
   return rows;
@@ -104,7 +99,7 @@ Rows subgroup_rows(const TaskView& view) {
   for (const auto& [group, score] : view.groups) {
     const stats::Gap gap = score.gap.value_or(stats::Gap());
     rows.push_back({group.id, score.metric, show_score(score.summary.value),
-                    show_interval(score.summary), std::to_string(*score.patients),
+                    show_interval(score.summary.interval), std::to_string(*score.patients),
                     show_score(gap.value), show_score(gap.p_holm),
                     group.too_small ? "too small to judge" : ""});
   }
@@ -126,7 +121,7 @@ void print_task(const TaskReport& task, bool by_class) {
 Rows composite_rows(const Report& report) {
   Rows rows{{"across tasks", "value", "95% interval", "runs", "note"}};
   for (const auto& [id, title, score, missing] : report.composites()) {
-    rows.push_back({title, show_score(score.value), show_interval(score), show_runs(score),
+    rows.push_back({title, show_score(score.value), show_interval(score.interval), show_runs(score),
                     missing.empty() ? "" : "lacks " + counted(missing.size(), "task")});
   }
   return rows;

@@ -85,6 +85,11 @@ std::string show_score(double value) {
   return std::abs(value) < 10 ? formatted("{:.4f}", value) : formatted("{:.2f}", value);
 }
 
+std::string show_interval(const stats::Interval& interval) {
+  const auto& [low, high, withheld] = interval;
+  return std::isnan(low) ? withheld : formatted("{} to {}", show_score(low), show_score(high));
+}
+
 void print_problems(std::span<const Problem> problems, bool of_benchmark) {
   std::map<std::string, std::size_t> counts;
   // Cases that share an ambiguity share its choices, which follow the first of them.

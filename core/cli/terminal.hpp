@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "evaluation/open_task.hpp"
+#include "stats/estimate.hpp"
 
 namespace voxtally {
 
@@ -19,6 +20,9 @@ void print_table(const std::vector<std::vector<std::string>>& rows, std::size_t 
 
 /// A score for people: four decimals, or fewer for a large one. A dash where it is undefined.
 std::string show_score(double value);
+
+/// "0.8120 to 0.8470", the reason why there is none, or nothing.
+std::string show_interval(const stats::Interval& interval);
 
 /// Choices are worded as flags or, for a command that reads a benchmark, as its fields.
 void print_problems(std::span<const Problem> problems, bool of_benchmark = false);

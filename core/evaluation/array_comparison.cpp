@@ -28,7 +28,7 @@ void ArrayComparison::merge(const ArrayComparison& other) {
 SplitEvaluation ArrayComparison::evaluation(Diagnostics& warnings) const {
   const Task& task = benchmark->tasks.front();
   const CaseTable table = cases.table(warnings);
-  const Cohort cohort = read_cohort(task, table.case_ids, metadata, warnings);
+  const Cohort cohort = read_cohort(task, {table.case_ids, metadata}, warnings);
   SplitEvaluation split{.benchmark = benchmark};
   Evaluation& own = split.tasks.emplace_back(task, cohort, distinct(cohort.patients));
   if (metadata) own.metadata_sha256 = hash_file(*metadata);

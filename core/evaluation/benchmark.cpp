@@ -56,12 +56,13 @@ Category read_category(const Fields& fields, const Benchmark& benchmark) {
 }
 
 StatisticsSpec read_statistics(const Fields& fields) {
-  fields.allow_only({"draws", "seed", "runs", "ranking", "common_cases", "numeric_ids",
+  fields.allow_only({"draws", "seed", "intervals", "runs", "ranking", "common_cases", "numeric_ids",
                      "subgroup_test", "min_group"});
   StatisticsSpec spec;
   spec.draws = static_cast<int>(fields.integer("draws", 0, kMostDraws).value_or(spec.draws));
   spec.seed = static_cast<std::uint32_t>(fields.integer("seed", 0, UINT32_MAX).value_or(spec.seed));
   spec.runs = static_cast<int>(fields.integer("runs", 0, 1000).value_or(spec.runs));
+  spec.intervals = fields.choice("intervals", {"adjusted", "percentile"});
   spec.ranking = fields.choice("ranking", {"mean", "median", "mean_rank", "wins"});
   spec.common_cases = fields.flag("common_cases");
   spec.numeric_ids = fields.flag("numeric_ids");

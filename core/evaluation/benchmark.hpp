@@ -22,6 +22,9 @@ inline constexpr std::string_view kSentFolders[] = {kSubmissionsFolder, kAdmitte
 /// It is there from the first step of `split` to the last.
 inline constexpr std::string_view kUnfinishedSplitFile = "unfinished-split.json";
 
+/// As a task's `patient`: each case stands alone, whatever the files show.
+inline constexpr std::string_view kNoPatients = "none";
+
 struct Split {
   std::string id{};
   std::string title{};

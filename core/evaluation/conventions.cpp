@@ -11,7 +11,7 @@ std::vector<MetricInfo> metric_infos(std::span<const Metric> metrics) {
   std::vector<MetricInfo> infos;
   for (const Metric& metric : metrics) {
     infos.push_back({metric.id, metric.title, metric.unit, metric.better, metric.lowest,
-                     metric.highest, metric.descriptive});
+                     metric.highest, metric.descriptive, metric.caveat});
   }
   return infos;
 }

@@ -21,6 +21,7 @@ struct MetricInfo {
   double highest = 1;
   /// Private boards do not say.
   std::optional<bool> descriptive{};
+  std::string caveat{};
 };
 
 std::vector<MetricInfo> metric_infos(std::span<const Metric> metrics);

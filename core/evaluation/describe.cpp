@@ -24,7 +24,7 @@ namespace voxtally {
 
 void fields(JsonFields& json, MetricInfo& metric) {
   JSON_FIELDS(metric.id, metric.title, metric.unit, metric.better, metric.lowest, metric.highest);
-  JSON_OPTIONAL(metric.descriptive);
+  JSON_OPTIONAL(metric.descriptive, metric.caveat);
 }
 
 void fields(JsonFields& json, ClassConventions& own) {

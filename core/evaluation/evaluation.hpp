@@ -76,6 +76,8 @@ class Evaluation {
   InputHashes reference;
   /// Empty where there is no metadata.
   std::string metadata_sha256;
+  /// On a private split, a score that rests on fewer of its patients has no interval.
+  std::size_t least_shown_patients = 0;
   /// Only for another tool's scores. Otherwise the task's kind has the metrics.
   std::optional<TaskMetrics> imported;
 

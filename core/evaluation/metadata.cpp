@@ -1,26 +1,33 @@
 #include "evaluation/metadata.hpp"
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <set>
 #include <unordered_map>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "dataset/coverage.hpp"
+#include "evaluation/patients.hpp"
 #include "io/images/images.hpp"
+#include "io/tables/utf8.hpp"
+#include "stats/spellings.hpp"
 
 namespace voxtally {
 namespace {
+
+/// For each case, the rows that describe it.
+using CaseRowLists = std::vector<std::vector<std::size_t>>;
 
 struct Metadata : CsvTable {
   using CsvTable::CsvTable;
 
   /// The column of case ids.
   std::size_t id = 0;
+  CaseRowLists rows;
 };
-
-/// For each case, the rows that describe it.
-using CaseRowLists = std::vector<std::vector<std::size_t>>;
 
 CaseRowLists rows_of_cases(const Metadata& table, std::span<const std::string> case_ids,
                            std::span<const std::vector<std::string>> frames) {
@@ -42,18 +49,22 @@ CaseRowLists rows_of_cases(const Metadata& table, std::span<const std::string> c
   return rows;
 }
 
-CaseRowLists join_on_best_column(Metadata& table, std::span<const std::string> case_ids,
-                                 std::span<const std::vector<std::string>> frames) {
+Metadata join_on_best_column(const File& file, const CaseSources& sources) {
+  Metadata table(file);
+  std::map<std::size_t, CaseRowLists> joins;
   table.id = best_id_column(table, [&](std::size_t column) {
     table.id = column;
-    const CaseRowLists rows = rows_of_cases(table, case_ids, frames);
+    const CaseRowLists& rows = joins[column] =
+        rows_of_cases(table, sources.case_ids, sources.frames);
     return rows.size() - std::ranges::count_if(rows, &std::vector<std::size_t>::empty);
   });
-  return rows_of_cases(table, case_ids, frames);
+  table.rows = std::move(joins[table.id]);
+  return table;
 }
 
 void report_unlisted(const Metadata& table, std::span<const std::string> case_ids,
-                     const CaseRowLists& rows, bool patients_needed, Diagnostics& diagnostics) {
+                     bool patients_needed, Diagnostics& diagnostics) {
+  const CaseRowLists& rows = table.rows;
   std::vector<std::string> unlisted;
   for (std::size_t index = 0; index < rows.size(); ++index) {
     if (rows[index].empty()) unlisted.push_back(case_ids[index]);
@@ -86,16 +97,21 @@ std::string group_in(const CsvTable& table, std::size_t row, std::size_t column)
                                                             : table.category(row, column);
 }
 
+bool is_same_value(std::string_view left, std::string_view right) {
+  return left == right || folded_text(left) == folded_text(right) ||
+         (stats::is_missing_value(left) && stats::is_missing_value(right));
+}
+
 std::vector<std::string> read_column(const Metadata& table, const std::string& name,
-                                     decltype(id_in) read, const CaseRowLists& rows,
-                                     Diagnostics& problems) {
+                                     decltype(id_in) read, Diagnostics& problems) {
+  const CaseRowLists& rows = table.rows;
   std::vector<std::string> values(rows.size());
   problems.attempt([&] {
     const std::size_t column = table.require(name);
     for (std::size_t index = 0; index < rows.size(); ++index) {
       if (!rows[index].empty()) values[index] = read(table, rows[index].front(), column);
       for (const std::size_t row : rows[index]) {
-        if (read(table, row, column) == values[index]) continue;
+        if (is_same_value(read(table, row, column), values[index])) continue;
         problems.add(table.at_row(
             row, {.code = "conflicting-metadata",
                   .message =
@@ -108,19 +124,187 @@ std::vector<std::string> read_column(const Metadata& table, const std::string& n
   return values;
 }
 
-// Taking such a case for a patient of its own would narrow the intervals unnoticed.
-void require_patients(const Cohort& cohort, const std::string& file_name, Diagnostics& problems) {
-  for (std::size_t index = 0; index < cohort.patients.size(); ++index) {
-    if (!cohort.patients[index].empty()) continue;
-    problems.add({.code = "missing-metadata",
-                  .file = file_name,
-                  .place = "case " + cohort.case_ids[index],
-                  .message = "The patient is blank.",
-                  .remedy = "Name the patient; a case that stands alone can take its own id."});
+/// The metadata, then the reference. Each is read whole only when it has a column that is wanted.
+class Tables {
+ public:
+  explicit Tables(const CaseSources& sources) : sources_(sources) {
+    if (sources.metadata)
+      tables_.push_back({*sources.metadata, CsvTable(first_rows(*sources.metadata))});
+    if (!sources.reference) return;
+    // A reference may be laid out in a way that only its own reader knows.
+    Diagnostics().attempt(
+        [&] { tables_.push_back({*sources.reference, CsvTable(first_rows(*sources.reference))}); });
   }
+
+  [[nodiscard]] bool empty() const { return tables_.empty(); }
+
+  /// The names of the columns that show a patient or a recording.
+  [[nodiscard]] std::vector<std::string> unit_columns() const {
+    std::vector<std::string> names;
+    for (const Table& table : tables_) {
+      for (const std::string& name : table.head.header()) {
+        if (unit_of_column(name) != Unit::kNone) names.push_back(name);
+      }
+    }
+    return names;
+  }
+
+  /// The first that has the column, or else the first.
+  const Metadata& with(const std::string& column) {
+    auto found = std::ranges::find_if(
+        tables_, [&](const Table& one) { return one.head.find(column).has_value(); });
+    if (found == tables_.end()) found = tables_.begin();
+    if (!found->whole) found->whole = join_on_best_column(found->file, sources_);
+    return *found->whole;
+  }
+
+ private:
+  struct Table {
+    File file;
+    CsvTable head;
+    std::optional<Metadata> whole{};
+  };
+
+  const CaseSources& sources_;
+  std::vector<Table> tables_;
+};
+
+struct PatientColumn {
+  std::string name;
+  const Metadata* table;
+  /// By case, empty where there is none.
+  std::vector<std::string> values;
+};
+
+PatientColumn read_patients(Tables& tables, const std::string& name, Diagnostics& problems) {
+  const Metadata& table = tables.with(name);
+  return {name, &table, stats::unify_spellings(read_column(table, name, id_in, problems))};
+}
+
+Choice each_case_alone() {
+  return {"each case is its own patient", {{"--patient", std::string(kNoPatients)}}};
+}
+
+/// Those that a task which names none could mean, patients before recordings.
+std::vector<PatientColumn> candidate_columns(Tables& tables) {
+  std::vector<PatientColumn> found;
+  for (const std::string& name : tables.unit_columns()) {
+    if (std::ranges::any_of(found, [&](const auto& other) { return same_name(other.name, name); }))
+      continue;
+    Diagnostics problems;
+    PatientColumn column = read_patients(tables, name, problems);
+    if (column.table->find(name) == column.table->id) continue;
+    // A case may span several recordings, but not several patients.
+    if (problems.has_errors() && unit_of_column(name) == Unit::kRecording) continue;
+    problems.throw_if_errors();
+    const auto names_nobody = [](const std::string& value) {
+      return std::ranges::any_of(
+          std::array{"", "yes", "no", "true", "false"},
+          [&](const char* word) { return equal_ignoring_case(value, word); });
+    };
+    if (!std::ranges::all_of(column.values, names_nobody)) found.push_back(std::move(column));
+  }
+  std::ranges::stable_sort(found, std::greater(),
+                           [](const auto& one) { return unit_of_column(one.name); });
+  return found;
+}
+
+/// The column whose groups hold those of all others, where no two name the patients differently.
+std::optional<PatientColumn> shown_patients(Tables& tables) {
+  const std::vector<PatientColumn> columns = candidate_columns(tables);
+  if (columns.empty()) return std::nullopt;
+  for (const PatientColumn& column : columns) {
+    const auto agrees = [&](const PatientColumn& other) {
+      return nests_in(other.values, column.values) &&
+             (unit_of_column(other.name) != Unit::kPatient ||
+              nests_in(column.values, other.values));
+    };
+    if (std::ranges::all_of(columns, agrees)) return column;
+  }
+  Problem problem{.code = "ambiguous-patient", .file = columns.front().table->file_name()};
+  std::vector<std::string> names;
+  for (const PatientColumn& column : columns) {
+    names.push_back(excerpt(column.name));
+    problem.choices.push_back(
+        {formatted("{} names the patients", excerpt(column.name)), {{"--patient", column.name}}});
+  }
+  problem.choices.push_back(each_case_alone());
+  problem.message =
+      formatted("The columns {} group the cases differently, and each could be the patient.",
+                list_some(names));
+  problem.remedy = "Name the one that intervals should draw.";
+  fail(problem);
+}
+
+// Taking such a case for a patient of its own would narrow the intervals unnoticed.
+void require_patients(const PatientColumn& column, std::span<const std::string> case_ids) {
+  Diagnostics problems;
+  problems.attempt([&] { report_unlisted(*column.table, case_ids, true, problems); });
+  std::vector<std::string> blank;
+  for (std::size_t index = 0; index < case_ids.size(); ++index) {
+    if (column.values[index].empty()) blank.push_back(case_ids[index]);
+  }
+  if (blank.empty()) return;
+  Problem problem =
+      problems.has_errors()
+          ? problems.problems().front()
+          : Problem{.code = "missing-metadata",
+                    .file = column.table->file_name(),
+                    .place = "column " + column.name,
+                    .message = formatted("The patient is blank for {}: {}.",
+                                         counted(blank.size(), "case"), list_some(blank)),
+                    .remedy = "Name the patient; a case that stands alone can take its own id."};
+  problem.choices = {each_case_alone()};
+  fail(problem);
+}
+
+bool any_repeats(std::vector<std::string> values) {
+  std::erase(values, "");
+  std::ranges::sort(values);
+  return std::ranges::adjacent_find(values) != values.end();
+}
+
+void find_patients(const Task& task, const CaseSources& sources, Tables& tables, Cohort& cohort,
+                   Diagnostics& diagnostics) {
+  const auto say = [&](std::string file, std::string_view unit) {
+    diagnostics.note({.code = "patients-read",
+                      .file = std::move(file),
+                      .message = formatted("Intervals and tests take the {} as {}, by {}.",
+                                           counted(cohort.case_ids.size(), "case"),
+                                           counted(patient_count(cohort), "patient"), unit),
+                      .choices = {each_case_alone()}});
+  };
+  if (std::optional<PatientColumn> column = shown_patients(tables)) {
+    const bool repeats = any_repeats(column->values);
+    if (repeats) require_patients(*column, sources.case_ids);
+    if (std::ranges::count(column->values, "") > 0) return;
+    cohort.patients = std::move(column->values);
+    cohort.names_patients = true;
+    if (repeats) say(column->table->file_name(), "the column " + excerpt(column->name));
+    return;
+  }
+  const auto layout = task.spec.options.values.find("case");
+  const bool are_frames = layout != task.spec.options.values.end() &&
+                          layout->second == OptionValue(std::string("frame"));
+  std::vector<std::string> owners = patients_in_names(sources.case_ids, sources.paths, are_frames);
+  if (owners.empty()) return;
+  cohort.patients = stats::unify_spellings(std::move(owners));
+  say("", "the patient or video in their folders and names");
 }
 
 }  // namespace
+
+bool names_patient_column(const Task& task) {
+  return !task.patient.empty() && task.patient != kNoPatients;
+}
+
+bool has_patient_column(const Task& task, const File& metadata) {
+  if (!task.patient.empty()) return names_patient_column(task);
+  const CsvTable table(first_rows(metadata));
+  return std::ranges::any_of(table.header(), [&](const std::string& name) {
+    return unit_of_column(name) != Unit::kNone && table.find(name) != table.id_column();
+  });
+}
 
 std::size_t best_id_column(const CsvTable& table,
                            const std::function<std::size_t(std::size_t column)>& cases_named) {
@@ -146,30 +330,31 @@ std::vector<std::string> attribute_columns(const Task& task) {
   return {columns.begin(), columns.end()};
 }
 
-Cohort read_cohort(const Task& task, std::span<const std::string> case_ids,
-                   const std::optional<File>& metadata, Diagnostics& diagnostics,
-                   std::span<const std::vector<std::string>> frames) {
-  Cohort cohort{.case_ids = {case_ids.begin(), case_ids.end()}};
+Cohort read_cohort(const Task& task, const CaseSources& sources, Diagnostics& diagnostics) {
+  Cohort cohort{.case_ids = {sources.case_ids.begin(), sources.case_ids.end()}};
   cohort.patients = cohort.case_ids;
   std::vector<std::string> columns = attribute_columns(task);
-  if (columns.empty() && task.patient.empty()) return cohort;
-  if (!metadata) {
-    if (!task.patient.empty()) columns.push_back(task.patient);
+  Tables tables(sources);
+  if (tables.empty() && (!columns.empty() || names_patient_column(task))) {
+    if (names_patient_column(task)) columns.push_back(task.patient);
     fail({.code = "missing-metadata",
           .message = formatted("There is no metadata from which to read {}.", join(columns, ", ")),
           .remedy = "Give --metadata or, in a benchmark, put metadata.csv beside the reference."});
   }
 
-  Metadata table(*metadata);
-  const CaseRowLists rows = join_on_best_column(table, case_ids, frames);
-  report_unlisted(table, case_ids, rows, !task.patient.empty(), diagnostics);
   Diagnostics problems;
-  if (!task.patient.empty()) {
-    cohort.patients = read_column(table, task.patient, id_in, rows, problems);
-    if (!problems.has_errors()) require_patients(cohort, table.file_name(), problems);
+  if (names_patient_column(task)) {
+    PatientColumn column = read_patients(tables, task.patient, problems);
+    if (!problems.has_errors()) require_patients(column, sources.case_ids);
+    cohort.patients = std::move(column.values);
+    cohort.names_patients = true;
+  } else if (task.patient.empty()) {
+    find_patients(task, sources, tables, cohort, diagnostics);
   }
   for (const std::string& name : columns) {
-    cohort.attributes[name] = read_column(table, name, group_in, rows, problems);
+    const Metadata& table = tables.with(name);
+    report_unlisted(table, sources.case_ids, false, diagnostics);
+    cohort.attributes[name] = read_column(table, name, group_in, problems);
   }
   problems.throw_if_errors();
   return cohort;

@@ -21,10 +21,25 @@ std::vector<std::string> attribute_columns(const Task& task);
 std::size_t best_id_column(const CsvTable& table,
                            const std::function<std::size_t(std::size_t column)>& cases_named);
 
-/// Reads the task's patient and attribute columns. A case of pooled `frames` may be listed under
-/// its frames' ids. Throws an Error where a column is absent or a case has no patient.
-Cohort read_cohort(const Task& task, std::span<const std::string> case_ids,
-                   const std::optional<File>& metadata, Diagnostics& diagnostics,
-                   std::span<const std::vector<std::string>> frames = {});
+/// Whether the task's `patient` is a column's name. Otherwise the files decide, or there are none.
+bool names_patient_column(const Task& task);
+/// Whether the task's patients would be read from this table.
+bool has_patient_column(const Task& task, const File& metadata);
+
+/// What the files say about the cases.
+struct CaseSources {
+  std::span<const std::string> case_ids{};
+  std::optional<File> metadata{};
+  /// A reference that is one table may hold such columns itself.
+  std::optional<File> reference{};
+  /// By case, or empty: the ids of its pooled frames, under which a table may list it.
+  std::span<const std::vector<std::string>> frames{};
+  /// By case, or empty: the path of one of its files.
+  std::vector<std::string> paths{};
+};
+
+/// Reads the task's attribute columns, and its patients wherever the task or the files show them.
+/// Throws an Error where a column is absent, two columns disagree or a case has no patient.
+Cohort read_cohort(const Task& task, const CaseSources& sources, Diagnostics& diagnostics);
 
 }  // namespace voxtally

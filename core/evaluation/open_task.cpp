@@ -7,6 +7,19 @@
 #include "evaluation/metadata.hpp"
 
 namespace voxtally {
+namespace {
+
+CaseSources case_sources(const TaskFiles& files, const Reference& reference) {
+  CaseSources sources{
+      .case_ids = reference.case_ids, .metadata = files.metadata, .frames = reference.frames};
+  if (const File* table = reference_table(reference)) sources.reference = *table;
+  if (reference.files.size() == reference.case_ids.size()) {
+    for (const auto& [id, own] : reference.files) sources.paths.push_back(own.front().file.path);
+  }
+  return sources;
+}
+
+}  // namespace
 
 const File* reference_table(const Reference& reference) {
   const bool one_table = reference.inputs.size() == 1 && reference.inputs.front().key == "table";
@@ -34,12 +47,8 @@ OpenTask::OpenTask(const Task& definition, const Split& split, TaskFiles task_fi
     : task(definition),
       files(std::move(task_files)),
       context{task.spec, runtime.pool, runtime.diagnostics, !split.is_private()},
-      reference(open_reference(files.reference, context)) {
-  // A reference table may hold the metadata columns itself.
-  std::optional<File> metadata = files.metadata;
-  if (!metadata && reference_table(*reference) != nullptr) metadata = *reference_table(*reference);
-  cohort = read_cohort(task, reference->case_ids, metadata, runtime.diagnostics, reference->frames);
-}
+      reference(open_reference(files.reference, context)),
+      cohort(read_cohort(task, case_sources(files, *reference), runtime.diagnostics)) {}
 
 Evaluation OpenTask::begin_evaluation(std::vector<std::string> dataset_patients) const {
   Evaluation evaluation(task, cohort, std::move(dataset_patients));

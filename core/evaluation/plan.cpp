@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "dataset/case_files.hpp"
 #include "dataset/reader.hpp"
+#include "evaluation/metadata.hpp"
 #include "tasks/registry.hpp"
 
 namespace voxtally {
@@ -155,7 +156,7 @@ Plan plan_comparison(const std::string& reference, const std::string& prediction
   runtime.diagnostics.throw_if_errors();
 
   if (!files.metadata && !has_tables(files.reference) &&
-      !(options.by.empty() && options.patient.empty())) {
+      (!options.by.empty() || names_patient_column({.patient = options.patient}))) {
     fail({.code = "bad-option",
           .message = "--by and --patient name columns of a table, and there is none.",
           .remedy = "Give --metadata."});
@@ -171,11 +172,13 @@ Plan plan_comparison(const std::string& reference, const std::string& prediction
 }
 
 Plan plan_scoring(const std::string& benchmark, const std::string& submission,
-                  const ScoreOptions& options, Runtime& runtime) {
+                  const ScoreOptions& options, Runtime& runtime,
+                  const std::function<void(Benchmark&)>& amend) {
   const Source folder = open_benchmark_folder(benchmark);
   const auto definition = std::make_shared<Benchmark>(read_benchmark(folder));
   if (options.bootstrap) definition->statistics.draws = checked_draws(*options.bootstrap);
   for (Task& task : definition->tasks) add_subgroups(task, options.by);
+  if (amend) amend(*definition);
   Plan plan{.benchmark = definition, .split = definition->split(options.split)};
 
   std::vector<SubmittedTask> submitted = find_tasks(

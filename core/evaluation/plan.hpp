@@ -43,7 +43,8 @@ struct Plan {
 Plan plan_comparison(const std::string& reference, const std::string& prediction,
                      const CompareOptions& options, Runtime& runtime);
 Plan plan_scoring(const std::string& benchmark, const std::string& submission,
-                  const ScoreOptions& options, Runtime& runtime);
+                  const ScoreOptions& options, Runtime& runtime,
+                  const std::function<void(Benchmark&)>& amend = {});
 
 /// The one task that the options describe. Throws an Error where one of them is wrong.
 std::shared_ptr<const Benchmark> comparison_benchmark(const TaskKind& kind,

@@ -20,6 +20,9 @@ SplitEvaluation assemble(const Plan& plan, Runtime& runtime, const FillTables& f
   SplitEvaluation split{plan.benchmark, plan.split, plan.key};
   for (const PlannedTask& planned : plan.tasks) {
     Evaluation evaluation = planned.open->begin_evaluation(planned.dataset_patients);
+    if (plan.split.is_private()) {
+      evaluation.least_shown_patients = plan.benchmark->hosting.privacy.min_patients;
+    }
     std::vector<ModelRun> runs;
     for (std::size_t run = 0; run < planned.runs.size(); ++run) {
       runs.push_back({.name = planned.runs[run].name,

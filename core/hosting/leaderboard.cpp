@@ -90,6 +90,7 @@ void fields(JsonFields& json, LogItem& item) {
   JSON_NULLABLE(item.team, item.submission_sha256);
   JSON_FIELDS(item.metric, item.score.value, item.score.interval.low, item.score.interval.high,
               item.current);
+  JSON_OPTIONAL(item.score.interval.withheld);
 }
 
 void fields(JsonFields& json, LedgerSummary& ledger) {
@@ -98,6 +99,7 @@ void fields(JsonFields& json, LedgerSummary& ledger) {
 
 void fields(JsonFields& json, ShownGroups& shown) {
   JSON_FIELDS(shown.release, shown.split, shown.task, shown.sizes, shown.scores, shown.suppressed);
+  JSON_OPTIONAL(shown.as_spelled);
 }
 
 void fields(JsonFields& json, Leaderboard& own) {

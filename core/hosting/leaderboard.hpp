@@ -165,6 +165,8 @@ struct ShownGroups {
   GroupIds scores{};
   /// Those that were listed by name, without scores.
   GroupIds suppressed{};
+  /// Of a board that had a group for each spelling of a value, as those of 0.1.0 do.
+  bool as_spelled = false;
 };
 
 struct Leaderboard {

@@ -17,24 +17,44 @@ Membership read_membership(const Fields& fields) {
   if (read.patients.size() != read.case_ids.size() || !std::ranges::is_sorted(read.case_ids)) {
     fields.reject("case_ids", "The cases were edited.", "Restore the file.");
   }
-  for (const Fields& group : fields.objects("groups")) {
-    const auto rows = group.numbers("rows", 0, static_cast<double>(read.case_ids.size()) - 1);
-    read.groups[group.string("id")].assign(rows.begin(), rows.end());
+  for (const auto& [key, groups] :
+       {std::pair("groups", &read.groups), {"as_spelled", &read.as_spelled}}) {
+    for (const Fields& group : fields.objects(key)) {
+      const auto rows = group.numbers("rows", 0, static_cast<double>(read.case_ids.size()) - 1);
+      (*groups)[group.string("id")].assign(rows.begin(), rows.end());
+    }
   }
   return read;
+}
+
+GroupRows group_rows(const Task& task, const Cohort& cohort, stats::Spellings spellings) {
+  std::vector<stats::Grouping> groupings = stats::group_cases(cohort, task.subgroups, spellings);
+  if (!task.site.empty())
+    groupings.push_back(stats::group_by(cohort, task.site, task.subgroups, spellings));
+  GroupRows groups;
+  for (stats::Grouping& grouping : groupings) {
+    for (stats::Group& group : grouping.groups) {
+      groups[stats::group_id(grouping.columns, group.values)] = std::move(group.rows);
+    }
+  }
+  return groups;
+}
+
+Json group_list(const GroupRows& groups) {
+  Json list = Json::array();
+  for (const auto& [id, rows] : groups) list.push_back({{"id", id}, {"rows", rows}});
+  return list;
 }
 
 }  // namespace
 
 Membership membership_of(const std::string& release, const Task& task, const Cohort& cohort) {
-  Membership membership{release, task.id, cohort.case_ids, cohort.patients};
-  std::vector<stats::Grouping> groupings = stats::group_cases(cohort, task.subgroups);
-  if (!task.site.empty()) groupings.push_back(stats::group_by(cohort, task.site, task.subgroups));
-  for (stats::Grouping& grouping : groupings) {
-    for (stats::Group& group : grouping.groups) {
-      membership.groups[stats::group_id(grouping.columns, group.values)] = std::move(group.rows);
-    }
-  }
+  Membership membership{release, task.id, cohort.case_ids, cohort.patients,
+                        group_rows(task, cohort, stats::Spellings::kUnified)};
+  // Spellings that make too many groups cannot have been on any board.
+  Diagnostics().attempt(
+      [&] { membership.as_spelled = group_rows(task, cohort, stats::Spellings::kApart); });
+  if (membership.as_spelled == membership.groups) membership.as_spelled.clear();
   return membership;
 }
 
@@ -61,13 +81,12 @@ std::vector<Membership> read_memberships(const BenchmarkFolder& folder, const Sp
 std::string memberships_json(std::span<const Membership> memberships) {
   Json list = Json::array();
   for (const Membership& one : memberships) {
-    Json groups = Json::array();
-    for (const auto& [id, rows] : one.groups) groups.push_back({{"id", id}, {"rows", rows}});
     list.push_back({{"release", one.release},
                     {"task", one.task},
                     {"case_ids", one.case_ids},
                     {"patients", one.patients},
-                    {"groups", std::move(groups)}});
+                    {"groups", group_list(one.groups)}});
+    if (!one.as_spelled.empty()) list.back()["as_spelled"] = group_list(one.as_spelled);
   }
   return dump_json({{"format", kMembershipFormat}, {"version", 1}, {"releases", std::move(list)}});
 }

@@ -13,6 +13,8 @@
 
 namespace voxtally {
 
+using GroupRows = std::map<std::string, stats::Rows>;
+
 struct Membership {
   std::string release{};
   std::string task{};
@@ -20,7 +22,9 @@ struct Membership {
   std::vector<std::string> case_ids{};
   std::vector<std::string> patients{};
   /// By id: the task's subgroups and sites. Empty also where they are not known.
-  std::map<std::string, stats::Rows> groups{};
+  GroupRows groups{};
+  /// The same with a group for each spelling, or empty where that makes no difference.
+  GroupRows as_spelled{};
 };
 
 Membership membership_of(const std::string& release, const Task& task, const Cohort& cohort);

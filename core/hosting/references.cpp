@@ -8,6 +8,7 @@
 #include "evaluation/metadata.hpp"
 #include "io/files/paths.hpp"
 #include "io/images/images.hpp"
+#include "stats/spellings.hpp"
 
 namespace voxtally {
 namespace {
@@ -24,7 +25,7 @@ std::vector<std::string> read_column(const File& file, bool is_metadata, const R
     const auto position = finder.find(table.cell(row, id_column));
     if (position && values[*position].empty()) values[*position] = table.category(row, *column);
   }
-  return values;
+  return stats::unify_spellings(std::move(values));
 }
 
 }  // namespace

@@ -22,6 +22,7 @@ std::string rules_sha256(const Benchmark& benchmark) {
   Json rules = Json::array({settings.draws, settings.seed, settings.ranking, settings.numeric_ids,
                             settings.subgroup_test, settings.min_group, benchmark.overall});
   if (settings.common_cases) rules.push_back("common_cases");
+  if (settings.intervals != StatisticsSpec().intervals) rules.push_back(settings.intervals);
   for (const Category& category : benchmark.categories) {
     rules.push_back(Json::array({category.id, category.tasks}));
   }

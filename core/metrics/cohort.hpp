@@ -15,6 +15,8 @@ struct Cohort {
   std::vector<std::string> patients{};
   /// By metadata column: one value a case, empty where it is blank.
   std::map<std::string, std::vector<std::string>, std::less<>> attributes{};
+  /// Whether a column names the patients, so that a name means the same in every split.
+  bool names_patients = false;
 };
 
 std::size_t patient_count(const Cohort& cohort);

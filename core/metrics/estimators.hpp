@@ -32,9 +32,17 @@ enum class Pooling : std::uint8_t {
 /// From summed counts to a score, or NaN.
 using CountFormula = std::function<double(std::span<const double> sums)>;
 
-/// A formula of *counts* summed over cases (and over a cell's records, if it has several).
+/// The cases that a formula of confusion counts rests on.
+enum class RestsOn : std::uint8_t {
+  kFindings,      ///< Those that are positive or called so. True negatives change nothing.
+  kBothOutcomes,  ///< The positives and the negatives.
+};
+
+/// A formula of confusion *counts* summed over cases (and over a cell's records, if it has
+/// several).
 EstimatorFactory from_counts(std::string quantity, CountFormula formula,
-                             Pooling pooling = Pooling::kMacro);
+                             Pooling pooling = Pooling::kMacro,
+                             RestsOn rests_on = RestsOn::kFindings);
 
 /// Field `successes` over the sum of the fields `successes` and `failures` of summed *counts*.
 /// Where no case counts more than once, it is a plain proportion.

@@ -69,12 +69,30 @@ class Estimator {
     return {};
   }
 
+  /// Which of the two kinds of evidence that a score needs a used case gives. The patients behind
+  /// the rarer kind limit its precision. Where one kind is enough, a case gives both or neither.
+  [[nodiscard]] virtual Outcomes evidence(std::size_t /*output*/, std::size_t /*row*/) const {
+    return {true, true};
+  }
+
+  /// Whether the aggregate is the mean of the classes' scores.
+  [[nodiscard]] virtual bool averages_classes() const { return false; }
+
+  /// Where the score is a quantile of the cases' values, the share of them beyond it.
+  [[nodiscard]] virtual std::optional<double> tail() const { return std::nullopt; }
+
   /// Where scores follow from weighted sums over cases, how many sums there are; else 0. The sums
   /// of all cases less those of a subgroup then give the score of the rest without another pass.
   [[nodiscard]] virtual std::size_t sum_count() const { return 0; }
   /// The two halves of `estimate` for such a metric. Sums lie at `[sum * kLanes + lane]`.
   virtual void add_up(Weights /*weights*/, std::span<double> /*sums*/) const {}
   virtual void from_sums(std::span<const double> /*sums*/, std::span<double> /*scores*/) const {}
+
+  /// Whether noise can only add to the score, as it does to a sum of absolute errors.
+  [[nodiscard]] virtual bool grows_with_noise() const { return false; }
+  /// For such a score: what it would be if the `centre` sums stood for no error at all.
+  virtual void noise(std::span<const double> /*sums*/, std::span<const double> /*centre*/,
+                     std::span<double> /*scores*/) const {}
 };
 
 /// Prepares an estimator for the ascending `rows` of a table. Leaving a row out equals weight 0.
@@ -104,6 +122,8 @@ struct Metric {
   std::vector<Measurement> needs{};
   /// A plain measurement, such as a volume: no value is better than another, and it ranks nobody.
   bool descriptive = false;
+  /// What a reader must know wherever it is shown, or empty.
+  std::string caveat{};
 
   [[nodiscard]] double best() const { return better == Direction::kHigher ? highest : lowest; }
 };

@@ -79,6 +79,8 @@ class Quantile final : public QuantityEstimator {
     average_classes(scores);
   }
 
+  [[nodiscard]] std::optional<double> tail() const override { return std::min(share_, 1 - share_); }
+
  private:
   [[nodiscard]] bool counts(std::span<const double> value) const override {
     return !value.empty() && !std::isnan(value[0]);

@@ -18,6 +18,7 @@ class QuantityEstimator : public Estimator {
 
   [[nodiscard]] bool reports(std::size_t output) const override;
   [[nodiscard]] bool uses(std::size_t output, std::size_t row) const override;
+  [[nodiscard]] bool averages_classes() const override { return !stores_aggregate(); }
 
  protected:
   /// Whether a cell takes part in its column's score.

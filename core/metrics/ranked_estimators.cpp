@@ -165,6 +165,11 @@ class Ranked : public QuantityEstimator {
     return found;
   }
 
+  [[nodiscard]] Outcomes evidence(std::size_t output, std::size_t row) const override {
+    const Outcomes found = outcomes(output, row);
+    return score_ == area_under_roc ? found : Outcomes{found.positive, found.positive};
+  }
+
  private:
   // An empty cell is a case in which nothing was to be found and nothing was claimed.
   [[nodiscard]] bool counts(std::span<const double> /*records*/) const override { return true; }

@@ -39,6 +39,10 @@ class SummedEstimator : public QuantityEstimator {
     if (!sums_aggregate_) average_classes(scores);
   }
 
+  [[nodiscard]] bool averages_classes() const final {
+    return !sums_aggregate_ && !stores_aggregate();
+  }
+
  protected:
   // With `sums_aggregate`, the aggregate has sums of its own even where it is not stored.
   void lay_out(std::size_t width, bool sums_aggregate) {
@@ -137,8 +141,8 @@ class PooledCounts : public SummedEstimator {
 class Formula final : public PooledCounts {
  public:
   Formula(const CaseTable& table, RowList rows, std::string_view quantity, CountFormula formula,
-          Pooling pooling)
-      : PooledCounts(table, quantity, pooling), formula_(std::move(formula)) {
+          Pooling pooling, RestsOn rests_on)
+      : PooledCounts(table, quantity, pooling), formula_(std::move(formula)), rests_on_(rests_on) {
     const std::span<const Column* const> columns = sources(aggregate());
     const std::size_t width = columns.empty() ? 0 : columns[0]->width;
     // A last sum has the cases whose counts are all 0. Only with no case are all sums 0.
@@ -158,6 +162,17 @@ class Formula final : public PooledCounts {
     }
   }
 
+  [[nodiscard]] Outcomes evidence(std::size_t output, std::size_t row) const override {
+    const auto has = [&](ConfusionField field) {
+      return field_sum(sources(output), row, field) > 0;
+    };
+    const bool positive = has(kTruePositive) || has(kFalseNegative);
+    if (rests_on_ == RestsOn::kBothOutcomes)
+      return {positive, has(kFalsePositive) || has(kTrueNegative)};
+    const bool found = positive || has(kFalsePositive);
+    return {found, found};
+  }
+
  private:
   [[nodiscard]] double score(std::span<const double> sums) const override {
     const bool any_case = std::ranges::any_of(sums, [](double sum) { return sum != 0; });
@@ -165,6 +180,7 @@ class Formula final : public PooledCounts {
   }
 
   CountFormula formula_;
+  RestsOn rests_on_;
 };
 
 class Share final : public PooledCounts {
@@ -253,6 +269,23 @@ class CalibrationError final : public SummedEstimator {
     }
   }
 
+  [[nodiscard]] bool grows_with_noise() const override { return true; }
+
+  void noise(std::span<const double> sums, std::span<const double> centre,
+             std::span<double> scores) const override {
+    std::vector<double> departures(sums.begin(), sums.end());
+    const std::size_t width = sum_count() / output_count();
+    for (std::size_t sum = 0; sum < sum_count(); ++sum) {
+      const std::size_t records = sum - sum % width + width - 1;
+      if (sum == records || centre[records * kLanes] == 0) continue;
+      const double usual = centre[sum * kLanes] / centre[records * kLanes];
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        departures[sum * kLanes + lane] -= usual * sums[records * kLanes + lane];
+      }
+    }
+    from_sums(departures, scores);
+  }
+
  private:
   [[nodiscard]] double score(std::span<const double> sums) const override {
     double error = 0;
@@ -267,8 +300,9 @@ EstimatorFactory mean_of(std::string quantity, Averaging averaging) {
   return factory_of<Mean>(quantity, averaging);
 }
 
-EstimatorFactory from_counts(std::string quantity, CountFormula formula, Pooling pooling) {
-  return factory_of<Formula>(quantity, formula, pooling);
+EstimatorFactory from_counts(std::string quantity, CountFormula formula, Pooling pooling,
+                             RestsOn rests_on) {
+  return factory_of<Formula>(quantity, formula, pooling, rests_on);
 }
 
 EstimatorFactory share_of(std::string quantity, int successes, int failures, Pooling pooling) {

@@ -5,7 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/format.hpp"
-#include "report/analysis/study.hpp"
+#include "report/analysis/fit_intervals.hpp"
 #include "stats/corrections.hpp"
 #include "stats/pairs.hpp"
 #include "stats/support.hpp"
@@ -21,18 +21,18 @@ Bounded bounded_difference(const Estimate& first, const Estimate& second) {
 
 /// The two models in the aggregate or, as one family of tests, in each class.
 std::vector<PairedScore> compare_pair(const Study& study, const Metric& metric, bool by_class) {
-  const std::array fits{study.fit(metric, study.runs[0]), study.fit(metric, study.runs[1])};
+  const std::array fits{WholeFit(study, metric, study.runs[0]),
+                        WholeFit(study, metric, study.runs[1])};
   const Rows outputs = by_class ? all_rows(study.aggregate()) : Rows(1, study.aggregate());
   std::vector<PairedScore> scores;
   std::vector<double> p_values;
   for (const std::uint32_t output : outputs) {
-    if (!fits[0].estimator().reports(output)) continue;
+    if (!fits[0].fit.estimator().reports(output)) continue;
     ComparedModels models{.metric = metric, .rows = study.rows, .resampler = &study.resampler};
-    for (const MetricFit& fit : fits) {
-      models.scores.push_back(fit.estimate(output));
-      models.values.push_back(case_values(fit, metric, output, study.rows.size()));
-      models.patients =
-          std::max(models.patients, Usage(fit, output, study.resampler).whole().patients);
+    for (const WholeFit& own : fits) {
+      models.scores.push_back(own.estimates[output]);
+      models.values.push_back(case_values(own.fit, metric, output, study.rows.size()));
+      models.patients = std::max(models.patients, own.usages[output].whole().patients);
     }
     if (models.values[0].empty() || models.values[1].empty()) models.values.clear();
     const PairedTest test = test_pair(models, 0, 1);
@@ -68,21 +68,20 @@ std::vector<PairedScore> compare_two(const Study& study) {
 
 Shift shift_of(const Study& inside, std::size_t model, const Study& outside, const Runs& away) {
   const Metric& metric = inside.ranking_metric();
-  const MetricFit before = inside.fit(metric, inside.runs[model]);
-  const MetricFit after = outside.fit(metric, away);
+  const WholeFit before(inside, metric, inside.runs[model]);
+  const WholeFit after(outside, metric, away);
   Shift shift{inside.ids[model], metric.id};
   for (std::size_t output = 0; output < inside.outputs.size(); ++output) {
     const std::size_t there =
         std::ranges::find(outside.outputs, inside.outputs[output]) - outside.outputs.begin();
-    if (there == outside.outputs.size() || !before.estimator().reports(output)) continue;
-    const Estimate first = before.estimate(output);
-    Estimate second = after.estimate(there);
+    if (there == outside.outputs.size() || !before.fit.estimator().reports(output)) continue;
+    const Estimate& first = before.estimates[output];
+    Estimate second = after.estimates[there];
     // Both splits read one random stream, so like-numbered draws would not be independent.
     std::ranges::reverse(second.draws);
-    shift.classes.push_back({inside.outputs[output], first.value, second.value,
-                             Usage(before, output, inside.resampler).whole().patients,
-                             Usage(after, there, outside.resampler).whole().patients,
-                             bounded_difference(second, first)});
+    shift.classes.push_back(
+        {inside.outputs[output], first.value, second.value, before.usages[output].whole().patients,
+         after.usages[there].whole().patients, bounded_difference(second, first)});
   }
   return shift;
 }
@@ -143,7 +142,7 @@ Placement place_among(PlacementRequest request) {
     if (std::isnan(value)) return 0;
     return std::ranges::lower_bound(entries, -sign * value, {}, loss) - entries.begin() + 1;
   };
-  const auto [low, high] = request.score.interval;
+  const auto& [low, high, withheld] = request.score.interval;
   const std::size_t rank = rank_at(request.score.value);
   const auto id_at = [&](std::size_t place) {
     return place < entries.size() ? entries[place].id : "";

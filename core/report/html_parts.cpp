@@ -120,6 +120,8 @@ std::string facts(const Rows& rows) {
 
 std::string show(const Interval& interval, int decimals) {
   const std::string value = number(interval.value, decimals);
+  if (!interval.withheld.empty())
+    return formatted("{} (no interval: {})", value, interval.withheld);
   if (!std::isfinite(interval.low) || !std::isfinite(interval.high)) return value;
   return formatted("{} ({}\u00a0to\u00a0{})", value, number(interval.low, decimals),
                    number(interval.high, decimals));
@@ -152,7 +154,7 @@ std::string forest_plot(std::string_view caption, std::span<const Interval> rows
                        x(row.value), y);
   }
   return formatted("<figure tabindex=\"0\">{}</figure>\n",
-                   svg(caption, kLeft + kWidth + 200, bottom + 16, marks));
+                   svg(caption, kLeft + kWidth + 280, bottom + 16, marks));
 }
 
 std::string line_plot(std::string_view caption, std::string_view x_label, std::string_view y_label,

@@ -30,6 +30,8 @@ struct Interval {
   double value = 0;
   double low = 0;
   double high = 0;
+  /// Why it has no ends.
+  std::string withheld{};
 };
 
 /// "0.830 (0.812 to 0.847)", or as much of it as is defined.

@@ -15,7 +15,8 @@ namespace {
 constexpr std::size_t kWorstCases = 10;
 
 html::Interval interval_of(const auto& score, std::string label = "") {
-  return {std::move(label), score.value, score.interval.low, score.interval.high};
+  return {std::move(label), score.value, score.interval.low, score.interval.high,
+          score.interval.withheld};
 }
 
 int decimals_of(const MetricInfo& metric) { return metric.unit.empty() ? 3 : 2; }
@@ -26,14 +27,19 @@ std::string title_of(const MetricInfo& metric) {
 
 std::string score_table(const TaskView& view) {
   html::Rows rows{{"Metric", "Score (95% interval)", "Better", "Cases", "Patients"}};
+  std::string caveats;
   for (const auto& [metric, score, by_class] : view.metrics) {
+    if (!metric.caveat.empty()) {
+      caveats +=
+          html::element(R"(p class="note")", formatted("{} {}.", metric.title, metric.caveat));
+    }
     const std::string shown = html::show(interval_of(score.summary), decimals_of(metric));
     const char* better = metric.better == Direction::kHigher ? "higher" : "lower";
     rows.push_back({title_of(metric), score.reason.empty() ? shown : score.reason,
                     metric.descriptive == true ? "–" : better, std::to_string(*score.n),
                     std::to_string(*score.patients)});
   }
-  return html::table("Scores", rows);
+  return html::table("Scores", rows) + caveats;
 }
 
 std::string class_figures(const TaskReport& task, const TaskView& view) {

@@ -64,6 +64,7 @@ std::string pairs_csv(const ImportedScores& scores, ThreadPool& pool) {
   const stats::Study& study = own.study;
   std::string out = "metric,class,better,worse,pairs,p,p_holm\n";
   for (const Metric& metric : study.metrics) {
+    if (metric.descriptive) continue;
     const std::vector<stats::MetricFit> fits = own.fits(metric);
     for (std::size_t output = 0; output < study.outputs.size(); ++output) {
       stats::ComparedModels contenders{

@@ -14,11 +14,12 @@ void fields(JsonFields& json, RunSpread& runs) {
 
 void fields(JsonFields& json, Summary& score) {
   JSON_FIELDS(score.value, score.interval.low, score.interval.high, score.se);
-  JSON_OPTIONAL(score.undefined_draws, score.runs);
+  JSON_OPTIONAL(score.interval.withheld, score.undefined_draws, score.runs);
 }
 
 void fields(JsonFields& json, Gap& gap) {
   JSON_FIELDS(gap.value, gap.interval.low, gap.interval.high);
+  JSON_OPTIONAL(gap.interval.withheld);
   JSON_NULLABLE(gap.test);
   JSON_FIELDS(gap.p, gap.p_holm);
 }
@@ -192,6 +193,7 @@ void fields(JsonFields& json, Ranking& ranking) {
 
 void fields(JsonFields& json, Bounded& score) {
   JSON_FIELDS(score.value, score.interval.low, score.interval.high);
+  JSON_OPTIONAL(score.interval.withheld);
 }
 
 void fields(JsonFields& json, PairedScore& score) {

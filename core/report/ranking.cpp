@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "report/analysis/analysis.hpp"
 #include "report/analysis/orderings.hpp"
+#include "stats/intervals.hpp"
 #include "stats/suspects.hpp"
 
 namespace voxtally {
@@ -70,7 +71,10 @@ Standings standings_of(const ComparedModels& contenders, const RankAnalysis& ran
   }
   const Rows order = in_rank_order(ranks.ordering, ids);
   for (const std::uint32_t model : order) {
-    const RankSpread& spread = ranks.spreads[model];
+    // Draws that cannot bound a score cannot bound its rank either.
+    const std::optional<Interval>& interval = contenders.scores[model].interval;
+    const bool too_few = interval && interval->withheld == kTooFewPatients;
+    const RankSpread spread = too_few ? RankSpread() : ranks.spreads[model];
     Standing& standing = standings.models.emplace_back(Standing{
         ids[model], summarise(contenders.scores[model]), ranks.ordering.statistics[model].value,
         ranks.ordering.ranks[model], spread.low, spread.high, spread.chance_first, spread.shares,

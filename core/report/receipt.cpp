@@ -67,7 +67,7 @@ Receipt make_receipt(const Benchmark& benchmark, const Split& split, const Secre
     ReceiptTask& task = receipt.tasks.emplace_back(
         receipt_inputs(*evaluation, *model, split, split.is_private() ? &key : nullptr));
     for (const ScoreRow& row : scores->scores) {
-      const auto [low, high] = row.summary.interval;
+      const auto& [low, high, withheld] = row.summary.interval;
       if (row.subgroup != kEveryone) break;
       if (!split.is_private()) {
         task.scores.push_back(

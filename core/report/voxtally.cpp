@@ -27,7 +27,7 @@ Result result_of(ThreadPool& pool, const std::function<SplitEvaluation(Diagnosti
     result.json = report_json(report);
     for (const TaskReport& task : report.tasks) {
       for (const ScoreRow& row : task.model.scores) {
-        const auto [low, high] = row.summary.interval;
+        const auto& [low, high, withheld] = row.summary.interval;
         result.scores.push_back({task.id, row.subgroup, row.class_name, row.metric,
                                  row.summary.value, low, high, *row.n});
       }

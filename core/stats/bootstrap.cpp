@@ -148,6 +148,17 @@ MetricFit MetricFit::combined(const MetricFit& other, double sign) const {
   return result;
 }
 
+MetricFit MetricFit::noise() const {
+  MetricFit result = *this;
+  for (Run& run : result.runs_) {
+    for (std::size_t weighting = 0; weighting < weightings_; ++weighting) {
+      run.estimator->noise(slice(run.sums, weighting, weightings_), slice(run.sums, 0, weightings_),
+                           slice(run.scores, weighting, weightings_));
+    }
+  }
+  return result;
+}
+
 MetricFit MetricFit::restricted(RowSpan rows, const Resampler& resampler, ThreadPool& pool) const {
   MetricFit result = *this;
   resampler.for_each_weighting(rows, pool, [&](std::size_t weighting, Weights weights) {

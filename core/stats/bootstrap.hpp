@@ -41,6 +41,8 @@ class MetricFit {
   /// The fit with the sums of `other` added (`sign` 1) or taken away (-1). Both must be summed
   /// and laid out alike. Only the scores of the result are meaningful.
   [[nodiscard]] MetricFit combined(const MetricFit& other, double sign) const;
+  /// For a score that grows with noise: what each draw's departure from the sample would score.
+  [[nodiscard]] MetricFit noise() const;
   /// The scores on a part of this fit's rows, from its own estimators.
   [[nodiscard]] MetricFit restricted(RowSpan rows, const Resampler& resampler,
                                      ThreadPool& pool) const;

@@ -3,6 +3,9 @@
 
 namespace voxtally::stats {
 
+/// The point beyond which 2.5% of a standard normal lies.
+inline constexpr double kNormalCritical = 1.959963984540054;
+
 double normal_tail(double z);
 double student_tail(double t, double freedom);
 double chi_square_tail(double statistic, int freedom);

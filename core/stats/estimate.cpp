@@ -5,35 +5,11 @@
 
 #include "stats/corrections.hpp"
 #include "stats/distributions.hpp"
+#include "stats/intervals.hpp"
+#include "stats/moments.hpp"
 
 namespace voxtally::stats {
 namespace {
-
-// Of the values that are not NaN.
-struct Moments {
-  explicit Moments(std::span<const double> values) {
-    const auto first = std::ranges::find_if(values, [](double x) { return !std::isnan(x); });
-    if (first == values.end()) return;
-    // Measured from one of the values, equal values have a deviation of exactly 0.
-    double sum = 0;
-    double squares = 0;
-    for (const double value : values) {
-      if (std::isnan(value)) continue;
-      sum += value - *first;
-      squares += (value - *first) * (value - *first);
-      all_equal &= value - *first == 0;
-      ++count;
-    }
-    const auto size = static_cast<double>(count);
-    mean = *first + sum / size;
-    if (count > 1) sd = std::sqrt(std::max(0.0, squares - sum * sum / size) / (size - 1));
-  }
-
-  std::size_t count = 0;
-  double mean = kUndefined;
-  double sd = kUndefined;
-  bool all_equal = true;
-};
 
 // The value at a fractional position of `values` if they were sorted.
 double at_position(std::vector<double>& values, double position) {
@@ -68,7 +44,8 @@ RunSpread spread_of_runs(const Estimate& estimate, double bootstrap_se) {
   if (moments.count < 2) return spread;
   const auto runs = static_cast<double>(moments.count);
   const double half_width = student_critical(kAlpha / 2, runs - 1) * moments.sd / std::sqrt(runs);
-  spread.interval = {moments.mean - half_width, moments.mean + half_width};
+  spread.interval = {std::max(estimate.lowest, moments.mean - half_width),
+                     std::min(estimate.highest, moments.mean + half_width)};
   spread.se = std::sqrt(moments.sd * moments.sd / runs + bootstrap_se * bootstrap_se);
   return spread;
 }
@@ -92,23 +69,34 @@ Summary summarise(const Estimate& estimate) {
   const Moments moments(estimate.draws);
   summary.undefined_draws = estimate.draws.size() - moments.count;
   summary.se = moments.sd;
-  // Adding zero turns -0 into 0.
-  if (moments.count > 0 && moments.all_equal) {
+  if (estimate.interval) {
+    summary.interval = *estimate.interval;
+    if (!summary.interval.withheld.empty() && moments.all_equal) summary.se = kUndefined;
+  } else if (moments.count > 0 && moments.all_equal) {
+    // Adding zero turns -0 into 0.
     summary.interval = {moments.mean + 0.0, moments.mean + 0.0};
   } else if (moments.count > 0) {
     summary.interval = {lower_end(estimate.draws, moments, 1) + 0.0,
                         -lower_end(estimate.draws, moments, -1) + 0.0};
   }
-  if (!estimate.runs.empty()) summary.runs = spread_of_runs(estimate, moments.sd);
+  if (!estimate.runs.empty()) summary.runs = spread_of_runs(estimate, summary.se);
   return summary;
 }
 
 Estimate mean_of_estimates(std::span<const Estimate* const> parts) {
   if (parts.empty()) return {};
-  double sum = 0;
-  for (const Estimate* part : parts) sum += part->value;
-  return {sum / static_cast<double>(parts.size()), mean_by_position(parts, &Estimate::runs),
-          mean_by_position(parts, &Estimate::draws)};
+  const auto mean_of = [&](double Estimate::* number) {
+    double sum = 0;
+    for (const Estimate* part : parts) sum += part->*number;
+    return sum / static_cast<double>(parts.size());
+  };
+  Estimate mean{.value = mean_of(&Estimate::value),
+                .runs = mean_by_position(parts, &Estimate::runs),
+                .draws = mean_by_position(parts, &Estimate::draws),
+                .lowest = mean_of(&Estimate::lowest),
+                .highest = mean_of(&Estimate::highest)};
+  if (parts[0]->interval) mean.interval = interval_of_mean(mean.value, parts);
+  return mean;
 }
 
 Estimate difference_of(const Estimate& first, const Estimate& second) {
@@ -117,6 +105,8 @@ Estimate difference_of(const Estimate& first, const Estimate& second) {
   for (std::size_t draw = 0; draw < difference.draws.size(); ++draw) {
     difference.draws[draw] = first.draws[draw] - second.draws[draw];
   }
+  if (first.interval && second.interval)
+    difference.interval = interval_of_difference(first, second);
   return difference;
 }
 

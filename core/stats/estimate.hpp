@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "metrics/metric.hpp"
@@ -16,6 +18,8 @@ namespace voxtally::stats {
 struct Interval {
   double low = kUndefined;
   double high = kUndefined;
+  /// Why a score that has draws has no interval.
+  std::string withheld{};
 };
 
 struct Estimate {
@@ -23,6 +27,11 @@ struct Estimate {
   /// Empty for one run.
   std::vector<double> runs{};
   std::vector<double> draws{};
+  /// With none, the percentiles of the draws serve.
+  std::optional<Interval> interval{};
+  /// The values that it can take.
+  double lowest = -std::numeric_limits<double>::infinity();
+  double highest = std::numeric_limits<double>::infinity();
 };
 
 struct RunSpread {
@@ -37,7 +46,6 @@ struct RunSpread {
 /// What is reported of an estimate.
 struct Summary {
   double value = kUndefined;
-  /// Percentiles of the draws that are defined.
   Interval interval{};
   double se = kUndefined;
   std::size_t undefined_draws = 0;

@@ -8,6 +8,8 @@
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "stats/spellings.hpp"
 
 namespace voxtally::stats {
 namespace {
@@ -22,12 +24,14 @@ struct Factor {
 using Level = std::pair<std::size_t, std::string>;
 constexpr std::size_t kLastPlace = static_cast<std::size_t>(-1);
 
-std::string_view mapped(const SubgroupSpec& spec, std::string_view value) {
-  if (const auto found = spec.map.find(value); found != spec.map.end()) return found->second;
+// Null where the map does not name the value.
+const std::string* meaning_of(const SubgroupSpec& spec, std::string_view value) {
+  if (const auto found = spec.map.find(value); found != spec.map.end()) return &found->second;
+  const std::string folded = folded_text(value);
   for (const auto& [spelling, meaning] : spec.map) {
-    if (equal_ignoring_case(spelling, value) || equal_ignoring_case(meaning, value)) return meaning;
+    if (folded_text(spelling) == folded || folded_text(meaning) == folded) return &meaning;
   }
-  return value;
+  return nullptr;
 }
 
 std::string bin_name(std::span<const double> edges, std::size_t bin) {
@@ -37,8 +41,10 @@ std::string bin_name(std::span<const double> edges, std::size_t bin) {
 }
 
 Level level_of(const SubgroupSpec& spec, std::string_view spelling, const std::string& case_id) {
-  std::string value(mapped(spec, spelling));
-  if (value.empty() || equal_ignoring_case(value, kUnknown)) {
+  const std::string* meaning = meaning_of(spec, spelling);
+  std::string value(meaning != nullptr ? *meaning : spelling);
+  if (value.empty() || equal_ignoring_case(value, kUnknown) ||
+      (!spec.bins.empty() && is_missing_value(value))) {
     return {kLastPlace, std::string(kUnknown)};
   }
   if (spec.bins.empty()) return {0, value};
@@ -60,7 +66,17 @@ bool comes_first(const Level& left, const Level& right) {
                                    : numbers_first(left.second, right.second);
 }
 
-Factor read_factor(const Cohort& cohort, const SubgroupSpec& spec) {
+// What the map names stays as it is, so that `NA` can stand for North America.
+std::vector<std::string> unified_values(const SubgroupSpec& spec,
+                                        std::span<const std::string> cells) {
+  std::vector<std::string> values = unify_spellings({cells.begin(), cells.end()});
+  for (std::size_t row = 0; row < cells.size() && !spec.map.empty(); ++row) {
+    if (meaning_of(spec, cells[row]) != nullptr) values[row] = cells[row];
+  }
+  return values;
+}
+
+Factor read_factor(const Cohort& cohort, const SubgroupSpec& spec, Spellings spellings) {
   const auto column = cohort.attributes.find(spec.column);
   if (column == cohort.attributes.end()) {
     fail({.code = "missing-column",
@@ -68,10 +84,10 @@ Factor read_factor(const Cohort& cohort, const SubgroupSpec& spec) {
               formatted("There is no metadata column '{}' to form subgroups by.", spec.column),
           .remedy = "Give metadata that has this column."});
   }
+  const std::vector<std::string> values =
+      spellings == Spellings::kUnified ? unified_values(spec, column->second) : column->second;
   std::map<std::string_view, Rows> by_spelling;
-  for (std::size_t row = 0; row < column->second.size(); ++row) {
-    by_spelling[column->second[row]].push_back(row);
-  }
+  for (std::size_t row = 0; row < values.size(); ++row) by_spelling[values[row]].push_back(row);
   std::map<Level, std::vector<const Rows*>, decltype(&comes_first)> by_level(comes_first);
   Diagnostics diagnostics;
   for (const auto& spelled : by_spelling) {
@@ -83,8 +99,8 @@ Factor read_factor(const Cohort& cohort, const SubgroupSpec& spec) {
   diagnostics.throw_if_errors();
 
   Factor factor{.level_of_row = Rows(column->second.size())};
-  for (const auto& [level, spellings] : by_level) {
-    for (const Rows* rows : spellings) {
+  for (const auto& [level, members] : by_level) {
+    for (const Rows* rows : members) {
       for (const std::uint32_t row : *rows) factor.level_of_row[row] = factor.levels.size();
     }
     factor.levels.push_back(level.second);
@@ -93,8 +109,9 @@ Factor read_factor(const Cohort& cohort, const SubgroupSpec& spec) {
 }
 
 // Splits each group by one more column.
-void refine(Grouping& grouping, const Cohort& cohort, const SubgroupSpec& spec) {
-  const Factor factor = read_factor(cohort, spec);
+void refine(Grouping& grouping, const Cohort& cohort, const SubgroupSpec& spec,
+            Spellings spellings) {
+  const Factor factor = read_factor(cohort, spec, spellings);
   grouping.columns.push_back(spec.column);
   std::vector<Group> finer;
   for (const Group& group : grouping.groups) {
@@ -135,7 +152,8 @@ std::string group_id(std::span<const std::string> columns, std::span<const std::
   return join(parts, " & ");
 }
 
-std::vector<Grouping> group_cases(const Cohort& cohort, std::span<const SubgroupSpec> specs) {
+std::vector<Grouping> group_cases(const Cohort& cohort, std::span<const SubgroupSpec> specs,
+                                  Spellings spellings) {
   std::vector<Grouping> groupings;
   Diagnostics diagnostics;
   for (const SubgroupSpec& spec : specs) {
@@ -143,7 +161,8 @@ std::vector<Grouping> group_cases(const Cohort& cohort, std::span<const Subgroup
     if (std::ranges::count(groupings, columns, &Grouping::columns) > 0) continue;
     diagnostics.attempt([&] {
       Grouping grouping = everyone(cohort);
-      for (const std::string& column : columns) refine(grouping, cohort, spec_of(column, specs));
+      for (const std::string& column : columns)
+        refine(grouping, cohort, spec_of(column, specs), spellings);
       groupings.push_back(std::move(grouping));
     });
   }
@@ -152,9 +171,9 @@ std::vector<Grouping> group_cases(const Cohort& cohort, std::span<const Subgroup
 }
 
 Grouping group_by(const Cohort& cohort, const std::string& column,
-                  std::span<const SubgroupSpec> specs) {
+                  std::span<const SubgroupSpec> specs, Spellings spellings) {
   Grouping grouping = everyone(cohort);
-  refine(grouping, cohort, spec_of(column, specs));
+  refine(grouping, cohort, spec_of(column, specs), spellings);
   return grouping;
 }
 

@@ -36,12 +36,16 @@ std::string crossed_name(std::span<const std::string> parts);
 /// "age=<40 & sex=F".
 std::string group_id(std::span<const std::string> columns, std::span<const std::string> values);
 
+/// Whether values that differ in letter case, or in how they say that they are missing, are one.
+enum class Spellings : std::uint8_t { kUnified, kApart };
+
 /// One grouping for each distinct entry. Throws an Error on a missing column, on text in a binned
 /// column, and past `kMostGroups`.
-std::vector<Grouping> group_cases(const Cohort& cohort, std::span<const SubgroupSpec> specs);
+std::vector<Grouping> group_cases(const Cohort& cohort, std::span<const SubgroupSpec> specs,
+                                  Spellings spellings = Spellings::kUnified);
 
 /// By one column, which is binned or mapped if one of `specs` says so.
 Grouping group_by(const Cohort& cohort, const std::string& column,
-                  std::span<const SubgroupSpec> specs);
+                  std::span<const SubgroupSpec> specs, Spellings spellings = Spellings::kUnified);
 
 }  // namespace voxtally::stats

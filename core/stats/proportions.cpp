@@ -4,6 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include "stats/distributions.hpp"
+
 namespace voxtally::stats {
 namespace {
 
@@ -12,7 +14,7 @@ double length(double x, double y) { return std::sqrt(x * x + y * y); }
 }  // namespace
 
 Interval wilson(Proportion share) {
-  constexpr double kZ = 1.959963984540054;
+  constexpr double kZ = kNormalCritical;
   const auto [successes, trials] = share;
   if (trials == 0) return {};
   const double centre = successes + kZ * kZ / 2;

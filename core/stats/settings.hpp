@@ -17,6 +17,8 @@ struct StatisticsSpec {
   std::uint32_t seed = 20260906;
   /// The number of runs that a submission must have; 0 for any.
   int runs = 0;
+  /// "adjusted" for few patients and for skew, or the plain "percentile" bootstrap.
+  std::string intervals = "adjusted";
   /// "mean", "median", "mean_rank" or "wins".
   std::string ranking = "mean";
   /// Ranks imported scores on what all entries have. Otherwise what one lacks scores worst.

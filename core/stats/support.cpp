@@ -13,16 +13,23 @@ std::size_t Support::scarcest() const {
 Usage::Usage(const MetricFit& fit, std::size_t output, const Resampler& resampler)
     : resampler_(&resampler), roles_(resampler.row_count()) {
   unsigned any = 0;
+  const bool has_intervals = resampler.draw_count() > 0;
+  bool all_inform = true;
   for (std::size_t run = 0; run < fit.run_count(); ++run) {
     const Estimator& estimator = fit.estimator(run);
     for (std::size_t row = 0; row < roles_.size(); ++row) {
       if (!estimator.uses(output, row)) continue;
       const Outcomes outcomes = estimator.outcomes(output, row);
+      const Outcomes evidence =
+          has_intervals ? estimator.evidence(output, row) : Outcomes{true, true};
       roles_[row] |=
-          kUsed | (outcomes.positive ? kPositive : 0) | (outcomes.negative ? kNegative : 0);
+          kUsed | (outcomes.positive ? kPositive : 0) | (outcomes.negative ? kNegative : 0) |
+          (evidence.positive ? kFirstEvidence : 0) | (evidence.negative ? kSecondEvidence : 0);
+      all_inform = all_inform && evidence.positive && evidence.negative;
       any |= roles_[row];
     }
   }
+  if (all_inform) any &= kUsed | kPositive | kNegative;
   for (unsigned bit = 0; bit < cases_by_patient_.size() && !resampler.independent(); ++bit) {
     if ((any >> bit & 1) == 0) continue;
     cases_by_patient_[bit].resize(resampler.patient_limit());
@@ -32,8 +39,12 @@ Usage::Usage(const MetricFit& fit, std::size_t output, const Resampler& resample
   }
   const Rows rows = all_rows(roles_.size());
   const Tally used = tally(rows, kUsed);
-  whole_ = {used.cases, used.patients};
-  if (any > kUsed) {
+  whole_ = {.cases = used.cases, .patients = used.patients, .informative = used.patients};
+  if (!all_inform) {
+    evidence_ = {tally(rows, kFirstEvidence).patients, tally(rows, kSecondEvidence).patients};
+    whole_.informative = std::ranges::min(*evidence_);
+  }
+  if ((any & (kPositive | kNegative)) != 0) {
     whole_.positives = tally(rows, kPositive).patients;
     whole_.negatives = tally(rows, kNegative).patients;
   }
@@ -63,6 +74,15 @@ Usage::Sides Usage::split(RowSpan rows) const {
   const Tally used = tally(rows, kUsed);
   Sides sides{{used.cases, used.patients},
               {whole_.cases - used.cases, whole_.patients - used.exclusive}};
+  sides.inside.informative = sides.inside.patients;
+  sides.outside.informative = sides.outside.patients;
+  if (evidence_) {
+    const Tally first = tally(rows, kFirstEvidence);
+    const Tally second = tally(rows, kSecondEvidence);
+    sides.inside.informative = std::min(first.patients, second.patients);
+    sides.outside.informative =
+        std::min((*evidence_)[0] - first.exclusive, (*evidence_)[1] - second.exclusive);
+  }
   if (whole_.positives && whole_.negatives) {
     const Tally positive = tally(rows, kPositive);
     const Tally negative = tally(rows, kNegative);

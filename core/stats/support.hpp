@@ -17,8 +17,10 @@ struct Support {
   /// Patients again, for metrics that set positives against negatives.
   std::optional<std::size_t> positives{};
   std::optional<std::size_t> negatives{};
+  /// The patients behind the rarer kind of evidence that the score needs.
+  std::size_t informative = 0;
 
-  /// The patients that limit the score's precision.
+  /// The patients that a test of a gap counts.
   [[nodiscard]] std::size_t scarcest() const;
 };
 
@@ -38,7 +40,13 @@ class Usage {
   [[nodiscard]] Sides split(RowSpan rows) const;
 
  private:
-  enum Role : std::uint8_t { kUsed = 1, kPositive = 2, kNegative = 4 };
+  enum Role : std::uint8_t {
+    kUsed = 1,
+    kPositive = 2,
+    kNegative = 4,
+    kFirstEvidence = 8,
+    kSecondEvidence = 16
+  };
 
   struct Tally {
     std::size_t cases = 0;
@@ -52,7 +60,9 @@ class Usage {
   const Resampler* resampler_;
   std::vector<std::uint8_t> roles_;
   /// For each role that occurs, where patients repeat.
-  std::array<std::vector<std::uint32_t>, 3> cases_by_patient_;
+  std::array<std::vector<std::uint32_t>, 5> cases_by_patient_;
+  /// The patients with each kind of evidence. None where all used cases give both.
+  std::optional<std::array<std::size_t, 2>> evidence_;
   Support whole_;
 };
 

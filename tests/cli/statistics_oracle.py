@@ -5,6 +5,7 @@ import zlib
 import numpy as np
 import pandas as pd
 from harness import write
+from scipy import stats
 
 
 def case_ids(count):
@@ -33,6 +34,38 @@ def weighted_means(weights, values):
 
 def interval(draws):
     return list(np.nanpercentile(draws, [2.5, 97.5]))
+
+
+def adjusted(value, draws, patients, highest=1):
+    """The interval of docs/statistics.md, for a score from 0 to `highest`."""
+    draws = draws[~np.isnan(draws)]
+    z = stats.norm.ppf(0.975)
+    se = draws.std(ddof=1) * np.sqrt(patients / (patients - 1))
+    arm = stats.t.ppf(0.975, patients - 1) * se
+    skew = np.mean((draws - draws.mean()) ** 3) / draws.std(ddof=1) ** 3
+    shift = skew * (2 * z**2 + 1) / 6 * se
+    reached = [value - arm + min(shift, 0), value + arm + max(shift, 0)]
+    if np.isinf(highest):
+        reached.append(value * np.exp(arm / value))
+    else:
+        # Wilson's ends solve (share - p)² = z² p (1 - p) / trials.
+        share = value / highest
+        trials = share * (1 - share) * (z * highest / arm) ** 2
+        reached += list(
+            highest * np.roots([1 + z**2 / trials, -2 * share - z**2 / trials, share**2])
+        )
+    if highest == 1:
+        reached += [(value * patients + 2 * end) / (patients + 2) for end in (0, 1)]
+    return [max(min(reached), 0), min(max(reached), highest)]
+
+
+def recovered(weights, values, intervals, draws):
+    """Zou and Donner's interval for a weighted sum of scores, with a row of draws for each."""
+    weights, values = np.asarray(weights), np.asarray(values)
+    arms = weights[:, None] * (np.asarray(intervals) - values[:, None])
+    correlation = np.corrcoef(draws) * np.outer(np.sign(weights), np.sign(weights))
+    below, above = (np.sqrt(arm @ correlation @ arm) for arm in np.sort(arms).T)
+    return [weights @ values - below, weights @ values + above]
 
 
 def ends(estimate):

@@ -12,11 +12,12 @@ from harness import read_csv, refusal, voxtally, write
 from pytest import approx
 from scipy import stats
 from statistics_oracle import (
+    adjusted,
     case_ids,
     draw_weights,
     ends,
     holm,
-    interval,
+    recovered,
     score_of,
     weighted_means,
     write_table,
@@ -95,24 +96,27 @@ def test_intervals_and_tests_take_whole_patients(tmp_path):
     ranking = rank(write_scores(tmp_path, scores), "--metadata", metadata, "--patient", "patient")
     weights = draw_weights(patients)
     draws = {model: weighted_means(weights, values) for model, values in scores.items()}
+    means = {model: values.mean() for model, values in scores.items()}
+    own = {model: adjusted(means[model], draws[model], len(set(patients))) for model in scores}
     for model in ranking["models"]:
-        assert ends(model["score"]) == approx(interval(draws[model["id"]]))
+        assert ends(model["score"]) == approx(own[model["id"]])
 
     order = list(by_id(ranking))
     pairs = list(itertools.permutations(range(4), 2))
     by_patient = pd.DataFrame(scores).groupby(patients).mean()[order].to_numpy().T
     tests = (stats.wilcoxon(by_patient[i], by_patient[j], alternative="greater") for i, j in pairs)
-    adjusted = holm([test.pvalue for test in tests])
-    for (row, column), p_holm in zip(pairs, adjusted, strict=True):
+    corrected = holm([test.pvalue for test in tests])
+    for (row, column), p_holm in zip(pairs, corrected, strict=True):
         cell = {
             key: values[4 * row + column]
             for key, values in ranking["pairs"].items()
             if key != "test"
         }
         assert cell["p_holm"] == approx(p_holm, rel=1e-4)
-        assert ends(cell) == approx(interval(draws[order[row]] - draws[order[column]]), rel=1e-4)
+        parts = ([of[order[row]], of[order[column]]] for of in (means, own, draws))
+        assert ends(cell) == approx(recovered([1, -1], *parts), rel=1e-4)
     tied = [model["tied_with_leader"] for model in ranking["models"]]
-    assert tied == [True, *(adjusted[:3] >= 0.05)]
+    assert tied == [True, *(corrected[:3] >= 0.05)]
 
 
 @pytest.mark.parametrize("method", ["mean", "median", "mean_rank"])
@@ -228,17 +232,35 @@ def test_lower_is_better_for_distances_and_on_request(tmp_path):
     assert (
         rank(folder, "--metric", "blur", "--lower-is-better", "blur")["models"][0]["id"] == "near"
     )
-    assert "--lower-is-better blur" in voxtally("rank", folder).stderr
-    assert (
-        table("--pairs", folder).query("metric == 'hd95' and better == 'near'")["p"].min() == 1 / 8
-    )
+    assert rank(folder, "--higher-is-better", "blur")["models"][0]["id"] == "far"
+    pairs = table("--pairs", folder, "--metric", "hd95")
+    assert pairs.query("metric == 'hd95' and better == 'near'")["p"].min() == 1 / 8
+    assert set(pairs["metric"]) == {"hd95"}
 
 
-def test_a_blank_cell_gains_nothing(tmp_path):
+def test_an_unknown_metric_ranks_nobody_until_its_direction_is_given(tmp_path):
+    folder = write_scores(tmp_path, {"near": [1, 2, 3], "far": [7, 8, 9]}, "blur")
+    message = refusal("rank", folder)
+    assert "--lower-is-better blur" in message
+    assert "--higher-is-better blur" in message
+    both = "--lower-is-better", "blur", "--higher-is-better", "blur"
+    assert "cannot both be better" in voxtally("rank", folder, *both, status=2).stderr
+
+
+def test_a_unit_in_a_tables_name_does_not_hide_its_metric(tmp_path):
+    folder = write_scores(tmp_path, {"near": [1, 2, 3], "far": [7, 8, 9]}, "HD95_mm")
+    assert rank(folder)["models"][0]["id"] == "near"
+
+
+def test_the_user_says_what_an_uneven_blank_stands_for(tmp_path):
     folder = write_scores(tmp_path, {"honest": [0.9, 0.9, 0.1], "shy": [0.8, 0.8, np.nan]})
-    summary = table("--summary", folder).query("`class` == 'all'")
-    assert summary[["model", "value", "n"]].values.tolist() == [["honest", 0.9, 2], ["shy", 0.8, 2]]
-    assert "The blanks are in shy" in voxtally("rank", folder).stderr
+    message = refusal("rank", folder)
+    readings = {"skip": [0.9, 0.8], "worst": [1.9 / 3, 1.6 / 3], "best": [1.9 / 3, 2.6 / 3]}
+    for reading, expected in readings.items():
+        assert f"--blanks {reading}" in message
+        found = by_id(rank(folder, "--blanks", reading))
+        assert [found[model]["score"]["value"] for model in ("honest", "shy")] == approx(expected)
+    assert "The blanks are in shy" in message
 
 
 def test_neither_threads_nor_the_way_tables_are_saved_matter(tmp_path):
@@ -285,7 +307,7 @@ def test_ids_that_lost_their_zeros_are_named(tmp_path):
 def test_a_row_that_one_metric_lacks_stays_in_the_others(tmp_path):
     write_scores(tmp_path, {"a": [0.5, 0.6, 0.7], "b": [0.5, 0.6]}, "nsd")
     folder = write_scores(tmp_path, {"a": [0.5, 0.6, 0.7], "b": [0.4, 0.5, 0.6]})
-    summary = table("--summary", folder)
+    summary = table("--summary", folder, "--blanks", "skip")
     assert set(zip(summary["metric"], summary["n"], strict=True)) == {("dice", 3), ("nsd", 2)}
 
 
@@ -301,6 +323,6 @@ def test_wrong_usage_loses_nothing(tmp_path):
 def test_a_model_name_stays_text(tmp_path):
     folder = write_scores(tmp_path, {"=1+1": [0.5, 0.6], "b": [0.4, 0.5]})
     for flag in ("--summary", "--pairs"):
-        cells = table(flag, folder).astype(str).to_numpy().ravel()
+        cells = table(flag, folder).fillna("").astype(str).to_numpy().ravel()
         assert any(cell.endswith("=1+1") for cell in cells)
         assert not any(cell.startswith("=") for cell in cells)

@@ -16,4 +16,9 @@ def test_intervals_cover_and_tests_stay_quiet_in_a_short_simulation():
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert done.stdout.count("cover: ") == 3
+    assert [done.stdout.count(f"{kind}: ") for kind in ("few", "rare", "calibration")] == [
+        20,
+        15,
+        3,
+    ]
     assert done.stdout.count("alarm: ") == 13

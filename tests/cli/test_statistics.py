@@ -20,11 +20,12 @@ from pytest import approx
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 from statistics_oracle import (
+    adjusted,
     case_ids,
     draw_weights,
     ends,
     holm,
-    interval,
+    recovered,
     score_of,
     weighted_means,
     write_table,
@@ -56,7 +57,7 @@ def analysed(folder, *flags, draws=200):
 
 
 @pytest.mark.parametrize("draws", [5, 16, 200])
-def test_every_draw_of_a_single_patient_is_the_sample(study, tmp_path, draws):
+def test_a_single_patient_has_no_interval(study, tmp_path, draws):
     write_table(tmp_path / "cases.csv", patient=np.zeros(CASES, int))
     task = analysed(tmp_path, "--patient", "patient", draws=draws)
     expected = {
@@ -65,8 +66,9 @@ def test_every_draw_of_a_single_patient_is_the_sample(study, tmp_path, draws):
     }
     for metric, value in expected.items():
         score = next(one for one in task["scores"] if one["metric"] == metric)
-        assert [score["low"], score["value"], score["high"]] == approx([value] * 3, rel=1e-9)
-        assert score["se"] == 0
+        assert score["value"] == approx(value, rel=1e-9)
+        assert [score["low"], score["high"], score["se"]] == [None] * 3
+        assert score["withheld"] == "too few patients"
         assert "undefined_draws" not in score
 
 
@@ -91,16 +93,26 @@ def test_intervals_and_gaps_come_from_numpys_patient_draws(tmp_path, study):
     weights = draw_weights(study["patient"], "näme", 200)
     inside = (study["site"] == "z").to_numpy()
     errors = ((study["truth"] - study["score"]) ** 2).to_numpy()
-    for metric, draws in {
-        "auc": lambda weights: auc_draws(study["truth"], study["score"], weights),
-        "brier": lambda weights: weighted_means(weights, errors),
-    }.items():
-        assert ends(score_of(task, metric)) == approx(interval(draws(weights)))
+    ill = (study["truth"] == 1).to_numpy()
+
+    def scored(metric, members):
+        """The value, interval and draws. AUC rests on the rarer outcome, and Brier reaches 2."""
+        both = np.vstack([np.ones(CASES), weights]) * members
+        if metric == "auc":
+            values, highest = auc_draws(study["truth"], study["score"], both), 1
+            patients = min(study["patient"][members & side].nunique() for side in (ill, ~ill))
+        else:
+            values, highest = weighted_means(both, errors), 2
+            patients = study["patient"][members].nunique()
+        return values[0], adjusted(values[0], values[1:], patients, highest), values[1:]
+
+    for metric in ("auc", "brier"):
+        assert ends(score_of(task, metric)) == approx(scored(metric, np.ones(CASES, bool))[1])
         group = score_of(task, metric, subgroup="site=z")
-        own, rest = draws(weights * inside), draws(weights * ~inside)
-        assert ends(group) == approx(interval(own))
-        assert group["se"] == approx(own.std(ddof=1))
-        assert ends(group["gap"]) == approx(interval(own - rest))
+        own, rest = scored(metric, inside), scored(metric, ~inside)
+        assert ends(group) == approx(own[1])
+        assert group["se"] == approx(own[2].std(ddof=1))
+        assert ends(group["gap"]) == approx(recovered([1, -1], *zip(own, rest, strict=True)))
         assert group["gap"]["test"] == "bootstrap"
         assert (group["n"], group["patients"]) == (inside.sum(), study["patient"][inside].nunique())
     positives = study["patient"][inside & (study["truth"] == 1)].nunique()
@@ -125,7 +137,7 @@ def test_a_bootstrap_gap_is_tested_by_students_t(tmp_path, study):
 
 
 def test_shares_of_independent_cases_get_wilson_and_fisher(tmp_path, study):
-    task = analysed(tmp_path, "--by", "site")
+    task = analysed(tmp_path, "--by", "site", "--patient", "none")
     positives = study[study["truth"] == 1]
     counts = pd.crosstab(positives["site"], positives["score"] >= 0.5)
     p_values = [
@@ -139,7 +151,7 @@ def test_shares_of_independent_cases_get_wilson_and_fisher(tmp_path, study):
 
 
 def test_all_crossings_are_one_family(tmp_path, study):
-    flags = "--by", "age:50", "--by", "site*age", "--by", "age*site"
+    flags = "--patient", "none", "--by", "age:50", "--by", "site*age", "--by", "age*site"
     task = analysed(tmp_path, *flags)
     gaps = [
         s["gap"]
@@ -211,8 +223,13 @@ def test_a_board_tests_auc_by_paired_draws_and_shows_shift(tmp_path, study):
     assert ranking["pairs"]["p_holm"][1] == approx(2 * stats.t.sf(lead / se, CASES - 1), rel=1e-4)
 
     (shift,) = (model for model in board["shifts"][0]["models"] if model["id"] == "sharp")
-    change = draws("sharp", 60)[::-1] - draws("sharp")
-    assert ends(shift["classes"][-1]["change"]) == approx(interval(change))
+    parts = []
+    for size, own in ((60, draws("sharp", 60)[::-1]), (CASES, draws("sharp"))):
+        truth = study["truth"][:size]
+        value = roc_auc_score(truth, study["score"][:size])
+        parts.append((value, adjusted(value, own, truth.value_counts().min()), own))
+    change = recovered([1, -1], *zip(*parts, strict=True))
+    assert ends(shift["classes"][-1]["change"]) == approx(change)
 
 
 def test_one_small_task_does_not_tie_a_whole_category(tmp_path):
@@ -248,7 +265,9 @@ def test_lesion_sizes_are_subgroups_with_bootstrap_gaps(tmp_path):
     small, large = (score_of(task, "lesion_sensitivity", subgroup=group["id"]) for group in groups)
     assert (small["value"], large["value"]) == (0.5, 1)
     draws = weighted_means(draw_weights(case_ids(12), draws=200), found_small / 2)
-    assert ends(small["gap"]) == approx(interval(draws - 1))
+    low, high = adjusted(0.5, draws, 12)
+    perfect = stats.binomtest(12, 12).proportion_ci(method="wilson").low
+    assert ends(small["gap"]) == approx([low - 1, np.hypot(high - 0.5, 1 - perfect) - 0.5])
     assert small["gap"]["p_holm"] < 0.05
 
 
@@ -271,7 +290,12 @@ def test_slices_reproduce_ultrabenchs_error_bars(tmp_path, data):
         shutil.copy(folder / f"reference/{task}.csv", tmp_path / "dev" / task / "reference.csv")
     both = {"id": "both", "tasks": ["segmentation", "classification"]}
     fields = {"splits": [{"id": "dev"}], "categories": [both], "overall": True}
-    write_benchmark(tmp_path, *tasks, **fields, statistics={"runs": 5, "numeric_ids": True})
+    write_benchmark(
+        tmp_path,
+        *tasks,
+        **fields,
+        statistics={"runs": 5, "numeric_ids": True, "intervals": "percentile"},
+    )
     report = results("score", tmp_path, folder / "submission").report
     found = {task["id"]: score_of(task, task["metrics"][0]["id"]) for task in report["tasks"]}
     found["both"] = report["categories"][0]
@@ -317,7 +341,7 @@ def test_a_table_of_several_blocks_gives_numpys_intervals(tmp_path):
     for subgroup, members in (("all", np.ones(count, bool)), ("late=True", late)):
         own, errors = weights[:, members], (score - truth)[members]
         row = found.row("brier", subgroup=subgroup)
-        expected = np.percentile(own @ errors**2 / own.sum(axis=1), [2.5, 97.5])
+        expected = adjusted(np.mean(errors**2), own @ errors**2 / own.sum(axis=1), len(errors), 2)
         assert [float(row["low"]), float(row["high"])] == pytest.approx(expected, abs=1e-9)
         gaps = np.bincount(np.minimum(score[members] * 10, 9).astype(int), errors)
         assert found.value("ece", subgroup=subgroup) == pytest.approx(abs(gaps).sum() / len(errors))

@@ -163,34 +163,92 @@ class CommonCells {
          .remedy = "Give the columns the same names in all tables, and fill in the blanks."});
   }
 
-  void warn_of_blanks(std::span<const ImportedModel> models, const std::string& metric,
-                      Diagnostics& diagnostics) const {
-    std::size_t dropped = 0;
+  /// Nothing where all models leave the same cells of the metric blank.
+  [[nodiscard]] std::optional<Problem> uneven_blanks(std::span<const ImportedModel> models,
+                                                     const std::string& metric) const {
+    std::size_t cells = 0;
     std::set<std::string> culprits;
-    for (const auto& [key, holders] : holders_) {
-      for (std::size_t at = 0; key.first == metric && at < rows_.size(); ++at) {
-        if (holders[at] == 0 || holders[at] == models_with_.at(metric)) continue;
-        ++dropped;
-        for (const ImportedModel& own : models) {
-          if (own.has(metric) && !own.has(key.second, metric, rows_[at])) culprits.insert(own.id);
-        }
+    for_each_uneven(metric, [&](const std::string& class_name, std::uint32_t row) {
+      ++cells;
+      for (const ImportedModel& own : models) {
+        if (own.has(metric) && !own.has(class_name, metric, row)) culprits.insert(own.id);
+      }
+    });
+    if (cells == 0) return std::nullopt;
+    return Problem{
+        .code = "uneven-blanks",
+        .message = formatted(
+            "{} has no value in {} where other models have one. The blanks are in {}.", metric,
+            counted(cells, "cell"), list_some(Names(culprits.begin(), culprits.end())))};
+  }
+
+  /// Gives the model `value` wherever it lacks what others have.
+  void fill(ImportedModel& model, const std::string& metric, double value,
+            std::size_t case_count) const {
+    if (!model.has(metric)) return;
+    std::map<std::string, std::vector<double>> by_class;
+    for_each_uneven(metric, [&](const std::string& class_name, std::uint32_t row) {
+      by_class.try_emplace(class_name, case_count, kUndefined).first->second[row] = value;
+    });
+    std::vector<Column> columns;
+    for (Column& column : model.table.columns) {
+      const auto filled = by_class.find(column.class_name);
+      if (column.quantity != metric || filled == by_class.end()) {
+        columns.push_back(std::move(column));
+        continue;
+      }
+      for (std::size_t row = 0; row < case_count; ++row) {
+        if (!column.cell(row).empty()) filled->second[row] = column.cell(row)[0];
       }
     }
-    if (dropped == 0) return;
-    diagnostics.warn(
-        {.code = "uneven-blanks",
-         .message = formatted("{} has no value in {} where other models have one, so the "
-                              "ranking leaves these out for all. The blanks are in {}.",
-                              metric, counted(dropped, "cell"),
-                              list_some(Names(culprits.begin(), culprits.end()))),
-         .remedy = "If a blank stands for a failure, write the worst score there."});
+    for (const auto& [name, values] : by_class)
+      columns.push_back(value_column(name, metric, values));
+    model.table = value_table(model.table.classes, std::move(columns));
   }
 
  private:
+  void for_each_uneven(const std::string& metric, const auto& visit) const {
+    for (const auto& [key, holders] : holders_) {
+      for (std::size_t at = 0; key.first == metric && at < rows_.size(); ++at) {
+        if (holders[at] > 0 && holders[at] < models_with_.at(metric)) visit(key.second, rows_[at]);
+      }
+    }
+  }
+
   stats::RowSpan rows_;
   std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> holders_;
   std::map<std::string, std::size_t> models_with_;
 };
+
+// One tool leaves a failure blank, and another a structure that is rightly absent.
+void settle_blanks(std::span<ImportedModel> models, const CommonCells& cells, const Metric& metric,
+                   const std::string& reading, std::size_t case_count, Diagnostics& diagnostics) {
+  std::optional<Problem> problem = cells.uneven_blanks(models, metric.id);
+  if (!problem) return;
+  const double value = reading == "worst" ? worst_value(metric) : metric.best();
+  const bool fills =
+      (reading == "worst" || reading == "best") && std::isfinite(value) && !metric.descriptive;
+  if (fills) {
+    for (ImportedModel& model : models) cells.fill(model, metric.id, value, case_count);
+    problem->message += formatted(" They score {}.", format_real(value));
+  } else if (reading == "skip" || metric.descriptive) {
+    problem->message += " The ranking leaves these out for all.";
+  } else {
+    problem->remedy = "Fill them in, or say what a blank stands for.";
+    problem->choices = {
+        {"such a cell is to be left out for all models", {{"--blanks", "skip"}}},
+        {formatted("a blank is a failure, which scores {}", format_real(worst_value(metric))),
+         {{"--blanks", "worst"}}}};
+    if (std::isfinite(metric.best())) {
+      problem->choices.push_back(
+          {formatted("a blank is rightly empty, which scores {}", format_real(metric.best())),
+           {{"--blanks", "best"}}});
+    }
+    diagnostics.add(*problem);
+    return;
+  }
+  diagnostics.note(*problem);
+}
 
 CaseTable common_table(const CaseTable& own, const CommonCells& cells, const std::string& ranking) {
   std::vector<Column> columns;
@@ -240,9 +298,8 @@ ImportedScores join_sheets(const Task& task, std::span<const std::string> ids,
                            Diagnostics& diagnostics) {
   Diagnostics problems;
   const std::vector<Metric> metrics =
-      sheet_metrics(ids, sheets, options.ranking_metric, options.lower_is_better, problems);
+      sheet_metrics(ids, sheets, options.ranking_metric, options.directions, problems);
   problems.throw_if_errors();
-  for (const Problem& warning : problems.problems()) diagnostics.add(warning);
 
   std::set<std::string_view> all_cases;
   for (const Sheets& own : sheets) {
@@ -258,10 +315,16 @@ ImportedScores join_sheets(const Task& task, std::span<const std::string> ids,
   }
   const std::string& ranking = metrics.front().id;
   const stats::Rows common = common_rows(models, case_ids);
+  const CommonCells given(models, common);
+  if (options.blanks.empty()) given.require_any(ranking);
+  for (const Metric& metric : metrics) {
+    settle_blanks(models, given, metric, options.blanks, case_ids.size(), problems);
+  }
+  problems.throw_if_errors();
+  for (const Problem& warning : problems.problems()) diagnostics.add(warning);
   const CommonCells cells(models, common);
   cells.require_any(ranking);
-  const Cohort cohort = read_cohort(task, case_ids, options.metadata, diagnostics);
-  for (const Metric& metric : metrics) cells.warn_of_blanks(models, metric.id, diagnostics);
+  const Cohort cohort = read_cohort(task, {case_ids, options.metadata}, diagnostics);
 
   ImportedScores scores{
       imported_evaluation(task, cohort, stats::all_rows(case_ids.size()), metrics),

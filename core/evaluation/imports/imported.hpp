@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "evaluation/evaluation.hpp"
-#include "evaluation/imports/score_sheet.hpp"
+#include "evaluation/imports/sheet_metrics.hpp"
 
 namespace voxtally {
 
@@ -15,8 +15,10 @@ struct ImportOptions {
   std::optional<File> metadata{};
   /// If it is empty, Dice ranks where there is one.
   std::string ranking_metric{};
-  /// For metrics whose names do not tell. Otherwise higher is better.
-  std::vector<std::string> lower_is_better{};
+  Directions directions{};
+  /// What a cell stands for that only some models leave blank: "skip" it for all, or the "worst" or
+  /// "best" score. If it is empty, such cells are refused.
+  std::string blanks{};
 };
 
 struct ImportedScores {

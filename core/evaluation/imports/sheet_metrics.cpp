@@ -63,21 +63,29 @@ bool in_percent(const std::string& id, std::span<const Sheets> sheets, Diagnosti
   return true;
 }
 
-Metric describe_metric(const std::string& id, bool lower_is_better, std::span<const Sheets> sheets,
-                       Diagnostics& problems) {
+Problem unknown_direction(const std::string& id) {
+  return {.code = "unknown-direction",
+          .message = formatted("The name {} does not tell whether higher or lower is better.",
+                               excerpt(id)),
+          .choices = {{"lower is better", {{"--lower-is-better", id}}},
+                      {"higher is better", {{"--higher-is-better", id}}}}};
+}
+
+Metric describe_metric(const std::string& id, const Directions& directions,
+                       std::span<const Sheets> sheets, Diagnostics& problems) {
   constexpr double kUnbounded = std::numeric_limits<double>::infinity();
   const std::optional<Metric> known = known_metric(id);
   Metric metric = known.value_or(Metric{.title = id, .lowest = -kUnbounded, .highest = kUnbounded});
-  if (lower_is_better) {
-    metric.better = Direction::kLower;
-  } else if (!known) {
-    problems.warn(
-        {.code = "unknown-metric",
-         .message = formatted("{} is not a metric that voxtally knows, so higher is taken to "
-                              "be better.",
-                              id),
-         .remedy = formatted("If it is not, give --lower-is-better {}.", id)});
+  const bool lower = std::ranges::count(directions.lower, id, to_lower) > 0;
+  const bool higher = std::ranges::count(directions.higher, id, to_lower) > 0;
+  if (lower && higher) {
+    problems.add(
+        {.code = "bad-option",
+         .message = formatted("Higher and lower cannot both be better in {}.", excerpt(id)),
+         .remedy = "Give one of the two."});
   }
+  if (lower || higher) metric.better = lower ? Direction::kLower : Direction::kHigher;
+  metric.descriptive = !lower && !higher && (!known || known->descriptive);
   if (metric.highest == 1 && in_percent(id, sheets, problems)) {
     metric.lowest *= 100;
     metric.highest = 100;
@@ -99,6 +107,9 @@ Metric describe_metric(const std::string& id, bool lower_is_better, std::span<co
 std::optional<Metric> known_metric(std::string_view name) {
   std::string id = to_lower(name);
   std::ranges::replace(id, '-', '_');
+  for (const std::string_view end : {"_per_case", "_scores", "_score", "_coefficient", "_mm"}) {
+    if (id.ends_with(end)) id.resize(id.size() - end.size());
+  }
   if (id == "dsc") id = "dice";
   if (id == "surface_dice") id = "nsd";
   if (id == "hausdorff") id = "hd";
@@ -110,6 +121,12 @@ std::optional<Metric> known_metric(std::string_view name) {
     }
   }
   return std::nullopt;
+}
+
+double worst_value(const Metric& metric) {
+  constexpr double kUnboundedPenalty = 1e6;
+  return metric.better == Direction::kHigher ? std::max(metric.lowest, -kUnboundedPenalty)
+                                             : std::min(metric.highest, kUnboundedPenalty);
 }
 
 // Other tools write -1 for a failure, which as a distance would win.
@@ -129,12 +146,19 @@ void check_range(const Metric& metric, const ScoreSheet& sheet, Diagnostics& pro
 
 std::vector<Metric> sheet_metrics(std::span<const std::string> models,
                                   std::span<const Sheets> sheets, std::string_view ranking,
-                                  const std::vector<std::string>& lower_is_better,
-                                  Diagnostics& problems) {
+                                  const Directions& directions, Diagnostics& problems) {
   std::vector<Metric> metrics;
   for (const std::string& id : metric_ids(models, sheets, ranking, problems)) {
-    const bool is_lower = std::ranges::count(lower_is_better, id, to_lower) > 0;
-    metrics.push_back(describe_metric(id, is_lower, sheets, problems));
+    if (!metrics.emplace_back(describe_metric(id, directions, sheets, problems)).descriptive)
+      continue;
+    Problem problem = unknown_direction(id);
+    if (metrics.size() == 1) {
+      problem.remedy = "Say which, or rank by another metric.";
+      problems.add(problem);
+    } else {
+      problem.message += " Its scores are listed, and no models are compared by it.";
+      problems.note(problem);
+    }
   }
   return metrics;
 }

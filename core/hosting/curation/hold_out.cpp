@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/format.hpp"
+#include "base/unicode.hpp"
 #include "hosting/curation/split_transaction.hpp"
 #include "hosting/references.hpp"
 #include "io/files/output.hpp"
@@ -42,6 +43,12 @@ class Ties {
 Ties tie_patients(const OpenTasks& tasks, const Values& disjoint) {
   Ties ties;
   for (const auto& open : tasks) {
+    // Another task may spell a patient in other letter case. This name is never the least.
+    for (std::size_t row = 0; open->cohort.names_patients && row < open->cohort.patients.size();
+         ++row) {
+      const std::string& patient = open->cohort.patients[row];
+      ties.join(patient, "\xff" + folded_text(patient));
+    }
     for (const std::string& column : disjoint) {
       const Values values = case_column(*open, column);
       for (std::size_t row = 0; row < values.size(); ++row) {

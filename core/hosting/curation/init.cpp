@@ -152,7 +152,7 @@ void add_data(const Benchmark& benchmark, const Source& references, const InitOp
   const File& metadata = files[folder + "metadata.csv"] = only_table(open_source(options.metadata));
   const CsvTable table(metadata);
   std::vector<std::string> columns = attribute_columns(task);
-  if (!task.patient.empty()) columns.push_back(task.patient);
+  if (names_patient_column(task)) columns.push_back(task.patient);
   for (const std::string& column : columns) static_cast<void>(table.require(column));
 }
 

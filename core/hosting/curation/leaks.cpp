@@ -47,7 +47,7 @@ void report_shared_ids(const DataRules& rules, std::span<const OpenSplit> splits
   for (const auto& [split, tasks] : splits) {
     for (const auto& open : tasks) {
       sightings.add("case", open->task, open->cohort.case_ids, *split);
-      if (!open->task.patient.empty())
+      if (open->cohort.names_patients)
         sightings.add("patient", open->task, open->cohort.patients, *split);
       for (const std::string& column : rules.disjoint) {
         sightings.add(column, open->task, case_column(*open, column), *split);

@@ -121,7 +121,7 @@ class Comparison {
   static std::string figures_of(const ReceiptScore& score, const ReceiptScore& other) {
     if (std::isnan(score.value)) return "nothing";
     std::string figures = format_real(score.value);
-    const auto [low, high] = score.interval;
+    const auto& [low, high, withheld] = score.interval;
     if (!std::isnan(low)) figures += formatted(" ({} to {})", format_real(low), format_real(high));
     return score.n && other.n ? formatted("{}, n = {}", figures, *score.n) : figures;
   }
@@ -183,7 +183,13 @@ void recompute(const Comparison& comparison, const std::string& benchmark,
   const Receipt& claimed = comparison.claimed;
   options.bootstrap = claimed.draws;
   if (claimed.tasks.size() == 1) options.task = claimed.tasks.front().id;
-  const Plan plan = plan_scoring(benchmark, submission, options, runtime);
+  const Plan plan = plan_scoring(benchmark, submission, options, runtime, [&](Benchmark& rules) {
+    if (claimed.evaluator != kFirstVersion) return;
+    rules.statistics.intervals = "percentile";
+    for (Task& task : rules.tasks) {
+      if (task.patient.empty()) task.patient = kNoPatients;
+    }
+  });
   const SplitEvaluation hashed = hash_plan(plan, runtime);
   const SecretKey key = claimed.key_id.value_or("").empty() ? SecretKey() : plan.key;
   if (claimed.key_id.value_or("") != key.id()) {

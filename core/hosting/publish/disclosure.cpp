@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/unicode.hpp"
 #include "stats/groups.hpp"
 #include "tasks/registry.hpp"
 
@@ -130,9 +131,9 @@ Disclosure Discloser::decide(const Evaluation& evaluation) {
     const Membership* then = membership(shown.release, shown.task);
     const Task* other = benchmark_.find_task(shown.task);
     if (then == nullptr || (other != nullptr && other->dataset != task.dataset)) continue;
-    sizes.push_back({then, shown.sizes});
+    sizes.push_back({then, shown.sizes, shown.as_spelled});
     if (shown.task != task.id) continue;
-    scores.push_back({then, shown.scores});
+    scores.push_back({then, shown.scores, shown.as_spelled});
     // A corrected label may lift a group over the limit, which would tell what it had before.
     const bool same_cases = rows_only_in(now, *then).size() < now.case_ids.size();
     if (shown.release != benchmark_.release && same_cases) {
@@ -141,7 +142,7 @@ Disclosure Discloser::decide(const Evaluation& evaluation) {
         return std::ranges::count(strata, id, id_of) == 0;
       };
       if (then->groups.empty() && std::ranges::any_of(shown.sizes, is_of_cases)) return disclosure;
-      barred.insert(shown.suppressed.begin(), shown.suppressed.end());
+      for (const std::string& id : shown.suppressed) barred.insert(folded_text(id));
     }
   }
   GroupIds candidates;
@@ -156,7 +157,8 @@ Disclosure Discloser::decide(const Evaluation& evaluation) {
   }
   candidates = disclosure.sizes;
   for (const Stratum& stratum : strata) candidates.insert(id_of(stratum));
-  std::erase_if(candidates, [&](const std::string& id) { return barred.contains(id); });
+  std::erase_if(candidates,
+                [&](const std::string& id) { return barred.contains(folded_text(id)); });
   if (!by_class || disclosure.hidden_classes.empty()) {
     disclosure.scores = safe_groups(now, candidates, summands, scores, least);
   }

@@ -54,6 +54,12 @@ struct Summand {
 struct Publication {
   const Membership* membership = nullptr;
   GroupIds ids{};
+  bool as_spelled = false;
+
+  [[nodiscard]] const GroupRows& groups() const {
+    return as_spelled && !membership->as_spelled.empty() ? membership->as_spelled
+                                                         : membership->groups;
+  }
 };
 
 /// Those of the candidates that can be shown together, and beside the earlier ones.

@@ -2,6 +2,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "base/unicode.hpp"
 #include "dataset/find_case.hpp"
 #include "hosting/publish/disclosure.hpp"
 #include "stats/suppression.hpp"
@@ -19,6 +20,7 @@ class GroupMatrix {
     for (const std::string& id : candidates) {
       const auto group = now.groups.find(id);
       numbers_[id] = add_group(group == now.groups.end() ? stats::Rows() : group->second);
+      numbers_by_folded_id_[folded_text(id)] = numbers_[id];
     }
   }
 
@@ -27,9 +29,9 @@ class GroupMatrix {
     const Membership& then = *earlier.membership;
     Numbers published;
     for (const std::string& id : earlier.ids) {
-      const auto group = then.groups.find(id);
+      const auto group = earlier.groups().find(id);
       const auto same = now_.groups.find(id);
-      if (group == then.groups.end()) {
+      if (group == earlier.groups().end()) {
         // A stratum is taken to have kept its items.
         if (!summands.back().strata.contains(id)) continue;
         if (!numbers_.contains(id)) numbers_[id] = add_group({});
@@ -69,8 +71,10 @@ class GroupMatrix {
         stats::Member& member = found.emplace_back(patient(from->patients[row]));
         member.counts.emplace_back(0, 1);
         for (const auto& [id, rows] : from->groups) {
-          if (numbers_.contains(id) && std::ranges::binary_search(rows, row))
-            member.counts.emplace_back(numbers_[id], 1);
+          // A group's commonest spelling may change between releases.
+          const auto same = numbers_by_folded_id_.find(folded_text(id));
+          if (same != numbers_by_folded_id_.end() && std::ranges::binary_search(rows, row))
+            member.counts.emplace_back(same->second, 1);
         }
       }
     }
@@ -93,6 +97,7 @@ class GroupMatrix {
   const Membership& now_;
   std::vector<Numbers> groups_of_;
   std::map<std::string, std::uint32_t> numbers_;
+  std::map<std::string, std::uint32_t> numbers_by_folded_id_;
   std::unordered_map<std::string_view, std::uint32_t> patients_;
   std::uint32_t group_count_ = 1;
 };

@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "dataset/coverage.hpp"
+#include "evaluation/imports/sheet_metrics.hpp"
 #include "hosting/publish/imported_models.hpp"
 #include "hosting/references.hpp"
 #include "io/images/images.hpp"
@@ -16,14 +17,6 @@ namespace {
 using Names = std::set<std::string>;
 /// (class in lower case, case).
 using Cell = std::pair<std::string, std::string>;
-
-/// Stands in for the worst value of a metric that has none, such as a distance.
-constexpr double kUnboundedPenalty = 1e6;
-
-double worst_value(const Metric& metric) {
-  return metric.better == Direction::kHigher ? std::max(metric.lowest, -kUnboundedPenalty)
-                                             : std::min(metric.highest, kUnboundedPenalty);
-}
 
 Names cases_in(const ImportedEntry& entry) {
   Names ids;
@@ -146,7 +139,7 @@ void fail_strangers(const Task& task, const ListedCases& listed, bool common,
   }
 }
 
-void drop_unlisted(const Task& task, const ListedCases& listed, std::span<ImportedEntry> entries,
+void drop_unlisted(const ListedCases& listed, bool has_patients, std::span<ImportedEntry> entries,
                    Diagnostics& warnings) {
   if (!listed) return;
   std::map<std::string, std::size_t> holders;
@@ -157,7 +150,7 @@ void drop_unlisted(const Task& task, const ListedCases& listed, std::span<Import
     std::vector<std::string> surplus = names_without(cases_in(entry), *listed);
     // A case with no row has no patient.
     std::erase_if(surplus, [&](const std::string& id) {
-      return task.patient.empty() && holders[id] == entries.size();
+      return !has_patients && holders[id] == entries.size();
     });
     if (surplus.empty()) continue;
     for (auto& [metric, sheet] : entry.sheets) {

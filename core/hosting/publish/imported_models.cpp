@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "evaluation/metadata.hpp"
 #include "io/files/paths.hpp"
 
 namespace voxtally {
@@ -44,11 +45,11 @@ ImportedEntries::ImportedEntries(const BenchmarkFolder& folder, ScoredSplit& sco
   const bool common = benchmark.statistics.common_cases;
   for (auto& [task, entries] : by_task_) {
     remove_failed(entries);
-    const ListedCases listed =
-        listed_cases(find_task_files(folder.files, *task, split_).metadata, entries);
+    const std::optional<File> metadata = find_task_files(folder.files, *task, split_).metadata;
+    const ListedCases listed = listed_cases(metadata, entries);
     fail_strangers(*task, listed, common, entries);
     remove_failed(entries);
-    drop_unlisted(*task, listed, entries, warnings);
+    drop_unlisted(listed, metadata && has_patient_column(*task, *metadata), entries, warnings);
   }
   for (auto& [task, entries] : by_task_) {
     remove_failed(entries);
@@ -70,7 +71,9 @@ std::optional<ImportedScores> ImportedEntries::scores(const Task& task, const st
   }
   if (entries.empty()) return std::nullopt;
 
-  ImportOptions options{find_task_files(folder_.files, task, split_).metadata};
+  // Unless the benchmark asks for common cases, no uneven blank is left.
+  ImportOptions options{.metadata = find_task_files(folder_.files, task, split_).metadata,
+                        .blanks = "skip"};
   for (const Metric& metric : imported_metrics(task)) {
     const std::string name = shown_name(task, metric.id, sheets);
     if (options.ranking_metric.empty()) options.ranking_metric = name;

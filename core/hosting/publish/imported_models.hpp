@@ -58,7 +58,7 @@ void fail_strangers(const Task& task, const ListedCases& listed, bool common,
                     std::span<ImportedEntry> entries);
 
 /// Removes the cases that the metadata does not list, unless all entries have them.
-void drop_unlisted(const Task& task, const ListedCases& listed, std::span<ImportedEntry> entries,
+void drop_unlisted(const ListedCases& listed, bool has_patients, std::span<ImportedEntry> entries,
                    Diagnostics& warnings);
 
 /// Gives an entry the worst score wherever another has a value and it has none.

@@ -113,6 +113,9 @@ class Builder {
       tasks = open_references(folder_, split, inner);
       for (const auto& open : tasks) {
         scored.tasks.push_back(open->begin_evaluation(dataset_patients(tasks, open->task.dataset)));
+        if (split.is_private()) {
+          scored.tasks.back().least_shown_patients = folder_.benchmark.hosting.privacy.min_patients;
+        }
       }
     });
     require_released_data(folder_, releases_, split, scored.tasks);

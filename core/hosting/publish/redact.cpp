@@ -30,14 +30,23 @@ class Redactor {
 
   double copy(double value) const { return privacy_.round(value); }
 
-  stats::Interval copy(const stats::Interval& own) const { return {copy(own.low), copy(own.high)}; }
+  stats::Interval copy(const stats::Interval& own) const {
+    return {copy(own.low), copy(own.high), own.withheld};
+  }
 
   Bounded copy(const Bounded& own) const { return {copy(own.value), copy(own.interval)}; }
 
   stats::Summary copy(const stats::Summary& own) const {
-    stats::Summary shown{copy(own.value), copy(own.interval), copy(own.se), own.undefined_draws};
+    stats::Summary shown{copy(own.value), copy(own.interval)};
+    // These would count the patients that were too few for an interval.
+    const bool has_error = own.interval.withheld.empty();
+    if (has_error) {
+      shown.se = copy(own.se);
+      shown.undefined_draws = own.undefined_draws;
+    }
     if (const auto& runs = own.runs; runs && runs->values.size() <= privacy_.most_runs_shown) {
-      shown.runs = {copy(runs->values), copy(runs->sd), copy(runs->interval), copy(runs->se)};
+      shown.runs = {copy(runs->values), copy(runs->sd), copy(runs->interval),
+                    has_error ? copy(runs->se) : kUndefined};
     }
     return shown;
   }
@@ -102,7 +111,8 @@ class Redactor {
   }
 
   MetricInfo copy(const MetricInfo& own) const {
-    return {own.id, own.title, own.unit, own.better, copy(own.lowest), copy(own.highest)};
+    return {own.id,           own.title,         own.unit,     own.better,
+            copy(own.lowest), copy(own.highest), std::nullopt, own.caveat};
   }
 
   static SubgroupInfo copy(const SubgroupInfo& own) {

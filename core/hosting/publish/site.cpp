@@ -167,6 +167,9 @@ Json leaders_json(const Leaderboard& leaderboard) {
          {"value", first.score.value},
          {"low", first.score.interval.low},
          {"high", first.score.interval.high}});
+    if (const std::string& reason = first.score.interval.withheld; !reason.empty()) {
+      leaders.back()["withheld"] = reason;
+    }
   }
   return leaders;
 }

@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "base/version.hpp"
 #include "hosting/publish/redact.hpp"
 #include "stats/groups.hpp"
 
@@ -132,10 +133,13 @@ std::vector<ShownGroups> shown_groups(const Leaderboard& leaderboard, const Benc
     if (!results.split.is_private()) continue;
     for (const Board& board : results.boards) {
       for (const TaskRanking& ranking : board.ranking->tasks) {
-        const ShownGroups key{leaderboard.benchmark.definition.release, results.split.id,
-                              ranking.id};
+        const ShownGroups key{.release = leaderboard.benchmark.definition.release,
+                              .split = results.split.id,
+                              .task = ranking.id,
+                              .as_spelled = leaderboard.evaluator == kFirstVersion};
         auto own = std::ranges::find_if(history, [&](const ShownGroups& one) {
-          return one.release == key.release && one.split == key.split && one.task == key.task;
+          return one.release == key.release && one.split == key.split && one.task == key.task &&
+                 one.as_spelled == key.as_spelled;
         });
         if (own == history.end()) own = history.insert(own, key);
         add_shown(ranking, benchmark.find_task(key.task), *own);

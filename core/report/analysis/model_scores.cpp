@@ -6,6 +6,7 @@
 #include <map>
 
 #include "metrics/estimators.hpp"
+#include "report/analysis/fit_intervals.hpp"
 #include "stats/corrections.hpp"
 #include "stats/proportions.hpp"
 
@@ -18,7 +19,6 @@ constexpr std::size_t kWorstGroupsListed = 5;
 struct Baseline {
   std::size_t metric;
   std::size_t output;
-  Usage usage;
   ScoreRow row{};
   // Where gaps are tested by ranks.
   std::optional<MidRanks> ranks{};
@@ -34,10 +34,10 @@ std::optional<Proportion> plain_share(const MetricFit& fit, std::size_t output) 
 }
 
 ScoreRow score_row(const Study& study, const MetricFit& fit, const Metric& metric,
-                   std::size_t output, const Support& support) {
+                   std::size_t output, const Estimate& estimate, const Support& support) {
   ScoreRow row{.class_name = study.outputs[output],
                .metric = metric.id,
-               .summary = summarise(fit.estimate(output)),
+               .summary = summarise(estimate),
                .n = support.cases,
                .patients = support.patients,
                .positives = support.positives,
@@ -45,8 +45,8 @@ ScoreRow score_row(const Study& study, const MetricFit& fit, const Metric& metri
   if (std::isnan(row.summary.value)) {
     row.reason = metric.undefined_reason.empty() ? "No case has a value." : metric.undefined_reason;
   }
-  const std::optional<Proportion> share = plain_share(fit, output);
-  if (share && share->trials > 0 && support.cases == support.patients && study.settings.draws > 0) {
+  const std::optional<Proportion> share = independent_share(fit, output, estimate.value, support);
+  if (share && study.settings.draws > 0 && row.summary.interval.withheld.empty()) {
     row.summary.interval = wilson(*share);
     row.interval = "wilson";
   }
@@ -56,18 +56,23 @@ ScoreRow score_row(const Study& study, const MetricFit& fit, const Metric& metri
   return row;
 }
 
-std::vector<Baseline> baselines(const Study& study, std::span<const MetricFit> fits) {
+ScoreRow whole_row(const Study& study, const WholeFit& whole, const Metric& metric,
+                   std::size_t output) {
+  return score_row(study, whole.fit, metric, output, whole.estimates[output],
+                   whole.usages[output].whole());
+}
+
+std::vector<Baseline> baselines(const Study& study, std::span<const WholeFit> fits) {
   std::vector<std::pair<std::size_t, std::size_t>> reported;
   for (std::size_t output = 0; output < study.outputs.size(); ++output) {
     for (std::size_t metric = 0; metric < fits.size(); ++metric) {
-      if (fits[metric].estimator().reports(output)) reported.emplace_back(metric, output);
+      if (fits[metric].fit.estimator().reports(output)) reported.emplace_back(metric, output);
     }
   }
   return study.pool.map(reported.size(), [&](std::size_t index) {
     const auto [metric, output] = reported[index];
-    const MetricFit& fit = fits[metric];
-    Baseline base{metric, output, Usage(fit, output, study.resampler)};
-    base.row = score_row(study, fit, study.metrics[metric], output, base.usage.whole());
+    const MetricFit& fit = fits[metric].fit;
+    Baseline base{metric, output, whole_row(study, fits[metric], study.metrics[metric], output)};
     const bool by_ranks =
         study.resampler.independent() || study.settings.subgroup_test == "touchstone";
     if (!study.groupings.empty() && by_ranks && !plain_share(fit, output)) {
@@ -78,27 +83,43 @@ std::vector<Baseline> baselines(const Study& study, std::span<const MetricFit> f
   });
 }
 
-// The fits of one metric on everyone, on a subgroup and on the rest.
-struct SplitFits {
-  const MetricFit& whole;
-  const MetricFit& inside;
-  const MetricFit& outside;
+// One metric in a subgroup and in the rest, by output.
+struct SplitFit {
+  SplitFit(const Study& study, const Metric& metric, const WholeFit& whole, RowSpan rows,
+           MetricFit own, const std::optional<MetricFit>& rest)
+      : fit(std::move(own)) {
+    for (const Usage& usage : whole.usages) {
+      const Usage::Sides sides = usage.split(rows);
+      inside_supports.push_back(sides.inside);
+      outside_supports.push_back(sides.outside);
+    }
+    inside = estimates_of(study, metric, fit, inside_supports);
+    if (rest) outside = estimates_of(study, metric, *rest, outside_supports);
+  }
+
+  MetricFit fit;
+  std::vector<Support> inside_supports;
+  std::vector<Support> outside_supports;
+  std::vector<Estimate> inside;
+  /// Empty where the rest was not scored.
+  std::vector<Estimate> outside;
 };
 
 Gap gap_of(const Study& study, const Subgroup& subgroup, const Baseline& base,
-           const SplitFits& fits, const Usage::Sides& sides) {
-  const Summary difference = summarise(
-      difference_of(fits.inside.estimate(base.output), fits.outside.estimate(base.output)));
+           const WholeFit& whole, const SplitFit& split) {
+  const Usage::Sides sides{split.inside_supports[base.output], split.outside_supports[base.output]};
+  const Summary difference =
+      summarise(difference_of(split.inside[base.output], split.outside[base.output]));
   Gap gap{difference.value, difference.interval};
   if (std::isnan(gap.value) ||
       study.too_small(std::min(sides.inside.scarcest(), sides.outside.scarcest()))) {
     return gap;
   }
-  const std::optional<Proportion> all = plain_share(fits.whole, base.output);
-  const std::optional<Proportion> own = plain_share(fits.inside, base.output);
+  const std::optional<Proportion> all = plain_share(whole.fit, base.output);
+  const std::optional<Proportion> own = plain_share(split.fit, base.output);
   if (all && own && tests_cases(study)) {
     const Proportion rest{all->successes - own->successes, all->trials - own->trials};
-    if (study.resampler.independent() && study.settings.draws > 0)
+    if (study.resampler.independent() && study.settings.draws > 0 && gap.interval.withheld.empty())
       gap.interval = newcombe(*own, rest);
     gap.test = "fisher";
     gap.p = fisher(*own, rest);
@@ -107,14 +128,15 @@ Gap gap_of(const Study& study, const Subgroup& subgroup, const Baseline& base,
     gap.p = mann_whitney(*base.ranks, subgroup.rows);
   } else if (!std::isnan(difference.se)) {
     gap.test = "bootstrap";
-    gap.p = bootstrap_gap_p(difference, sides, base.usage.whole(), base.row.summary.se);
+    gap.p =
+        bootstrap_gap_p(difference, sides, whole.usages[base.output].whole(), base.row.summary.se);
   }
   return gap;
 }
 
 // `known` is the ranking metric inside and outside the subgroup, or empty without a shortcut.
 std::vector<ScoreRow> score_subgroup(const Study& study, const Runs& runs, const Subgroup& subgroup,
-                                     std::span<const MetricFit> whole,
+                                     std::span<const WholeFit> whole,
                                      std::span<const MetricFit> known,
                                      std::span<const Baseline> bases) {
   std::vector<MetricFit> inside =
@@ -127,72 +149,85 @@ std::vector<ScoreRow> score_subgroup(const Study& study, const Runs& runs, const
     inside.insert(inside.begin(), known[0]);
     outside[0] = known[1];
   }
+  std::vector<SplitFit> splits;
   for (std::size_t metric = 0; metric < whole.size(); ++metric) {
-    if (whole[metric].is_summed()) {
-      outside[metric] = whole[metric].combined(inside[metric], -1);
+    if (whole[metric].fit.is_summed()) {
+      outside[metric] = whole[metric].fit.combined(inside[metric], -1);
     } else if (metric == 0 && !outside[0]) {
-      outside[metric] = whole[metric].restricted(rows_without(study.rows, subgroup.rows),
-                                                 study.resampler, study.pool);
+      outside[metric] = whole[metric].fit.restricted(rows_without(study.rows, subgroup.rows),
+                                                     study.resampler, study.pool);
     }
+    splits.emplace_back(study, study.metrics[metric], whole[metric], subgroup.rows,
+                        std::move(inside[metric]), outside[metric]);
   }
   std::vector<ScoreRow> rows;
   for (const Baseline& base : bases) {
     if (!study.subgroups_by_class && base.output != study.aggregate()) continue;
-    const Usage::Sides sides = base.usage.split(subgroup.rows);
-    ScoreRow row = score_row(study, inside[base.metric], study.metrics[base.metric], base.output,
-                             sides.inside);
+    const SplitFit& split = splits[base.metric];
+    ScoreRow row = score_row(study, split.fit, study.metrics[base.metric], base.output,
+                             split.inside[base.output], split.inside_supports[base.output]);
     row.subgroup = subgroup.id();
-    if (const std::optional<MetricFit>& rest = outside[base.metric]) {
-      row.gap =
-          gap_of(study, subgroup, base, {whole[base.metric], inside[base.metric], *rest}, sides);
-    }
+    if (!split.outside.empty()) row.gap = gap_of(study, subgroup, base, whole[base.metric], split);
     rows.push_back(std::move(row));
   }
   return rows;
 }
 
-// Items cluster in patients, so a stratum's gap to the attribute's other strata is bootstrapped.
-Gap stratum_gap(const Study& study, const MetricFit& own, std::span<const MetricFit> others,
-                std::size_t output, const Support& support) {
-  MetricFit all = own;
-  Usage::Sides sides{.inside = support};
-  for (const MetricFit& other : others) {
-    all = all.combined(other, 1);
-    sides.outside.patients += Usage(other, output, study.resampler).whole().patients;
+// The other strata of a stratum's attribute.
+struct OtherStrata {
+  OtherStrata(const Study& study, const Runs& runs, const Subgroup& stratum, const MetricFit& own)
+      : all(own), supports(study.outputs.size()) {
+    for (const Subgroup& other : study.subgroups) {
+      if (!other.stratum || &other == &stratum || other.columns != stratum.columns) continue;
+      const MetricFit fit =
+          MetricFit::of(*other.stratum, runs, other.rows, study.resampler, study.pool);
+      all = all.combined(fit, 1);
+      for (std::size_t output = 0; output < supports.size(); ++output) {
+        Support& support = supports[output];
+        support.patients += Usage(fit, output, study.resampler).whole().patients;
+        support.informative = std::min(support.patients, study.patients);
+      }
+    }
+    estimates = estimates_of(study, *stratum.stratum, all.combined(own, -1), supports);
   }
+
+  /// With the stratum itself.
+  MetricFit all;
+  std::vector<Support> supports;
+  std::vector<Estimate> estimates;
+};
+
+// Items cluster in patients, so a stratum's gap to the attribute's other strata is bootstrapped.
+Gap stratum_gap(const Study& study, const WholeFit& own, const OtherStrata& others,
+                std::size_t output) {
+  const Usage::Sides sides{own.usages[output].whole(), others.supports[output]};
   const Summary difference =
-      summarise(difference_of(own.estimate(output), all.combined(own, -1).estimate(output)));
+      summarise(difference_of(own.estimates[output], others.estimates[output]));
   Gap gap{difference.value, difference.interval};
   if (std::isnan(difference.se) ||
-      study.too_small(std::min(support.patients, sides.outside.patients))) {
+      study.too_small(std::min(sides.inside.patients, sides.outside.patients))) {
     return gap;
   }
   gap.test = "bootstrap";
-  gap.p =
-      bootstrap_gap_p(difference, sides, {.patients = support.patients + sides.outside.patients},
-                      summarise(all.estimate(output)).se);
+  gap.p = bootstrap_gap_p(difference, sides,
+                          {.patients = sides.inside.patients + sides.outside.patients},
+                          summarise(others.all.estimate(output)).se);
   return gap;
 }
 
 std::vector<ScoreRow> score_stratum(const Study& study, const Runs& runs, const Subgroup& stratum) {
-  const auto fit_of = [&](const Subgroup& group) {
-    return MetricFit::of(*group.stratum, runs, group.rows, study.resampler, study.pool);
-  };
-  const MetricFit own = fit_of(stratum);
-  std::vector<MetricFit> others;
-  for (const Subgroup& other : study.subgroups) {
-    if (other.stratum && &other != &stratum && other.columns == stratum.columns) {
-      others.push_back(fit_of(other));
-    }
-  }
+  const Metric& metric = *stratum.stratum;
+  const WholeFit own(study, metric,
+                     MetricFit::of(metric, runs, stratum.rows, study.resampler, study.pool));
+  std::optional<OtherStrata> others;
+  if (own.fit.is_summed()) others.emplace(study, runs, stratum, own.fit);
   std::vector<ScoreRow> rows;
   for (std::size_t output = study.subgroups_by_class ? 0 : study.aggregate();
        output < study.outputs.size(); ++output) {
-    if (!own.estimator().reports(output)) continue;
-    const Support support = Usage(own, output, study.resampler).whole();
-    ScoreRow row = score_row(study, own, *stratum.stratum, output, support);
+    if (!own.fit.estimator().reports(output)) continue;
+    ScoreRow row = whole_row(study, own, metric, output);
     row.subgroup = stratum.id();
-    if (own.is_summed()) row.gap = stratum_gap(study, own, others, output, support);
+    if (others) row.gap = stratum_gap(study, own, *others, output);
     rows.push_back(std::move(row));
   }
   return rows;
@@ -267,8 +302,11 @@ std::vector<Failure> failures(const Study& study, const Runs& runs, const Metric
   Runs derived;
   for (const CaseTable& table : tables) derived.push_back(&table);
   const double share = study.ranking_metric().better == Direction::kHigher ? 0.05 : 0.95;
-  const MetricFit tail = study.fit({.prepare = quantile_of("value", share)}, derived);
-  const auto missed = study.missed ? std::optional(study.fit(*study.missed, runs)) : std::nullopt;
+  Metric percentile = study.ranking_metric();
+  percentile.prepare = quantile_of("value", share);
+  const WholeFit tail(study, percentile, derived);
+  std::optional<WholeFit> missed;
+  if (study.missed) missed.emplace(study, *study.missed, runs);
 
   std::vector<const Baseline*> ranked;
   for (const Baseline& base : bases) {
@@ -277,10 +315,9 @@ std::vector<Failure> failures(const Study& study, const Runs& runs, const Metric
   return study.pool.map(ranked.size(), [&](std::size_t index) {
     const Baseline& base = *ranked[index];
     Failure failure{base.row.class_name, base.row.metric, base.row.n, base.row.patients,
-                    summarise(tail.estimate(base.output))};
-    if (missed && !std::isnan(missed->aggregate().value)) {
-      const Support support = Usage(*missed, base.output, study.resampler).whole();
-      failure.missed = score_row(study, *missed, *study.missed, base.output, support).summary;
+                    summarise(tail.estimates[base.output])};
+    if (missed && !std::isnan(missed->estimates.back().value)) {
+      failure.missed = whole_row(study, *missed, *study.missed, base.output).summary;
     }
     return failure;
   });
@@ -298,11 +335,14 @@ ValuesByOutput values_by_output(const Study& study, const MetricFit& fit, const 
 }
 
 ModelAnalysis score_model(const Study& study, const Runs& runs) {
-  const std::vector<MetricFit> whole =
+  std::vector<MetricFit> fits =
       MetricFit::of(study.metrics, runs, study.rows, study.resampler, study.pool);
+  const std::vector<WholeFit> whole = study.pool.map(fits.size(), [&](std::size_t metric) {
+    return WholeFit(study, study.metrics[metric], std::move(fits[metric]));
+  });
   const std::vector<Baseline> bases = baselines(study, whole);
   const std::vector<MetricFit> known =
-      whole[0].by_group(study.groupings, study.resampler, study.pool);
+      whole[0].fit.by_group(study.groupings, study.resampler, study.pool);
   std::vector<std::vector<ScoreRow>> by_subgroup(study.subgroups.size());
   study.pool.for_each(by_subgroup.size(), [&](std::size_t index) {
     const Subgroup& subgroup = study.subgroups[index];
@@ -315,11 +355,11 @@ ModelAnalysis score_model(const Study& study, const Runs& runs) {
   correct_gaps(study, by_subgroup);
 
   ModelScores model{.worst_groups = worst_groups(study, by_subgroup),
-                    .failures = failures(study, runs, whole[0], bases)};
+                    .failures = failures(study, runs, whole[0].fit, bases)};
   for (const Baseline& base : bases) model.scores.push_back(base.row);
   for (auto& rows : by_subgroup) std::ranges::move(rows, std::back_inserter(model.scores));
-  return {std::move(model), whole[0].aggregate(),
-          values_by_output(study, whole[0], study.ranking_metric())};
+  return {std::move(model), whole[0].estimates.back(),
+          values_by_output(study, whole[0].fit, study.ranking_metric())};
 }
 
 }  // namespace voxtally::stats

@@ -83,6 +83,11 @@ void add_class(CaseRow& row, const std::string& name, ClassScores scores, const 
   row.add(name, "dice", {both_empty ? 1 : f1_score(scores.confusion)});
   row.add(name, "iou", {both_empty ? 1 : jaccard_index(scores.confusion)});
   if (rules.counts) row.add(name, "voxels", scores.confusion);
+  if (rules.pools_volumes) {
+    std::array<double, 3> overlap_mm3 = scores.confusion;
+    for (double& part : overlap_mm3) part *= grid.voxel_volume_mm3();
+    row.add(name, "overlap_mm3", overlap_mm3);
+  }
   if (present) row.add(name, "missed", {scores.confusion[kTruePositive] == 0 ? 1.0 : 0.0});
   if (has_surfaces(grid, rules)) {
     row.add(name, "nsd", {scores.surfaces.nsd});
@@ -167,6 +172,7 @@ MaskRules::MaskRules(const ResolvedTask& resolved)
       lengths(task.needs(kSpacing)),
       volumes(surfaces || task.needs(kVolumes)),
       counts(volumes || task.options.word("averaging") == "pooled"),
+      pools_volumes(task.options.word("averaging") == "pooled_volume"),
       instances(task.options.flag("instances")),
       skip_empty_reference(task.options.word("empty_reference") == "skip"),
       both_empty_is_best(task.options.word("both_empty") == "best" && !skip_empty_reference) {

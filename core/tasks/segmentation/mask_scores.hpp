@@ -52,6 +52,7 @@ struct MaskRules {
   bool lengths;
   bool volumes;
   bool counts;
+  bool pools_volumes;
   bool instances;
   bool skip_empty_reference;
   bool both_empty_is_best;

@@ -22,8 +22,9 @@ std::vector<OptionSpec> segmentation_options() {
       {"tolerance_mm", 2.0, "The largest distance that NSD accepts; in pixels with no spacing"},
       {"averaging",
        "class_first"s,
-       "Average each class over cases, each case over classes, or sum voxels for Dice and IoU",
-       {"class_first", "case_first", "pooled"}},
+       "Average each class over cases, or each case over classes. For Dice and IoU, pooled sums "
+       "voxels whatever their size, and pooled_volume sums volumes",
+       {"class_first", "case_first", "pooled", "pooled_volume"}},
       {"empty_reference",
        "score"s,
        "Whether a class counts in a case whose reference lacks it",
@@ -69,12 +70,22 @@ std::vector<Metric> segmentation_metrics(const TaskSpec& spec) {
   const std::string& order = spec.options.word("averaging");
   const Averaging averaging =
       order == "case_first" ? Averaging::kCaseFirst : Averaging::kClassFirst;
-  const auto overlap = [&](const std::string& id, const CountFormula& formula) {
-    return order == "pooled" ? from_counts("voxels", formula) : mean_of(id, averaging);
+  const auto overlap = [&](const std::string& id, const std::string& title,
+                           const CountFormula& formula) {
+    if (!order.starts_with("pooled")) return share(id, title, mean_of(id, averaging));
+    const bool by_voxel = order == "pooled";
+    Metric metric = share(id, title + (by_voxel ? " pooled by voxel count" : " pooled by volume"),
+                          from_counts(by_voxel ? "voxels" : "overlap_mm3", formula));
+    if (by_voxel) {
+      metric.caveat = "adds voxels across scans, whatever their spacing";
+    } else {
+      metric.needs = {kSpacing};
+    }
+    return metric;
   };
   std::vector<Metric> metrics{
-      share("dice", "Dice", overlap("dice", f1_score)),
-      share("iou", "IoU", overlap("iou", jaccard_index)),
+      overlap("dice", "Dice", f1_score),
+      overlap("iou", "IoU", jaccard_index),
       share("nsd", "Normalised surface Dice", mean_of("nsd", averaging), {kSurfaces, kSpacing}),
       amount("hd", "Hausdorff distance", kSurfaces, averaging),
       amount("hd95", "95% Hausdorff distance", kSurfaces, averaging),

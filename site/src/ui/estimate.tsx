@@ -1,4 +1,4 @@
-import { type Estimate, formatInterval, formatNumber, formatSigned } from "./format";
+import { type Estimate, formatBounds, formatNumber, formatSigned } from "./format";
 
 interface EstimateTextProps {
   estimate: Estimate;
@@ -9,7 +9,7 @@ interface EstimateTextProps {
 
 /** A value in bold, followed by its interval. */
 export function EstimateText({ estimate, decimals, signed }: EstimateTextProps) {
-  const interval = formatInterval(estimate.low, estimate.high, decimals);
+  const interval = formatBounds(estimate, decimals);
   return (
     <span class="estimate">
       <b>{(signed ? formatSigned : formatNumber)(estimate.value, decimals)}</b>

@@ -31,12 +31,19 @@ export interface Estimate {
   value: Maybe;
   low?: Maybe;
   high?: Maybe;
+  /** Why it has no interval. */
+  withheld?: string;
+}
+
+/** An estimate's interval, the reason why it has none, or nothing. */
+export function formatBounds({ low, high, withheld }: Estimate, decimals = 3): string {
+  return withheld ? `no interval: ${withheld}` : formatInterval(low, high, decimals);
 }
 
 /** "0.830 (0.812–0.847)". */
-export function formatEstimate({ value, low, high }: Estimate, decimals = 3): string {
-  const interval = formatInterval(low, high, decimals);
-  return formatNumber(value, decimals) + (interval && ` (${interval})`);
+export function formatEstimate(estimate: Estimate, decimals = 3): string {
+  const interval = formatBounds(estimate, decimals);
+  return formatNumber(estimate.value, decimals) + (interval && ` (${interval})`);
 }
 
 /** A significant p-value is never rounded up to 0.050. */

@@ -27,8 +27,14 @@ export function pairOf(
   const cell = (matrix: (number | null)[]) => matrix[row * models.length + column] ?? null;
   const pFirst = cell(pairs.p_holm);
   const pSecond = pairs.p_holm[column * models.length + row] ?? null;
+  const withheld = models[row]?.score.withheld ?? models[column]?.score.withheld;
   return {
-    difference: { value: cell(pairs.difference), low: cell(pairs.low), high: cell(pairs.high) },
+    difference: {
+      value: cell(pairs.difference),
+      low: cell(pairs.low),
+      high: cell(pairs.high),
+      ...(withheld && { withheld }),
+    },
     pFirst,
     pSecond,
     winner: isSignificant(pFirst) ? "first" : isSignificant(pSecond) ? "second" : null,

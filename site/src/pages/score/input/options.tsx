@@ -154,7 +154,8 @@ export function MetadataColumns(props: FormProps & { metadata: Selection }) {
             label="Patient column"
             value={patient}
             choices={[
-              { id: "", title: "Each case is a patient" },
+              { id: "", title: "As the files show" },
+              { id: "none", title: "Each case is a patient" },
               ...columns.map((id) => ({ id, title: id })),
             ]}
             onChange={(id) => onChange({ patient: id || undefined })}
