@@ -138,7 +138,7 @@ TEST_F(Disk, ADamagedZipIsAnError) {
   EXPECT_EQ(read(bytes).regions.size(), 2U);
   EXPECT_REFUSAL(read(with_byte(directory - 1, 0)), "checksum is wrong");
   EXPECT_REFUSAL(read(with_byte(directory + 8, 1)), "password");
-  EXPECT_REFUSAL(read(with_byte(directory + 10, 9)), "compression method 9");
+  EXPECT_REFUSAL(read(with_byte(directory + 10, 14)), "compression method 14");
   EXPECT_REFUSAL(read(bytes.substr(0, bytes.size() - 22)), "its end is missing");
 }
 
