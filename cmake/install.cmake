@@ -22,7 +22,7 @@ endif()
 install(FILES LICENSE NOTICES.md DESTINATION share/doc/voxtally COMPONENT runtime)
 
 set(libraries base image metrics measure stats io tasks dataset evaluation report
-              libdeflate minizip spng utf8proc zlib boost eigen fast_float json xsimd)
+              jpeg libdeflate minizip spng tiff utf8proc zlib boost eigen fast_float json xsimd)
 list(TRANSFORM libraries PREPEND voxtally_)
 set_target_properties(voxtally_report PROPERTIES EXPORT_NAME voxtally)
 install(TARGETS ${libraries} EXPORT voxtally ARCHIVE DESTINATION lib/voxtally COMPONENT library

@@ -33,9 +33,10 @@ endif()
 # Vectorised Eigen sums in another order on each target.
 target_compile_definitions(voxtally_eigen INTERFACE EIGEN_DONT_VECTORIZE)
 
-# FOLDER is the pinned source, with SOURCES inside it. HEADER and LIBRARY find an installed copy.
+# FOLDER is the pinned source, with SOURCES inside it. TEMPLATES are its headers that are filled in
+# from the caller's variables. HEADER and LIBRARY find an installed copy.
 function(voxtally_compiled_library name)
-  cmake_parse_arguments(arg "" "FOLDER;HEADER;LIBRARY" "SOURCES;DEFINES;USES" ${ARGN})
+  cmake_parse_arguments(arg "" "FOLDER;HEADER;LIBRARY" "SOURCES;TEMPLATES;DEFINES;USES" ${ARGN})
   set(target voxtally_${name})
   set(folder ${VOXTALLY_THIRD_PARTY}/${arg_FOLDER})
   if(VOXTALLY_THIRD_PARTY OR EMSCRIPTEN)
@@ -47,6 +48,12 @@ function(voxtally_compiled_library name)
     add_library(${target} STATIC ${sources})
     # Not SYSTEM: the pinned Clang would find other versions in its own include folder first.
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${folder}>)
+    foreach(template ${arg_TEMPLATES})
+      cmake_path(GET template STEM stem)
+      set(filled ${PROJECT_BINARY_DIR}/include/${target})
+      configure_file(${folder}/${template} ${filled}/${stem}.h)
+      target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${filled}>)
+    endforeach()
     target_compile_definitions(${target} PUBLIC "$<BUILD_INTERFACE:${arg_DEFINES}>")
     target_compile_options(${target} PRIVATE -w -O2 -fno-sanitize=undefined)
     set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
@@ -75,3 +82,45 @@ voxtally_compiled_library(
 voxtally_compiled_library(
   utf8proc FOLDER utf8proc-2.9.0 HEADER utf8proc.h LIBRARY utf8proc SOURCES utf8proc.c
   DEFINES UTF8PROC_STATIC)
+
+# The decoder alone, without assembly. Its errors are thrown through it as C++ exceptions.
+block()
+  set(VERSION 2.1.5)
+  set(LIBJPEG_TURBO_VERSION_NUMBER 2001005)
+  set(JPEG_LIB_VERSION 62)
+  set(BITS_IN_JSAMPLE 8)
+  set(MEM_SRCDST_SUPPORTED ON)
+  set(INLINE inline)
+  set(SIZE_T ${CMAKE_SIZEOF_VOID_P})
+  voxtally_compiled_library(
+    jpeg FOLDER libjpeg-turbo-${VERSION} HEADER jpeglib.h LIBRARY jpeg
+    TEMPLATES jconfig.h.in jconfigint.h.in jversion.h.in
+    SOURCES jcomapi.c jdapi*.c jdatasrc.c jdcoefct.c jdcolor.c jddctmgr.c jd*huff.c jdinput.c
+            jdmainct.c jdmarker.c jdmaster.c jdmerge.c jdpostct.c jdsample.c jerror.c jidct*.c
+            jmemmgr.c jmemnobs.c jquant?.c jsimd_none.c jutils.c)
+endblock()
+
+# The lossless codecs alone.
+block()
+  set(LIBTIFF_VERSION 4.7.0)
+  set(LIBTIFF_RELEASE_DATE 20240911)
+  foreach(bits 8 16 32 64)
+    set(TIFF_INT${bits}_T int${bits}_t)
+    set(TIFF_UINT${bits}_T uint${bits}_t)
+  endforeach()
+  set(TIFF_SSIZE_T ptrdiff_t)
+  set(SIZEOF_SIZE_T ${CMAKE_SIZEOF_VOID_P})
+  set(HOST_BIG_ENDIAN 0)
+  set(TIFF_MAX_DIR_COUNT 1048576)
+  foreach(feature CCITT_SUPPORT LZW_SUPPORT PACKBITS_SUPPORT ZIP_SUPPORT HAVE_ASSERT_H HAVE_FCNTL_H
+                  HAVE_IEEEFP HAVE_SYS_TYPES_H HAVE_UNISTD_H)
+    set(${feature} ON)
+  endforeach()
+  set(parts aux close codec compress dir dirinfo dirread dirwrite dumpmode error fax3 fax3sm flush
+            hash_set lzw open packbits predict read strip swab tile unix warning write zip)
+  list(TRANSFORM parts REPLACE ".+" "tif_\\0.c")
+  voxtally_compiled_library(
+    tiff FOLDER tiff-${LIBTIFF_VERSION}/libtiff HEADER tiffio.h LIBRARY tiff
+    TEMPLATES tif_config.h.cmake.in tiffconf.h.cmake.in tiffvers.h.cmake.in
+    SOURCES ${parts} USES voxtally_zlib)
+endblock()

@@ -86,6 +86,14 @@ Intensities picture_intensities(const Picture& picture) {
   return {pixel_grid(picture.height, picture.width, false), {plane.begin(), plane.end()}};
 }
 
+// A TIFF may be a colour picture, or a scan of signed or real values.
+bool is_shown_as_picture(const File& file) {
+  const auto format = image_format(file.path);
+  if (format != ImageFormat::kTiff)
+    return format == ImageFormat::kPng || format == ImageFormat::kJpeg;
+  return Diagnostics().attempt([&] { read_picture(file); });
+}
+
 }  // namespace
 
 val view_case(const std::string& request) {
@@ -113,9 +121,8 @@ val read_scan(const std::string& request) {
   val answer = parsed(call(request, [&](const Fields& fields, Runtime& runtime, Json& json) {
     const Source source = open_source(fields.string("path"));
     const File& file = source.files.at(0);
-    scan = to_lower(file.path).ends_with(".png")
-               ? picture_intensities(read_picture(file))
-               : read_intensities(source, file, runtime.diagnostics);
+    scan = is_shown_as_picture(file) ? picture_intensities(read_picture(file))
+                                     : read_intensities(source, file, runtime.diagnostics);
     json["grid"] = describe_grid(scan.grid);
   }));
   answer.set("values", copied("Float32Array", scan.values.data(), scan.values.size()));

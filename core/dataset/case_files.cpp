@@ -57,12 +57,13 @@ bool is_companion_file(std::string_view path) {
 }
 
 CaseFiles index_case_files(const Source& source, const StemOf& stem_of, Diagnostics& diagnostics,
-                           const std::function<bool(const File&)>& is_part) {
+                           const std::function<bool(const File&)>& is_part, ImageUse use) {
+  const std::set<std::string> side = side_images(source, use);
   CaseFiles cases;
   std::vector<std::string> unread;
   for (const File& file : source.files) {
     const std::optional<std::string> stem = stem_of(file.path);
-    if (!stem) {
+    if (!stem || side.contains(file.path)) {
       if (!is_companion_file(file.path)) unread.push_back(file.path);
     } else if (is_part && is_part(file)) {
       cases[case_folder(file)].push_back({*stem, file});
@@ -71,6 +72,7 @@ CaseFiles index_case_files(const Source& source, const StemOf& stem_of, Diagnost
     }
   }
   if (cases.empty()) {
+    refuse_unconverted(source);
     const std::string found = unread.empty() ? "" : formatted(" Found {}.", list_some(unread));
     fail({.code = "no-cases",
           .file = source.name,
@@ -135,8 +137,15 @@ const File& only_table(const Source& source) {
 }
 
 bool has_images(const Source& source) {
-  return std::ranges::any_of(source.files,
-                             [](const File& file) { return image_stem(file.path).has_value(); });
+  // Photographs and scans beside a table are what the table is about.
+  const bool has_table = has_tables(source);
+  return std::ranges::any_of(source.files, [&](const File& file) {
+    const auto format = image_format(file.path);
+    if (!has_table) return format.has_value();
+    if (format == ImageFormat::kDicom)
+      return side_images({.files = {file}}, ImageUse::kMasks).empty();
+    return format && format != ImageFormat::kJpeg;
+  });
 }
 
 bool has_tables(const Source& source) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "dataset/reader.hpp"
+#include "io/images/formats.hpp"
 
 namespace voxtally {
 
@@ -18,7 +19,8 @@ using StemOf = std::function<std::optional<std::string>(std::string_view path)>;
 /// the nearest folder above them that is not named `segmentations` or `predictions`.
 /// Warns of files that are not read, and throws an Error on true duplicates or if there is no case.
 CaseFiles index_case_files(const Source& source, const StemOf& stem_of, Diagnostics& diagnostics,
-                           const std::function<bool(const File&)>& is_part = {});
+                           const std::function<bool(const File&)>& is_part = {},
+                           ImageUse use = ImageUse::kMasks);
 
 /// The nearest folder above the file that is not named `segmentations` or `predictions`. It may be
 /// the source's own folder.

@@ -1,11 +1,16 @@
 #include "dataset/geometry.hpp"
 
 #include "base/format.hpp"
+#include "io/images/align.hpp"
 #include "io/images/volume.hpp"
 
 namespace voxtally {
 
-Grid by_chosen_form(const Grid& grid, const TaskSpec& spec) {
+Grid by_chosen_form(Grid grid, const TaskSpec& spec) {
+  if (const std::string& axes = spec.options.word("array_axes");
+      axes != "auto" && !is_pixel_grid(grid)) {
+    grid.chosen_axes = axes == "xyz" ? ArrayAxes::kXyz : ArrayAxes::kZyx;
+  }
   const std::string& form = spec.options.word("nifti_form");
   if (form == "auto") return grid;
   return by_form(grid, form == "sform" ? Form::kSform : Form::kQform);

@@ -8,8 +8,8 @@
 
 namespace voxtally {
 
-/// The grid under the option `nifti_form`. Whatever is aligned with it follows that choice.
-Grid by_chosen_form(const Grid& grid, const TaskSpec& spec);
+/// The grid under the options `nifti_form` and `array_axes`. What is aligned with it follows them.
+Grid by_chosen_form(Grid grid, const TaskSpec& spec);
 
 /// Throws an Error where the header gives the voxels two sizes, or the file has no grid and a
 /// benchmark's entry would have to lend it one.

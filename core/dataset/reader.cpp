@@ -40,6 +40,7 @@ const TaskKind& infer_kind(const Source& reference, const Source& /*prediction*/
     best = std::max(best, fit);
   }
   if (candidates.size() == 1) return task_kind(candidates.front());
+  if (candidates.empty()) refuse_unconverted(reference);
   std::vector<std::string> names;
   for (const File& file : reference.files) names.push_back(file.path);
   fail({.code = "unknown-kind",

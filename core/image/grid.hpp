@@ -23,6 +23,9 @@ enum class Extent : std::uint8_t {
 /// The two ways in which a NIfTI header places its voxels.
 enum class Form : std::uint8_t { kSform, kQform };
 
+/// How an array's indices run along the axes of an image.
+enum class ArrayAxes : std::uint8_t { kXyz, kZyx };
+
 /// The second placement of a header that contradicts itself.
 struct Rival {
   Form form = Form::kQform;
@@ -48,6 +51,10 @@ struct Grid {
   std::optional<Rival> rival{};
   /// The form that the user chose, for this file and for those that are aligned with it.
   std::optional<Form> chosen_form{};
+  /// The file numbers its axes but does not place them. The affine gives only their order.
+  bool is_array = false;
+  /// What the user chose, for arrays that are aligned with this grid or that it belongs to.
+  std::optional<ArrayAxes> chosen_axes{};
 
   /// Whether the axes are not at right angles, as after a gantry tilt.
   [[nodiscard]] bool is_sheared() const;

@@ -54,6 +54,13 @@ OptionSpec nifti_form_option() {
           {"auto", "sform", "qform"}};
 }
 
+OptionSpec array_axes_option() {
+  return {"array_axes",
+          std::string("auto"),
+          "How an array or a TIFF stack is indexed where it meets an image with a header",
+          {"auto", "xyz", "zyx"}};
+}
+
 TaskSpec default_spec(const TaskKind& kind) {
   TaskSpec spec{.kind = kind.id};
   for (const OptionSpec& option : kind.options) {

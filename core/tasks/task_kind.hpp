@@ -46,6 +46,7 @@ struct Stratum {
 
 /// For the kinds that read volumes.
 OptionSpec nifti_form_option();
+OptionSpec array_axes_option();
 
 struct TaskKind {
   std::string id{};

@@ -1,4 +1,4 @@
-// NIfTI, NRRD, MetaImage and PNG files, as masks, confidence maps and scans.
+// Image files of every format, as masks, confidence maps, pictures and scans.
 #include "io/images/align.hpp"
 #include "io/images/images.hpp"
 #include "support/fuzzing.hpp"
@@ -9,6 +9,11 @@ namespace {
 std::string name_for(const std::string& bytes) {
   if (bytes.starts_with("NRRD")) return "image.nrrd";
   if (bytes.starts_with("Obj")) return "image.mha";
+  if (bytes.starts_with("\x93NUMPY")) return "image.npy";
+  if (bytes.starts_with("PK")) return "image.npz";
+  if (bytes.starts_with("II") || bytes.starts_with("MM")) return "image.tif";
+  if (bytes.starts_with("\xFF\xD8")) return "image.jpg";
+  if (bytes.find("DICM") == 128) return "image.dcm";
   return bytes.starts_with("\x89PNG") ? "image.png" : "image.nii";
 }
 
@@ -30,6 +35,12 @@ void read_every_way(const Source& source, const File& file, bool as_colours) {
     const ConfidenceMap map = read_confidence_map(source, file, turned, 0, diagnostics);
     require_well_formed(map.region, turned);
     require(map.peaks.size() == map.region.size(), "each run has a peak");
+  });
+  accepts([&] {
+    const Picture picture = read_picture(file);
+    require(
+        picture.samples.size() == std::size_t{picture.width} * picture.height * picture.channels,
+        "each pixel has its samples");
   });
   const Intensities scan = read_intensities(source, file, diagnostics);
   require(scan.values.size() == grid.voxel_count(), "each voxel has a value");

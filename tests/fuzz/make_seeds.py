@@ -87,6 +87,23 @@ def images():
     } | {f"{mode.lower()}.png": png(mode) for mode in ("1", "L", "P", "RGBA")}
 
 
+def arrays_and_pictures():
+    writers = {
+        "volume.npy": lambda file: np.save(file, LABELS.astype(">f2", order="F")),
+        "picture.npy": lambda file: np.save(file, LABELS[..., :3]),
+        "several.npz": lambda file: np.savez_compressed(file, image=LABELS, label=LABELS > 0),
+        "colour.jpg": lambda file: Image.fromarray(LABELS[..., :3]).save(file, "JPEG"),
+        "palette.tif": lambda file: (
+            Image.fromarray(LABELS[0]).convert("P").save(file, "TIFF", compression="tiff_lzw")
+        ),
+    }
+    seeds = {}
+    for name, write in writers.items():
+        write(buffer := io.BytesIO())
+        seeds[name] = buffer.getvalue()
+    return seeds
+
+
 def tables():
     texts = {
         "pairs": ",id,rle\n0,a,3 1 5 2 30 6\n1,b,\n",
@@ -127,7 +144,7 @@ if __name__ == "__main__":
     makers = {
         "archive": archives,
         "benchmark": benchmarks,
-        "image": images,
+        "image": lambda: images() | arrays_and_pictures(),
         "phase": phases,
         "table": tables,
     }

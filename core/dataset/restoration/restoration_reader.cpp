@@ -1,4 +1,4 @@
-// The files of a restoration task: a PNG a case, or a folder of frames a video.
+// The files of a restoration task: a picture a case, or a folder of frames a video.
 
 #include <algorithm>
 #include <set>
@@ -15,7 +15,7 @@ namespace restoration {
 namespace {
 
 std::optional<std::string> picture_stem(std::string_view path) {
-  return has_extension(path, ".png") ? image_stem(path) : std::nullopt;
+  return may_hold_picture(path) ? image_stem(path) : std::nullopt;
 }
 
 // A label map has few values, and they change only at the edges of its regions.
@@ -75,8 +75,9 @@ void settle_layout(const Source& source, ResolvedTask& task) {
 CaseIndex index_pictures(const Source& source, const ReadContext& context,
                          const CaseIndex* reference = nullptr) {
   const bool videos = context.task.options.word("case") == "folder";
-  CaseFiles cases = index_case_files(source, picture_stem, context.diagnostics,
-                                     [videos](const File&) { return videos; });
+  CaseFiles cases = index_case_files(
+      source, picture_stem, context.diagnostics, [videos](const File&) { return videos; },
+      ImageUse::kPictures);
   if (reference != nullptr && !videos) adopt_only_case(cases, source, *reference);
   CaseIndex side;
   side.set_files(source, std::move(cases));
@@ -156,8 +157,9 @@ class PictureReference : public TypedReference<CaseIndex, std::string> {
 Fit fits(const Source& reference) {
   int tries = 3;  // A video may open with black frames.
   bool found = false;
+  const std::set<std::string> side = side_images(reference, ImageUse::kMasks);
   for (const File& file : reference.files) {
-    if (!picture_stem(file.path)) continue;
+    if (!picture_stem(file.path) || side.contains(file.path)) continue;
     Diagnostics().attempt([&] { found = is_photograph(read_picture(file)); });
     if (found || --tries == 0) break;
   }

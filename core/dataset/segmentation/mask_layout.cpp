@@ -87,7 +87,7 @@ bool is_surely_part(const File& file, const std::string& stem, bool repeated,
   if (!folders.empty() && is_among(kLabelMapWords, to_lower(stem))) return true;
   const bool in_container =
       folders.size() > 1 && (folders.back() == "segmentations" || folders.back() == "predictions");
-  return in_container && !has_extension(file.path, ".png") && (repeated || !has_digit(stem));
+  return in_container && !may_hold_picture(file.path) && (repeated || !has_digit(stem));
 }
 
 /// The layout under which most of a prediction's ids are the reference's.
@@ -142,9 +142,10 @@ void keep_masks(const std::string& id, std::vector<CaseFile>& files, const TaskS
 std::string guess_layout(const Source& source, const TaskSpec& spec) {
   if (source.single_file) return kByFile;
   NameFacts seen;
+  const std::set<std::string> side = side_images(source, ImageUse::kMasks);
   for (const File& file : source.files) {
     const std::optional<std::string> stem = image_stem(file.path);
-    if (!stem) continue;
+    if (!stem || side.contains(file.path)) continue;
     const bool repeated = !seen.stems.insert(*stem).second;
     if (is_surely_part(file, *stem, repeated, spec)) return kByFolder;
     if (!folders_of(file.path).empty() && stem->starts_with(case_folder(file))) {
@@ -155,7 +156,7 @@ std::string guess_layout(const Source& source, const TaskSpec& spec) {
     seen.repeats |= repeated;
     seen.all_in_folders &= !folders_of(file.path).empty();
     seen.all_numbered &= has_digit(*stem);
-    seen.all_png &= has_extension(file.path, ".png");
+    seen.all_png &= may_hold_picture(file.path);
   }
   if (!seen.with_scans.empty() && seen.with_scans == seen.with_label_maps) return kByFolder;
   if (seen.organs.size() > 1) return kByFolder;

@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/format.hpp"
+#include "io/images/array_axes.hpp"
 #include "io/images/mismatch.hpp"
 #include "io/images/volume.hpp"
 
@@ -143,6 +144,7 @@ std::optional<Alignment> fit_by_either_form(Grid grid, const Grid& onto,
 
 Alignment alignment(const Grid& grid, const Grid& onto, const std::string& file_name) {
   if (grid == onto) return {};
+  if (grid.is_array || onto.is_array) return array_alignment(grid, onto, file_name);
   const auto found = is_pixel_grid(grid) != is_pixel_grid(onto)
                          ? fit_with_picture(grid, onto)
                          : fit_by_either_form(grid, onto, file_name);

@@ -8,44 +8,46 @@
 #include "io/files/limits.hpp"
 #include "io/files/paths.hpp"
 #include "io/images/align.hpp"
+#include "io/images/array_axes.hpp"
+#include "io/images/dicom/segmentation.hpp"
 #include "io/images/mask_builder.hpp"
+#include "io/images/numpy.hpp"
 #include "io/images/png.hpp"
+#include "io/images/raster.hpp"
 #include "io/images/slicer.hpp"
 #include "io/images/stretches.hpp"
 
 namespace voxtally {
 namespace {
 
-enum class Format : std::uint8_t { kNifti, kNrrd, kMetaImage, kPng };
-
-struct Extension {
-  std::string_view ending;
-  Format format;
-};
-
-constexpr Extension kExtensions[] = {{".nii.gz", Format::kNifti},  {".nii", Format::kNifti},
-                                     {".hdr.gz", Format::kNifti},  {".hdr", Format::kNifti},
-                                     {".seg.nrrd", Format::kNrrd}, {".nrrd", Format::kNrrd},
-                                     {".nhdr", Format::kNrrd},     {".mha", Format::kMetaImage},
-                                     {".mhd", Format::kMetaImage}, {".png", Format::kPng}};
-
-const Extension* extension_of(std::string_view path) {
-  const auto* const found = std::ranges::find_if(
-      kExtensions, [&](const Extension& known) { return has_extension(path, known.ending); });
-  return found == std::end(kExtensions) ? nullptr : found;
+ImageFormat format_of(const File& file) {
+  const auto format = image_format(file.path);
+  if (!format) {
+    fail_unsupported(file.name, "Its extension is not that of an image that can be read.",
+                     "Save it as .nii.gz, .nii, .nrrd, .mha or .png.");
+  }
+  if (format != ImageFormat::kJpeg) return *format;
+  // Data sets hold PNGs that are named .jpg, and other programs go by the content.
+  std::array<std::uint8_t, 1> first{};
+  file.open()->read(0, first);
+  return first[0] == 0x89 ? ImageFormat::kPng : ImageFormat::kJpeg;
 }
 
-Format format_of(const File& file) {
-  if (const Extension* const extension = extension_of(file.path)) return extension->format;
-  fail_unsupported(file.name, "Its extension is not that of an image that can be read.",
-                   "Save it as .nii.gz, .nii, .nrrd, .mha or .png.");
+bool is_raster(ImageFormat format) {
+  return format == ImageFormat::kTiff || format == ImageFormat::kJpeg;
+}
+
+Raster open_raster(const File& file, ImageUse use = ImageUse::kMasks) {
+  return image_format(file.path) == ImageFormat::kJpeg ? open_jpeg(file)
+                                                       : open_tiff(file, use == ImageUse::kMasks);
 }
 
 Volume read_header(const Source& source, const File& file, Diagnostics& diagnostics) {
-  const Format format = format_of(file);
-  Volume volume = format == Format::kNifti  ? read_nifti_header(source, file, diagnostics)
-                  : format == Format::kNrrd ? read_nrrd_header(source, file)
-                                            : read_metaimage_header(source, file);
+  const ImageFormat format = format_of(file);
+  if (format == ImageFormat::kNumpy) return read_numpy_header(file, diagnostics);
+  Volume volume = format == ImageFormat::kNifti  ? read_nifti_header(source, file, diagnostics)
+                  : format == ImageFormat::kNrrd ? read_nrrd_header(source, file)
+                                                 : read_metaimage_header(source, file);
   check_geometry(volume.grid, file.name, diagnostics);
   if (volume.encoding == Encoding::kText) volume.type = {NumberKind::kFloat, sizeof(double)};
   return volume;
@@ -80,7 +82,14 @@ void read_values(const Source& source, const File& file, Diagnostics& diagnostic
       visit(std::exchange(done, end), end, type.value(stored));
     }
   };
-  if (format_of(file) != Format::kPng) {
+  const ImageFormat format = format_of(file);
+  if (format == ImageFormat::kDicom)
+    return visit_labels(dicom::read_segments(file), file.name, visit);
+  if (is_raster(format)) {
+    const Raster raster = open_raster(file);
+    return read_stretches(raster, [&](auto stretches) { visit_all(raster.type, stretches); });
+  }
+  if (format != ImageFormat::kPng) {
     const Volume volume = read_header(source, file, diagnostics);
     if (volume.segmentation) {
       visit_labels(read_segmentation(volume, diagnostics), file.name, visit);
@@ -142,15 +151,8 @@ ConfidenceMap read_turned_map(const Source& source, const File& file, const Grid
 
 }  // namespace
 
-std::optional<std::string> image_stem(std::string_view path) {
-  const std::string_view name = base_name(path);
-  const Extension* const extension = extension_of(name);
-  if (extension == nullptr) return std::nullopt;
-  return std::string(name.substr(0, name.size() - extension->ending.size()));
-}
-
 const File* detached_data(const Source& source, const File& file) {
-  if (!image_stem(file.path) || has_extension(file.path, {".nii", ".nii.gz", ".png"})) {
+  if (!has_extension(file.path, {".hdr", ".hdr.gz", ".nrrd", ".nhdr", ".mha", ".mhd"})) {
     return nullptr;
   }
   // What is wrong with a header is reported when the image is read.
@@ -161,23 +163,39 @@ const File* detached_data(const Source& source, const File& file) {
 }
 
 Grid read_grid(const Source& source, const File& file, Diagnostics& diagnostics) {
-  if (format_of(file) == Format::kPng) return read_png_grid(file);
+  const ImageFormat format = format_of(file);
+  if (format == ImageFormat::kPng) return read_png_grid(file);
+  if (format == ImageFormat::kDicom) return dicom::read_outline(file).grid;
+  if (is_raster(format)) return open_raster(file).grid;
   const Volume volume = read_header(source, file, diagnostics);
   return volume.segmentation ? segmentation_grid(volume, diagnostics) : volume.grid;
 }
 
 SegmentNames read_segment_names(const Source& source, const File& file) {
-  if (format_of(file) != Format::kNrrd) return {};
+  if (image_format(file.path) == ImageFormat::kDicom) return dicom::read_outline(file).names;
+  if (image_format(file.path) != ImageFormat::kNrrd) return {};
   return read_nrrd_header(source, file).segmentation.value_or(Segmentation{}).names;
 }
 
 Mask read_mask(const Source& source, const File& file, Diagnostics& diagnostics, bool as_colours) {
-  if (format_of(file) == Format::kPng) return read_png_mask(file, as_colours);
+  const ImageFormat format = format_of(file);
+  if (format == ImageFormat::kPng) return read_png_mask(file, as_colours);
+  if (format == ImageFormat::kDicom) return dicom::read_segments(file);
+  if (is_raster(format)) return raster_mask(open_raster(file), as_colours);
   const Volume volume = read_header(source, file, diagnostics);
   if (volume.segmentation) return read_segmentation(volume, diagnostics);
   MaskBuilder builder(volume.grid, volume.type, file.name);
   read_stretches(volume, diagnostics, [&](auto stretches) { builder.add(stretches); });
-  return std::move(builder).finish();
+  Mask mask = std::move(builder).finish();
+  refuse_one_hot(mask, file.name);
+  return mask;
+}
+
+Picture read_picture(const File& file) {
+  const ImageFormat format = format_of(file);
+  if (format == ImageFormat::kNumpy) return read_numpy_picture(file);
+  if (is_raster(format)) return raster_picture(open_raster(file, ImageUse::kPictures));
+  return read_png_picture(file);
 }
 
 bool is_candidate(double value, double threshold, const std::string& name) {
@@ -199,6 +217,10 @@ void add_candidate(ConfidenceMap& map, Run run, double value, const std::string&
 
 ConfidenceMap read_confidence_map(const Source& source, const File& file, const Grid& onto,
                                   double threshold, Diagnostics& diagnostics) {
+  if (format_of(file) == ImageFormat::kJpeg) {
+    fail_unsupported(file.name, "It is a JPEG, whose compression adds specks around each lesion.",
+                     "Save the original map as PNG, TIFF or NIfTI.");
+  }
   const Grid grid = read_grid(source, file, diagnostics);
   if (grid.extent == Extent::kEmpty) return {.grid = onto};
   const Alignment found = alignment(grid, onto, file.name);

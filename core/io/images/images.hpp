@@ -1,4 +1,4 @@
-// Reading NIfTI, NRRD, MetaImage and PNG files as masks, confidence maps and pictures.
+// Reading image files of every format as masks, confidence maps and pictures.
 // Every function throws an Error on a file that it cannot read whole. `source` holds the file and,
 // for a detached header, its data file. Warnings go to `diagnostics`.
 #pragma once
@@ -12,11 +12,9 @@
 #include "image/mask.hpp"
 #include "image/picture.hpp"
 #include "io/files/source.hpp"
+#include "io/images/formats.hpp"
 
 namespace voxtally {
-
-/// The file's name without folders and image extensions, or nothing if it is not an image's.
-std::optional<std::string> image_stem(std::string_view path);
 
 /// The file that holds the voxels of a detached header (.hdr, .nhdr, .mhd), or null. It is part of
 /// the input as much as the header is.
@@ -30,6 +28,7 @@ SegmentNames read_segment_names(const Source& source, const File& file);
 
 /// Grey and palette PNGs give their values or indices as labels. Colour PNGs give 0xRRGGBB, unless
 /// every pixel is grey. With `as_colours`, all PNGs give 0xRRGGBB, palettes through their colours.
+/// The same holds for TIFFs.
 Mask read_mask(const Source& source, const File& file, Diagnostics& diagnostics,
                bool as_colours = false);
 
@@ -41,7 +40,7 @@ ConfidenceMap read_confidence_map(const Source& source, const File& file, const 
 bool is_candidate(double value, double threshold, const std::string& name);
 void add_candidate(ConfidenceMap& map, Run run, double value, const std::string& name);
 
-/// A PNG without its alpha channel.
+/// A PNG, JPEG, TIFF or array, without its alpha channel.
 Picture read_picture(const File& file);
 
 struct Intensities {

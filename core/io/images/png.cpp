@@ -9,7 +9,6 @@
 #include "io/files/byte_stream.hpp"
 #include "io/files/limits.hpp"
 #include "io/images/align.hpp"
-#include "io/images/images.hpp"
 #include "io/images/mask_builder.hpp"
 
 namespace voxtally {
@@ -43,11 +42,11 @@ void drop_ancillary_chunks(std::string& png, const std::string& file_name) {
 class Png {
  public:
   explicit Png(const File& file) : file_name_(file.name) {
-    enforce(kPngLimit, file.size, file_name_);
-    bytes_ = read_whole(file, kPngLimit.most);
+    enforce(kPictureFileLimit, file.size, file_name_);
+    bytes_ = read_whole(file, kPictureFileLimit.most);
     if (bytes_.starts_with("\xFF\xD8\xFF")) {
       fail_unsupported(file_name_, "The file is a JPEG, whose compression changes the values.",
-                       "Save the original as PNG.");
+                       "Save the original as PNG, or name this file .jpg.");
     }
     if (!bytes_.starts_with("\x89PNG")) fail_header(file_name_, "The file is not a PNG.");
     drop_ancillary_chunks(bytes_, file_name_);
@@ -194,7 +193,7 @@ Mask read_png_mask(const File& file, bool as_colours) {
   return mask_of<std::uint32_t>(colours, png.grid(), file.name);
 }
 
-Picture read_picture(const File& file) {
+Picture read_png_picture(const File& file) {
   Png png(file);
   Picture picture{.width = png.grid().shape[0],
                   .height = png.grid().shape[1],

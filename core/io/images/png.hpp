@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "image/mask.hpp"
+#include "image/picture.hpp"
 #include "io/files/source.hpp"
 
 namespace voxtally {
@@ -14,6 +15,8 @@ Grid read_png_grid(const File& file);
 
 /// See `read_mask`.
 Mask read_png_mask(const File& file, bool as_colours);
+
+Picture read_png_picture(const File& file);
 
 struct UncompressedPng {
   std::unique_ptr<char[]> bytes;

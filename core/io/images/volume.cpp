@@ -18,6 +18,16 @@ double dot(const Affine& affine, int left, int right) {
          affine[2][left] * affine[2][right];
 }
 
+// IEEE 754's binary16.
+double half_value(std::uint64_t bits) {
+  const int exponent = static_cast<int>(bits >> 10 & 31);
+  const auto fraction = static_cast<double>(bits & 1023);
+  const double size = exponent == 31  ? (fraction == 0 ? HUGE_VAL : std::nan(""))
+                      : exponent == 0 ? std::ldexp(fraction, -24)
+                                      : std::ldexp(1024 + fraction, exponent - 25);
+  return (bits & 0x8000) != 0 ? -size : size;
+}
+
 double unscaled_value(const VoxelType& type, std::uint64_t stored) {
   const unsigned spare_bits = 64 - 8 * type.width;
   if (type.big_endian) stored = load<std::uint64_t>(&stored, true) >> spare_bits;
@@ -25,6 +35,7 @@ double unscaled_value(const VoxelType& type, std::uint64_t stored) {
   if (type.kind == NumberKind::kSigned) {
     return static_cast<double>(static_cast<std::int64_t>(stored << spare_bits) >> spare_bits);
   }
+  if (type.width == 2) return half_value(stored);
   return type.width == 4 ? load<float>(&stored) : load<double>(&stored);
 }
 
@@ -127,6 +138,18 @@ const File& find_data_file(const Source& source, const File& header, std::string
         .message = formatted("This is only a header, and its data file {} is not among the input.",
                              excerpt(name)),
         .remedy = "Give the folder that holds both, or save the image as one file."});
+}
+
+void require_picture_type(const VoxelType& type, const std::string& file_name) {
+  if (type.kind == NumberKind::kUnsigned && type.width <= 2) return;
+  fail_unsupported(file_name,
+                   "Its samples are floats, signed or wide, so no value is known to be white.",
+                   "Scale the picture to unsigned integers of 8 or 16 bits.");
+}
+
+void fail_stack(const std::string& file_name) {
+  fail_unsupported(file_name, "It is a stack, but one picture is expected.",
+                   "Save each frame as its own file, in a folder for the video.");
 }
 
 void fail_header(const std::string& file_name, std::string message) {

@@ -55,6 +55,8 @@ struct Volume {
   VoxelType type{};
   /// The file that holds the voxels.
   const File* data = nullptr;
+  /// Keeps `data` alive where no source holds it, as for an entry of an .npz.
+  std::shared_ptr<const File> own_data{};
   Encoding encoding = Encoding::kRaw;
   /// Where the encoded bytes begin in that file.
   std::uint64_t offset = 0;
@@ -88,6 +90,10 @@ void check_geometry(const Grid& grid, const std::string& file_name, Diagnostics&
 /// The file that `header` names as its data, which must lie in its folder or below.
 const File& find_data_file(const Source& source, const File& header, std::string_view name);
 
+/// Throws an Error unless a picture can have such samples.
+void require_picture_type(const VoxelType& type, const std::string& file_name);
+
+[[noreturn]] void fail_stack(const std::string& file_name);
 [[noreturn]] void fail_header(const std::string& file_name, std::string message);
 [[noreturn]] void fail_unsupported(const std::string& file_name, std::string message,
                                    std::string remedy);

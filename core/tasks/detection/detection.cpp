@@ -99,7 +99,8 @@ std::vector<OptionSpec> options() {
           {.name = "region_names",
            .default_value = std::string(),
            .description = "The labels of the region maps, as in 1=head, 2=body, 3=tail"},
-          nifti_form_option()};
+          nifti_form_option(),
+          array_axes_option()};
 }
 
 }  // namespace

@@ -47,6 +47,7 @@ std::vector<OptionSpec> segmentation_options() {
        "Whether named segments are matched by name or by number",
        {"auto", "name", "number"}},
       nifti_form_option(),
+      array_axes_option(),
   };
 }
 

@@ -1,7 +1,7 @@
 // Finding the scan of a case among a person's files.
 import type { MountedFile } from "../../../engine/protocol";
 
-const IMAGE = /\.(nii|nii\.gz|nrrd|nhdr|mha|mhd|png)$/i;
+const IMAGE = /\.(nii|nii\.gz|nrrd|nhdr|mha|mhd|png|jpe?g|tiff?|np[yz])$/i;
 
 /** The file is named for the case, with or without nnU-Net's channel, or lies in its folder. */
 export function namesCase(path: string, caseId: string): boolean {
