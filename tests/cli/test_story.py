@@ -72,7 +72,7 @@ class Story:
         header, first, *rest = (private / "metadata.csv").read_text().splitlines()
         marked = f"{first.split(',')[0]},{MARKER}-patient,{MARKER}-site"
         write(private / "metadata.csv", "\n".join([header, marked, *rest]))
-        write(private / f"reference/{MARKER}.dcm", MARKER)
+        write(private / f"reference/{MARKER}.stl", MARKER)
 
     def release(self, name):
         voxtally("release", self.repository, name)
