@@ -158,7 +158,7 @@ def auc_trial(binary: Path, folder: Path, cohort: Cohort) -> Outcomes:
 
 
 def holds(score: dict[str, Any], truth: float) -> bool:
-    """An interval that is withheld counts as a miss: all of these studies should get one."""
+    """An interval that is withheld counts as a miss, since all these studies should get one."""
     return score["low"] is not None and score["low"] <= truth <= score["high"]
 
 

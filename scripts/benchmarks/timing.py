@@ -34,7 +34,7 @@ ONE_THREAD = dict.fromkeys(
     "1",
 )
 
-# By "case,class,metric", or by "metric", "metric,low" and "metric,high" for the aggregate.
+# By "case,class,metric", or by "metric" for the aggregate.
 type Values = dict[str, float]
 type Command = Sequence[str | Path]
 
@@ -169,8 +169,6 @@ def read_values(cases: Path, summary: Path | None = None) -> Values:
         if row["value"]
     }
     for row in csv.DictReader(summary.read_text().splitlines() if summary else []):
-        if row["subgroup"] == row["class"] == "all":
-            for column, suffix in (("value", ""), ("low", ",low"), ("high", ",high")):
-                if row[column]:
-                    values[row["metric"] + suffix] = float(row[column])
+        if row["subgroup"] == row["class"] == "all" and row["value"]:
+            values[row["metric"]] = float(row["value"])
     return values

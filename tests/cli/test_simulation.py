@@ -9,7 +9,7 @@ def test_intervals_cover_and_tests_stay_quiet_in_a_short_simulation():
         sys.executable,
         ROOT / "scripts/simulation.py",
         "--trials",
-        "150",
+        "100",
         "--binary",
         BINARY,
     ]

@@ -146,7 +146,8 @@ test("two models are compared by their paired difference", async ({ page }) => {
   await expect(page.getByText("Best and Twin cannot be told apart")).toBeVisible();
   await page.getByLabel("First model").selectOption("Poor");
   await expect(page.getByText("Best is better than Poor")).toBeVisible();
-  await expect(exhibit(page, "Paired tests")).toContainText(/−0\.300 \(−0\.30\d to −0\.29\d\)/);
+  // The two move together, so their arms subtract: 0.6 × 2/22 − 0.010, and (0.9 − 0.4) × 2/22.
+  await expect(exhibit(page, "Paired tests")).toContainText(/−0\.300 \(−0\.34\d to −0\.25\d\)/);
 });
 
 test("models that lack cases show their coverage and what it changes", async ({ page }) => {

@@ -152,7 +152,7 @@ test("a link to another page keeps the selection, and drops the page's own state
 
 test("a pair is read from the first model's row", () => {
   const ranking = {
-    models: [{ id: "a" }, { id: "b" }, { id: "c" }],
+    models: ["a", "b", "c"].map((id) => ({ id, score: {} })),
     pairs: {
       difference: [null, 1, 3, -1, null, 2, -3, -2, null],
       low: [null, 0, 2, -2, null, 1.5, -4, -2.5, null],
