@@ -8,7 +8,7 @@ voxtally_layer(stats OPTIMISE -O2 ABOVE metrics)
 voxtally_layer(io OPTIMISE -O2 ABOVE image
                USES eigen jpeg json libdeflate minizip spng tiff utf8proc xsimd zlib)
 voxtally_layer(tasks OPTIMISE -O2 ABOVE measure stats)
-voxtally_layer(dataset OPTIMISE -O2 ABOVE io tasks)
+voxtally_layer(dataset OPTIMISE -O2 ABOVE io tasks USES json)
 voxtally_layer(evaluation OPTIMISE -O1 ABOVE dataset USES json)
 voxtally_layer(report OPTIMISE -O1 ABOVE evaluation USES json)
 voxtally_layer(hosting OPTIMISE -O1 ABOVE report USES json)

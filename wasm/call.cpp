@@ -107,7 +107,8 @@ CompareOptions compare_options(const Fields& request) {
                          .metadata = request.string("metadata"),
                          .patient = request.string("patient"),
                          .by = request.strings("by"),
-                         .dataset = request.string("dataset")};
+                         .dataset = request.string("dataset"),
+                         .classes = request.strings("classes")};
   options.missing = request.string("missing", options.missing);
   options.bootstrap = score_options(request).bootstrap.value_or(options.bootstrap);
   const Fields typed = request.object("options");

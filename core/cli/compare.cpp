@@ -73,6 +73,8 @@ Command compare_command() {
                     {"--shape", "HxW", "The height and width of RLE masks", &flags->shape},
                     {"--set", "NAME=VALUE", "Any option that `voxtally describe` lists; may repeat",
                      &flags->settings},
+                    {"--class", "NAME=LABELS", "A class, as liver=1 or kidney=2,3; may repeat",
+                     &options.classes},
                     {"--metrics", "ID,ID", "Only these metrics", &flags->metrics},
                     {"--missing", "POLICY", "What a case with no prediction gets", &options.missing,
                      false, missing_policy_names()},

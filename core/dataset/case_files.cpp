@@ -4,6 +4,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "dataset/pairing.hpp"
 #include "io/files/paths.hpp"
 #include "io/images/images.hpp"
 #include "io/tables/csv.hpp"
@@ -19,6 +20,12 @@ std::optional<std::string> nearest_named_folder(std::string_view path) {
   });
   if (found == folders.rend()) return std::nullopt;
   return std::string(*found);
+}
+
+bool is_one_named_case(const CaseFiles& cases, const Source& source) {
+  if (cases.size() != 1 || cases.begin()->second.empty()) return false;
+  const CaseFile& first = cases.begin()->second.front();
+  return source.single_file || (!first.part.empty() && !nearest_named_folder(first.file.path));
 }
 
 void report_duplicates(const CaseFiles& cases) {
@@ -90,14 +97,21 @@ CaseFiles index_case_files(const Source& source, const StemOf& stem_of, Diagnost
   return cases;
 }
 
-void adopt_only_case(CaseFiles& prediction, const Source& source, const CaseIndex& reference) {
-  if (prediction.size() != 1 || reference.case_ids.size() != 1) return;
-  const CaseFile& first = prediction.begin()->second.front();
-  const bool own_folder = !first.part.empty() && !nearest_named_folder(first.file.path);
-  if (!source.single_file && !own_folder) return;
-  auto only = prediction.extract(prediction.begin());
-  only.key() = reference.case_ids.front();
-  prediction.insert(std::move(only));
+void adopt_case_ids(CaseFiles& prediction, const Source& source, const CaseIndex& reference,
+                    Diagnostics& diagnostics) {
+  std::vector<std::string> ids;
+  for (const auto& [id, files] : prediction) ids.push_back(id);
+  Pairing pairing;
+  if (reference.case_ids.size() == 1 && is_one_named_case(prediction, source)) {
+    pairing.wanted_of[ids.front()] = reference.case_ids.front();
+  } else {
+    pairing = pair_cases(reference.case_ids, ids, source.name, diagnostics);
+  }
+  for (const auto& [found, wanted] : pairing.wanted_of) {
+    auto moved = prediction.extract(found);
+    moved.key() = wanted;
+    prediction.insert(std::move(moved));
+  }
 }
 
 void CaseIndex::set_table(const File& table) {

@@ -26,9 +26,10 @@ CaseFiles index_case_files(const Source& source, const StemOf& stem_of, Diagnost
 /// the source's own folder.
 std::string case_folder(const File& file);
 
-/// Where the user named one file, or one case's folder, as the prediction and there is one
-/// reference case, they are the same case whatever their names.
-void adopt_only_case(CaseFiles& prediction, const Source& source, const CaseIndex& reference);
+/// Gives a prediction's cases the ids of the reference's that they pair with. Where the user named
+/// one file, or one case's folder, and there is one reference case, they pair whatever their names.
+void adopt_case_ids(CaseFiles& prediction, const Source& source, const CaseIndex& reference,
+                    Diagnostics& diagnostics);
 
 /// The source's only table. Throws an Error where it has none or several.
 const File& only_table(const Source& source);

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/format.hpp"
 #include "dataset/find_case.hpp"
 
 namespace voxtally {
@@ -83,7 +84,10 @@ CaseRow score_or_penalise(const ReferenceCase& reference, const CaseIndex& predi
   try {
     return reference.score(prediction);
   } catch (const Error& error) {
-    const bool tolerated = policy == MissingPolicy::kWorst;
+    // A file that the user can still say how to read is no failure of the model.
+    const bool has_choices =
+        !context.spec.of_benchmark && !error.problems().front().choices.empty();
+    const bool tolerated = policy == MissingPolicy::kWorst && !has_choices;
     record(error, case_id, tolerated ? Severity::kWarning : Severity::kError, context.diagnostics);
     return tolerated ? penalised("unreadable_as_worst") : CaseRow{};
   }
@@ -103,6 +107,25 @@ CaseRows score_case(const Reference& reference, std::span<const CaseIndex* const
   return rows;
 }
 
+/// Cases that raise one question are refused once, in the words of the first.
+void add_once_each(const Diagnostics& of_cases, Diagnostics& diagnostics) {
+  std::map<std::pair<std::string, std::vector<Choice>>, std::vector<Problem>> questions;
+  for (Problem& problem : of_cases.problems()) {
+    if (problem.choices.empty() || problem.severity != Severity::kError) {
+      diagnostics.add(std::move(problem));
+    } else {
+      questions[{problem.code, problem.choices}].push_back(problem);
+    }
+  }
+  for (auto& [question, alike] : questions) {
+    if (alike.size() > 1) {
+      alike.front().message +=
+          formatted(" The same question arises for {}.", counted(alike.size() - 1, "more file"));
+    }
+    diagnostics.add(std::move(alike.front()));
+  }
+}
+
 }  // namespace
 
 std::vector<CaseTable> evaluate(const Reference& reference,
@@ -117,6 +140,8 @@ std::vector<CaseTable> evaluate(const Reference& reference,
     case_ids.push_back(&reference.case_ids[at]);
   }
 
+  Diagnostics of_cases;
+  const TaskContext scoring{context.spec, context.pool, of_cases};
   OrderedTables ordered(reference.task.scored_classes, predictions.size(), case_ids, case_done);
   const std::size_t batch_size =
       std::clamp<std::size_t>(case_ids.size() / kLeastBatches, 1, kMostCasesInBatch);
@@ -124,12 +149,19 @@ std::vector<CaseTable> evaluate(const Reference& reference,
     const std::size_t first = index * batch_size;
     std::vector<CaseRows> batch;
     for (std::size_t at = first; at < std::min(first + batch_size, case_ids.size()); ++at) {
-      batch.push_back(score_case(reference, predictions, *case_ids[at], context));
+      batch.push_back(score_case(reference, predictions, *case_ids[at], scoring));
     }
     ordered.add(first, std::move(batch));
   });
 
+  add_once_each(of_cases, context.diagnostics);
+
   std::vector<CaseTable> tables = ordered.finish();
+  if (shard.count == 1 && !context.diagnostics.has_errors()) {
+    for (std::size_t index = 0; index < tables.size(); ++index) {
+      context.diagnostics.attempt([&] { reference.conclude(*predictions[index], tables[index]); });
+    }
+  }
   if (context.hints && !context.diagnostics.has_errors()) {
     for (std::size_t index = 0; index < tables.size(); ++index) {
       reference.diagnose(*predictions[index], tables[index]);

@@ -24,6 +24,7 @@ using CaseDone = std::function<void(const std::string& case_id)>;
 
 /// One table a prediction. Each reference case is decoded once. Problems go to the context's
 /// diagnostics, and the tables are not to be used if there are errors among them.
+/// Tables of shards need `Reference::conclude` once they are merged.
 std::vector<CaseTable> evaluate(const Reference& reference,
                                 std::span<const CaseIndex* const> predictions,
                                 const TaskContext& context, Shard shard = {},

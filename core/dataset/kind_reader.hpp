@@ -55,6 +55,9 @@ class TypedReference : public Reference {
   };
 };
 
+/// One row an id, in ascending order.
+CaseTable table_of_rows(std::span<const std::string> case_ids, std::span<const CaseRow> rows);
+
 /// Calls `read` for each index below `count`, and records every Error that it throws.
 void attempt_each(ThreadPool& pool, std::size_t count, Diagnostics& problems,
                   const std::function<void(std::size_t)>& read);

@@ -41,6 +41,13 @@ const TaskKind& infer_kind(const Source& reference, const Source& /*prediction*/
   }
   if (candidates.size() == 1) return task_kind(candidates.front());
   if (candidates.empty()) refuse_unconverted(reference);
+  if (candidates == std::vector<std::string>{"segmentation", "restoration"}) {
+    fail({.code = "unknown-kind",
+          .file = reference.name,
+          .message = "The references may be masks with soft edges, or pictures to restore.",
+          .choices = {{"they are masks", {{"--kind", "segmentation"}, {"threshold", "0.5"}}},
+                      {"they are pictures", {{"--kind", "restoration"}}}}});
+  }
   std::vector<std::string> names;
   for (const File& file : reference.files) names.push_back(file.path);
   fail({.code = "unknown-kind",
@@ -56,8 +63,13 @@ std::unique_ptr<Reference> open_reference(const Source& source, const TaskContex
   return reader_of(context.spec).open(source, ReadContext(context));
 }
 
-std::vector<std::string> check_prediction(const Source& source, const TaskContext& context) {
-  return reader_of(context.spec).check(source, ReadContext(context));
+std::vector<std::string> check_prediction(const Source& source, const TaskContext& context,
+                                          std::span<const std::string> expected) {
+  CaseIndex listed;
+  listed.case_ids.assign(expected.begin(), expected.end());
+  ReadContext reading(context);
+  reading.listed = &listed;
+  return reader_of(context.spec).check(source, reading);
 }
 
 std::string example_layout(const TaskSpec& spec, std::span<const std::string> case_ids) {
@@ -65,6 +77,12 @@ std::string example_layout(const TaskSpec& spec, std::span<const std::string> ca
 }
 
 bool tables_are_cases(const TaskSpec& spec) { return reader_of(spec).tables_are_cases; }
+
+CaseTable table_of_rows(std::span<const std::string> case_ids, std::span<const CaseRow> rows) {
+  CaseTableBuilder builder;
+  for (std::size_t row = 0; row < rows.size(); ++row) builder.append(case_ids[row], rows[row]);
+  return std::move(builder).finish();
+}
 
 void attempt_each(ThreadPool& pool, std::size_t count, Diagnostics& problems,
                   const std::function<void(std::size_t)>& read) {

@@ -28,6 +28,8 @@ struct TaskContext {
   bool hints = false;
 };
 
+struct CaseIndex;
+
 /// The same within this layer, where the references settle what the task left open.
 struct ReadContext {
   explicit ReadContext(const TaskContext& given)
@@ -38,6 +40,8 @@ struct ReadContext {
   Diagnostics& diagnostics;
   /// Not a copy, since hosting turns hints off once the references are open.
   const bool& hints;
+  /// Where a prediction is checked without references: the cases that it should have, if known.
+  const CaseIndex* listed = nullptr;
 };
 
 /// Ends the key of the file that holds a detached header's voxels.
@@ -99,6 +103,9 @@ struct Reference : CaseIndex, ReadContext {
   /// Indexes one run's files. Throws an Error with all that is wrong short of decoding cases.
   [[nodiscard]] virtual std::unique_ptr<CaseIndex> open_prediction(const Source& source) const = 0;
   [[nodiscard]] virtual std::unique_ptr<ReferenceCase> load(const std::string& case_id) const = 0;
+  /// Decides what only a whole run shows, such as a label that no reference has, and completes its
+  /// table. Throws an Error where the reading is in doubt. A second call changes nothing.
+  virtual void conclude(const CaseIndex& /*prediction*/, CaseTable& /*table*/) const {}
   /// Adds hints that need a whole run, such as swapped columns. Called only where hints are on.
   virtual void diagnose(const CaseIndex& /*prediction*/, const CaseTable& /*table*/) const {}
 
@@ -114,8 +121,10 @@ const TaskKind& infer_kind(const Source& reference, const Source& prediction);
 std::unique_ptr<Reference> open_reference(const Source& source, const TaskContext& context);
 
 /// Validates one run with no labels at hand and returns the ids that it holds, ascending.
-/// Problems go to the context's diagnostics.
-std::vector<std::string> check_prediction(const Source& source, const TaskContext& context);
+/// They are paired with the `expected` ones as in scoring. Problems go to the context's
+/// diagnostics.
+std::vector<std::string> check_prediction(const Source& source, const TaskContext& context,
+                                          std::span<const std::string> expected = {});
 
 /// An example of the files that a participant sends for these cases, as text.
 std::string example_layout(const TaskSpec& spec, std::span<const std::string> case_ids);

@@ -1,6 +1,7 @@
 #include "evaluation/array_comparison.hpp"
 
 #include "dataset/case_files.hpp"
+#include "evaluation/conventions.hpp"
 #include "evaluation/metadata.hpp"
 
 namespace voxtally {
@@ -13,11 +14,8 @@ ArrayComparison::ArrayComparison(const CompareOptions& options, const Runtime& r
 }
 
 void ArrayComparison::merge(const ArrayComparison& other) {
-  const auto rules = [](const TaskSpec& spec) {
-    return std::tie(spec.kind, spec.metrics, spec.options.values);
-  };
-  if (rules(context.spec) != rules(other.context.spec)) {
-    fail_option("The two differ in their kind, metrics or options.",
+  if (task_sha256(context.spec) != task_sha256(other.context.spec)) {
+    fail_option("The two differ in their kind, classes, metrics or options.",
                 "Make both from the same options.");
   }
   cases.merge(other.cases);

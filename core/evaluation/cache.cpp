@@ -139,6 +139,9 @@ void score_runs(const OpenTask& task, const Evaluation& evaluation, std::span<Ru
                                ? std::move(work.pieces.front())
                                : merge_tables(work.pieces, task.reference->task.scored_classes);
     work.pieces.clear();
+    Diagnostics doubts;
+    doubts.attempt([&] { task.reference->conclude(*work.job->prediction, work.job->run->table); });
+    work.job->problems = doubts.problems();
   }
 }
 

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "dataset/coverage.hpp"
+#include "dataset/pairing.hpp"
 #include "evaluation/patients.hpp"
 #include "io/images/images.hpp"
 #include "io/tables/utf8.hpp"
@@ -27,6 +28,7 @@ struct Metadata : CsvTable {
   /// The column of case ids.
   std::size_t id = 0;
   CaseRowLists rows;
+  Pairing pairing;
 };
 
 CaseRowLists rows_of_cases(const Metadata& table, std::span<const std::string> case_ids,
@@ -41,7 +43,8 @@ CaseRowLists rows_of_cases(const Metadata& table, std::span<const std::string> c
   CaseRowLists rows(case_ids.size());
   for (std::size_t row = 0; row < table.row_count(); ++row) {
     const std::string_view id = table.cell(row, table.id);
-    auto found = case_by_id.find(id);
+    const auto paired = table.pairing.wanted_of.find(id);
+    auto found = case_by_id.find(paired == table.pairing.wanted_of.end() ? id : paired->second);
     // Metadata often lists file names.
     if (found == case_by_id.end()) found = case_by_id.find(image_stem(id).value_or(""));
     if (found != case_by_id.end()) rows[found->second].push_back(row);
@@ -51,6 +54,7 @@ CaseRowLists rows_of_cases(const Metadata& table, std::span<const std::string> c
 
 Metadata join_on_best_column(const File& file, const CaseSources& sources) {
   Metadata table(file);
+  if (sources.frames.empty()) table.pairing = pair_with_table(sources.case_ids, table);
   std::map<std::size_t, CaseRowLists> joins;
   table.id = best_id_column(table, [&](std::size_t column) {
     table.id = column;

@@ -1,6 +1,7 @@
 #include "evaluation/plan.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <utility>
 
@@ -8,6 +9,7 @@
 #include "base/text.hpp"
 #include "dataset/case_files.hpp"
 #include "dataset/reader.hpp"
+#include "dataset/segmentation/label_files.hpp"
 #include "evaluation/metadata.hpp"
 #include "tasks/registry.hpp"
 
@@ -40,9 +42,35 @@ TaskSpec comparison_spec(const TaskKind& kind, const CompareOptions& options) {
   TaskSpec spec = default_spec(kind);
   spec.missing = missing_policy(options.missing);
   for (const auto& [name, typed] : options.options) set_option(spec, name, typed);
+  spec.classes = parse_classes(options.classes);
   spec.metrics = options.metrics;
   named_metrics(spec, spec.metrics);
   return spec;
+}
+
+bool takes_label_files(const TaskSpec& spec) {
+  return spec.kind == "segmentation" && spec.classes.empty() && !spec.options.flag("instances") &&
+         spec.options.word("label_file") == "auto";
+}
+
+/// The outermost in the source. Failing that, a dataset.json just above it, as nnU-Net keeps one
+/// above labelsTr/ and above fold_0/validation/.
+std::optional<File> find_label_file(const Source& source, const std::string& path) {
+  const File* outermost = nullptr;
+  for (const File& file : source.files) {
+    if (!is_label_file(file.path)) continue;
+    if (outermost == nullptr || file.path.size() < outermost->path.size()) outermost = &file;
+  }
+  if (outermost != nullptr) return *outermost;
+  std::filesystem::path folder(path);
+  if (source.single_file || !folder.has_filename()) folder = folder.parent_path();
+  for (const char* place : {"dataset.json", "../dataset.json", "../../dataset.json"}) {
+    const std::filesystem::path candidate = (folder / place).lexically_normal();
+    std::error_code unreadable;
+    if (std::filesystem::is_regular_file(candidate, unreadable))
+      return disk_file_at(candidate.string());
+  }
+  return std::nullopt;
 }
 
 void add_subgroups(Task& task, const std::vector<std::string>& by) {
@@ -129,8 +157,8 @@ SubgroupSpec parse_subgroup(const std::string& typed) {
   return spec;
 }
 
-std::shared_ptr<const Benchmark> comparison_benchmark(const TaskKind& kind,
-                                                      const CompareOptions& options) {
+std::shared_ptr<Benchmark> comparison_benchmark(const TaskKind& kind,
+                                                const CompareOptions& options) {
   const auto benchmark = std::make_shared<Benchmark>();
   benchmark->splits.emplace_back();
   benchmark->statistics.draws = checked_draws(options.bootstrap);
@@ -163,7 +191,13 @@ Plan plan_comparison(const std::string& reference, const std::string& prediction
   }
 
   const TaskKind& kind = comparison_kind(files.reference, predicted, options);
-  Plan plan{.benchmark = comparison_benchmark(kind, options)};
+  const std::shared_ptr<Benchmark> benchmark = comparison_benchmark(kind, options);
+  TaskSpec& spec = benchmark->tasks.front().spec;
+  if (takes_label_files(spec) && has_images(files.reference)) {
+    adopt_label_files(spec, find_label_file(files.reference, reference),
+                      find_label_file(predicted, prediction), runtime.diagnostics);
+  }
+  Plan plan{.benchmark = benchmark};
   const Task& task = plan.benchmark->tasks.front();
   auto open = std::make_unique<OpenTask>(task, plan.split, std::move(files), runtime);
   plan.tasks.push_back(plan_task(std::move(open), find_runs(task.spec, predicted)));

@@ -47,8 +47,8 @@ Plan plan_scoring(const std::string& benchmark, const std::string& submission,
                   const std::function<void(Benchmark&)>& amend = {});
 
 /// The one task that the options describe. Throws an Error where one of them is wrong.
-std::shared_ptr<const Benchmark> comparison_benchmark(const TaskKind& kind,
-                                                      const CompareOptions& options);
+std::shared_ptr<Benchmark> comparison_benchmark(const TaskKind& kind,
+                                                const CompareOptions& options);
 
 /// "sex" is a column, "age:40,60" its bins, and "sex*site" a crossing.
 SubgroupSpec parse_subgroup(const std::string& typed);

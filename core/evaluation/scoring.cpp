@@ -126,8 +126,9 @@ SplitEvaluation merge_shards(const Plan& plan, std::span<const File> files, Runt
   std::vector<KeyedTables> shards;
   for (const File& file : files) shards.push_back(read_tables(file));
   return assemble(plan, runtime, [&](const PlannedTask& planned, const auto& task, auto runs) {
-    for (ModelRun& run : runs) {
-      run.table = merge_run(*planned.open, run_key(task, run), files, shards);
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+      runs[run].table = merge_run(*planned.open, run_key(task, runs[run]), files, shards);
+      planned.open->reference->conclude(*planned.predictions[run], runs[run].table);
     }
   });
 }

@@ -20,6 +20,10 @@ OptionValue read_option(const Fields& fields, const OptionSpec& option) {
     return fields.number(option.name, option.lowest, option.highest).value_or(*number);
   }
   if (std::holds_alternative<std::string>(usual)) {
+    // A background is a number or a colour.
+    if (option.name.ends_with("background") && fields.has_number(option.name)) {
+      return format_real(fields.number(option.name, -kLargestNumber, kLargestNumber).value_or(0));
+    }
     return option.choices.empty() ? fields.string(option.name)
                                   : fields.choice(option.name, option.choices);
   }

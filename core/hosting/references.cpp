@@ -5,6 +5,7 @@
 
 #include "base/format.hpp"
 #include "dataset/case_files.hpp"
+#include "dataset/pairing.hpp"
 #include "evaluation/metadata.hpp"
 #include "io/files/paths.hpp"
 #include "io/images/images.hpp"
@@ -18,7 +19,8 @@ std::vector<std::string> read_column(const File& file, bool is_metadata, const R
   const CsvTable table(file);
   const auto column = table.find(name);
   if (!column) return {};
-  const CaseFinder finder(reference);
+  CaseFinder finder(reference);
+  if (is_metadata) finder.pair_with(table);
   const std::size_t id_column = is_metadata ? finder.id_column(table) : table.id_column();
   std::vector<std::string> values(reference.case_ids.size());
   for (std::size_t row = 0; row < table.row_count(); ++row) {
@@ -71,7 +73,16 @@ CaseFinder::CaseFinder(const Reference& reference) {
   });
 }
 
+void CaseFinder::pair_with(const CsvTable& metadata) {
+  std::vector<std::string> ids;
+  for (const auto& [id, position] : positions_) ids.emplace_back(id);
+  for (const auto& [cell, id] : pair_with_table(ids, metadata).wanted_of) {
+    paired_[cell] = positions_.at(id);
+  }
+}
+
 std::optional<std::size_t> CaseFinder::find(std::string_view id) const {
+  if (const auto paired = paired_.find(id); paired != paired_.end()) return paired->second;
   auto found = positions_.find(id);
   if (found == positions_.end()) found = positions_.find(id.substr(0, id.find('/')));
   if (found == positions_.end()) found = positions_.find(image_stem(id).value_or(""));

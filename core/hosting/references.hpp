@@ -38,6 +38,9 @@ class CaseFinder {
   /// `id` outlives the finder. An id that is known already keeps its position.
   void add(std::string_view id, std::size_t position) { positions_.try_emplace(id, position); }
 
+  /// Lets the cases be found under the ids of a table of metadata that drops their suffix.
+  void pair_with(const CsvTable& metadata);
+
   /// The position of the case with this id, frame, file name or part.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view id) const;
   /// The case that a file is named for, or whose folder it lies in. Where both are ids, as in
@@ -48,6 +51,7 @@ class CaseFinder {
 
  private:
   std::map<std::string_view, std::size_t> positions_;
+  std::map<std::string, std::size_t, std::less<>> paired_;
   bool folders_are_cases_ = false;
 };
 

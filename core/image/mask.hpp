@@ -24,6 +24,10 @@ struct Mask {
   std::map<Label, Region> regions{};
   /// Empty for a plain label map.
   SegmentNames names{};
+  /// The labels are colours.
+  bool in_colour = false;
+  /// The colour of each label, where the labels are indices into a palette.
+  std::vector<Label> palette{};
 };
 
 /// The voxels that carry any of `labels`. Label 0 stands for the voxels with no other label.
@@ -41,6 +45,8 @@ struct ConfidenceMap {
   Region region{};
   /// The largest value in each run of `region`.
   std::vector<double> peaks{};
+  /// The least value of the whole map, or 0 if none is negative.
+  double lowest = 0;
 };
 
 }  // namespace voxtally

@@ -84,6 +84,8 @@ struct TaskSpec {
   /// A benchmark's entries are all read and ranked alike, so the form of a prediction must decide
   /// nothing: not the ranking metric, a metric's definition or the classes.
   bool of_benchmark = false;
+  /// The tool's file that gave the classes, such as a dataset.json. Empty where the user did.
+  std::string classes_file{};
 
   [[nodiscard]] std::vector<std::string> class_names() const;
   /// The declared class with this name or alias, in any letter case, or null.

@@ -180,12 +180,6 @@ def test_a_missing_scan_is_an_error_empty_or_the_worst(study):
     assert worst.case_values()["e", "all", "false_positives"] == 32 * 4 * 2
 
 
-def test_a_raw_probability_map_gets_a_warning(tmp_path):
-    truth = write_nifti(tmp_path / "r.nii", bars((0, 10, 1)))
-    guess = write_nifti(tmp_path / "p.nii", bars((0, 10, 0.9)) + np.float32(0.001))
-    assert "raise min_confidence" in compare(truth, guess, *KIND).stderr
-
-
 def test_thousands_of_lesions(tmp_path):
     truth, guess = np.zeros((2, 90, 60, 60), np.uint8)
     truth[::3, ::2, ::2] = 1

@@ -23,6 +23,8 @@ export interface CompareOptions extends Omit<ScoreOptions, "split"> {
   kind?: string;
   /** Default: the usual ones. The first ranks the models. */
   metrics?: string[];
+  /** Such as `"liver=1"` or, for a union, `"kidney=2,3"`. Default: the files decide. */
+  classes?: string[];
   /** The kind's options, such as `{ tolerance_mm: 1.5 }`. `describe` lists them. */
   options?: Record<string, OptionValue>;
   /** A table whose first column is the case id. */

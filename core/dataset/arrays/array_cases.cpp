@@ -6,10 +6,13 @@
 
 #include "base/format.hpp"
 #include "dataset/classification/class_tables.hpp"
-#include "dataset/detection/detection_files.hpp"
+#include "dataset/detection/confidence_doubts.hpp"
 #include "dataset/evaluate.hpp"
 #include "dataset/phase/timeline.hpp"
 #include "dataset/segmentation/class_map.hpp"
+#include "dataset/segmentation/soft_masks.hpp"
+#include "dataset/segmentation/value_doubts.hpp"
+#include "dataset/segmentation/value_record.hpp"
 #include "tasks/detection/lesions.hpp"
 #include "tasks/restoration/picture_scores.hpp"
 
@@ -19,6 +22,8 @@ namespace {
 using Case = ArrayCases::Case;
 using Cases = ArrayCases::Cases;
 using enum ArrayCases::Form;
+
+constexpr std::string_view kTakenForBinary = "taken_for_binary";
 
 void complete(ArrayView& array, std::string name) {
   array.name = std::move(name);
@@ -32,36 +37,99 @@ void complete(ArrayView& array, std::string name) {
   }
 }
 
+Mask mask_in(const ArrayView& array, const ArrayGrid& on, const ClassMap& classes,
+             const TaskSpec& spec) {
+  if (spec.options.number("threshold") > 0) {
+    const ValueWalk walk = [&](const ValueVisitor& visit) { on.visit_values(array, visit); };
+    ValueRange range;
+    range.add(walk, array.name);
+    std::optional<Mask> soft = thresholded(walk, on.grid, range, spec, array.name);
+    if (soft) return classes.painted(std::move(*soft));
+  }
+  try {
+    return on.mask(array);
+  } catch (const Error& error) {
+    throw offering_threshold(error);
+  }
+}
+
+// Arrays cannot be looked at again, so one that has only 255 is taken for a binary mask at once.
+// `require_binary` later checks that all were.
+bool mark_with_one(ClassMasks& masks) {
+  if (masks.classes.size() != 1 || !masks.classes.contains("255")) return false;
+  auto only = masks.classes.extract("255");
+  only.key() = "1";
+  masks.classes.insert(std::move(only));
+  return true;
+}
+
+void require_binary(const CaseTable& table) {
+  const RunValues run(table);
+  const auto has_others = [](const SideValues& side) {
+    return side.has(255) && side.counts.size() > 1;
+  };
+  if (!table.has(kTakenForBinary) || !(has_others(run.reference) || has_others(run.prediction)))
+    return;
+  fail({.code = "ambiguous-labels",
+        .message =
+            "Some arrays have only the label 255, as binary masks do, and others have more labels.",
+        .choices = {{"255 is a class of its own", {{"labels", "all"}}}}});
+}
+
 CaseRow score_label_maps(const ArrayView& reference, const ArrayView& prediction,
                          const ArrayGrid& grid, const ReadContext& context) {
-  const MaskRules rules(context.task);
-  const ClassMap classes(context.task, {});
-  const auto read = [&](const ArrayView& array) {
-    return classes.from_label_map(
-        with_dimensions(grid.mask(array), array.name, "reference", context), false);
+  const ResolvedTask& task = context.task;
+  const MaskRules rules(task);
+  if (rules.both_empty_is_best && task.classes.empty()) {
+    fail_option(
+        "The policy 'best' scores absent classes, which later arrays may be the first to show.",
+        "Declare the classes.");
+  }
+  bool marked = false;
+  const auto read = [&](const ArrayView& array, bool is_prediction) {
+    const ClassMap classes(task, {}, is_prediction);
+    ClassMasks masks = classes.from_label_map(
+        with_dimensions(mask_in(array, grid, classes, task), array.name, "reference", context),
+        false);
+    if (task.classes.empty() && task.options.word("labels") == "auto" && mark_with_one(masks))
+      marked = true;
+    return masks;
   };
-  ClassMasks truth = read(reference);
-  ClassMasks predicted = read(prediction);
+  ClassMasks truth = read(reference, false);
+  ClassMasks predicted = read(prediction, true);
   truth.remove(truth.ignored);
   predicted.remove(truth.ignored);
-  return score_masks(truth, predicted, rules, context.pool);
+  CaseRow row = score_masks(truth, predicted, rules, context.pool);
+  record_values(row, &truth, &predicted);
+  if (marked) row.add(kAllClasses, kTakenForBinary, {1});
+  return row;
 }
 
 CaseRow score_lesions(const ArrayView& reference, const ArrayView& prediction, const ArrayGrid& on,
                       const ReadContext& context) {
-  const Options& options = context.task.options;
-  const auto lesions =
-      detection::find_lesions(std::string(kAllClasses), on.grid, foreground(on.mask(reference)));
-  detection::Candidates candidates;
-  if (options.word("prediction") == "labels") {
-    candidates = detection::find_candidates(on.grid, foreground(on.mask(prediction)));
-  } else {
-    ConfidenceMap map = on.confidences(prediction, options.number("min_confidence"));
-    detection::warn_if_dense(map, "prediction", context.diagnostics);
-    candidates = detection::find_candidates(std::move(map));
+  const TaskSpec& task = context.task;
+  if (task.classes.size() > 1) {
+    fail_option("Arrays of lesions are scored for one class.",
+                "Add each class to its own evaluator.");
   }
+  const auto lesions_in = [&](const Mask& mask) {
+    const bool has_labels = !task.classes.empty() && !task.classes.front().labels.empty();
+    return has_labels ? region_of(mask, task.classes.front().labels) : foreground(mask);
+  };
+  const Mask truth = on.mask(reference);
+  const std::string name(task.classes.empty() ? kAllClasses : task.classes.front().name);
+  const auto lesions = detection::find_lesions(name, on.grid, lesions_in(truth));
   CaseRow row;
-  detection::add_outcomes(row, context.task, on.grid, lesions, candidates);
+  detection::Candidates candidates;
+  if (task.options.word("prediction") == "labels") {
+    candidates = detection::find_candidates(on.grid, lesions_in(on.mask(prediction)));
+  } else {
+    ConfidenceMap map = on.confidences(prediction, task.options.number("min_confidence"));
+    candidates = detection::read_and_record(row, std::move(map), &lesions);
+  }
+  for (const auto& [label, region] : truth.regions)
+    detection::record_lesion_labels(row, {&label, 1});
+  detection::add_outcomes(row, task, on.grid, lesions, candidates);
   return row;
 }
 
@@ -220,7 +288,14 @@ CaseTable ArrayCases::table(Diagnostics& warnings) const {
   if (context_.task.kind == "phase") return phase_table(cases_, context);
   CaseTableBuilder builder(context_.task.scored_classes);
   for (const auto& [id, own] : cases_) builder.append(id, own.row);
-  return std::move(builder).finish();
+  CaseTable table = std::move(builder).finish();
+  if (context_.task.kind == "detection") {
+    detection::conclude_confidences(table, context_.task, "prediction", warnings);
+  } else if (context_.task.kind == "segmentation") {
+    conclude_values(table, context_.task, {"reference", "prediction"}, warnings);
+    require_binary(table);
+  }
+  return table;
 }
 
 }  // namespace voxtally

@@ -88,6 +88,15 @@ Mask ArrayGrid::mask(const ArrayView& array) const {
   return std::move(builder).finish();
 }
 
+void ArrayGrid::visit_values(const ArrayView& array, const ValueVisitor& visit) const {
+  std::uint32_t done = 0;
+  walk(array, axes, [&](auto stretches) {
+    for (const auto [end, stored] : stretches) {
+      visit(std::exchange(done, end), end, array.type.value(stored));
+    }
+  });
+}
+
 ConfidenceMap ArrayGrid::confidences(const ArrayView& array, double threshold) const {
   ConfidenceMap map{.grid = grid};
   RowCutter cutter(grid.shape[0]);
@@ -96,6 +105,7 @@ ConfidenceMap ArrayGrid::confidences(const ArrayView& array, double threshold) c
     for (const auto [end, stored] : stretches) {
       const std::uint32_t begin = std::exchange(done, end);
       const double value = array.type.value(stored);
+      map.lowest = std::min(map.lowest, value);
       if (!is_candidate(value, threshold, array.name)) continue;
       cutter.cut(begin, end, [&](Run run) { add_candidate(map, run, value, array.name); });
     }

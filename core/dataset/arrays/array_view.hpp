@@ -6,6 +6,7 @@
 
 #include "image/mask.hpp"
 #include "image/picture.hpp"
+#include "io/images/images.hpp"
 #include "io/images/volume.hpp"
 
 namespace voxtally {
@@ -28,6 +29,7 @@ struct ArrayGrid {
   /// These take any array of the same shape, and throw an Error on values that a file may not hold.
   [[nodiscard]] Mask mask(const ArrayView& array) const;
   [[nodiscard]] ConfidenceMap confidences(const ArrayView& array, double threshold) const;
+  void visit_values(const ArrayView& array, const ValueVisitor& visit) const;
 
   Grid grid;
   /// The array's axis for each of the grid's.

@@ -11,7 +11,4 @@ std::string scan_table_example(const TaskSpec& spec, std::span<const std::string
 /// Whether the source is one table that counts lesions.
 bool counts_lesions(const Source& source);
 
-/// Warns where candidates cover most of a scan of the side `name`.
-void warn_if_dense(const ConfidenceMap& map, const std::string& name, Diagnostics& diagnostics);
-
 }  // namespace voxtally::detection

@@ -5,9 +5,12 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "dataset/detection/confidence_doubts.hpp"
 #include "dataset/detection/detection_files.hpp"
 #include "dataset/detection/locations.hpp"
+#include "dataset/exports.hpp"
 #include "dataset/geometry.hpp"
+#include "dataset/pairing.hpp"
 #include "io/images/align.hpp"
 #include "io/images/images.hpp"
 #include "tasks/detection/lesions.hpp"
@@ -20,16 +23,30 @@ namespace {
 // A case is a folder where any file is named after a class.
 CaseFiles index_volumes(Source source, const ReadContext& context) {
   std::erase_if(source.files, describes_locations);
+  source = mask_files(std::move(source), context.task, context.diagnostics);
   const bool by_class =
       !source.single_file && std::ranges::any_of(source.files, [&](const File& file) {
         return context.task.find_class(image_stem(file.path).value_or("")) != nullptr;
       });
-  CaseFiles cases = index_case_files(source, image_stem, context.diagnostics,
-                                     [by_class](const File&) { return by_class; });
+  // A file such as c1/detection_map.nii.gz takes its id from its folder.
+  const auto is_part = [&](const File& file) {
+    return by_class ||
+           (!folders_of(file.path).empty() && names_a_role(image_stem(file.path).value_or("")));
+  };
+  CaseFiles cases = index_case_files(source, image_stem, context.diagnostics, is_part);
   for (auto& [id, files] : cases) {
     std::erase_if(files, [&](const CaseFile& file) {
       return by_class && context.task.find_class(file.part) == nullptr;
     });
+    if (by_class) continue;
+    if (files.size() > 1) {
+      fail({.code = "duplicate-case",
+            .file = files[1].file.name,
+            .place = "case " + id,
+            .message = formatted("{} is also a map of this case.", files[0].file.name),
+            .remedy = "Keep one of the two."});
+    }
+    files.front().part.clear();
   }
   return cases;
 }
@@ -39,7 +56,7 @@ struct Volumes : CaseIndex {
   Volumes(Source side, const ReadContext& shared, const CaseIndex* reference = nullptr)
       : source(std::move(side)), context(shared) {
     CaseFiles cases = index_volumes(source, context);
-    if (reference != nullptr) adopt_only_case(cases, source, *reference);
+    if (reference != nullptr) adopt_case_ids(cases, source, *reference, context.diagnostics);
     set_files(source, std::move(cases));
   }
 
@@ -70,8 +87,8 @@ struct Volumes : CaseIndex {
   }
 
   // Without a grid, the first file's is taken.
-  [[nodiscard]] std::vector<Region> read_labels(const std::string& id,
-                                                std::optional<Grid>& grid) const {
+  [[nodiscard]] std::vector<Region> read_labels(const std::string& id, std::optional<Grid>& grid,
+                                                std::vector<Label>* labels = nullptr) const {
     std::vector<Region> regions;
     Mask mask;
     for (std::size_t index = 0; index < class_count(); ++index) {
@@ -80,14 +97,19 @@ struct Volumes : CaseIndex {
         mask = read_mask(source, file, context.diagnostics);
         if (!grid) grid = by_chosen_form(mask.grid, context.task);
         mask = align(std::move(mask), *grid, file.name);
+        for (const auto& [label, region] : mask.regions) {
+          if (labels != nullptr) labels->push_back(label);
+        }
       }
       regions.push_back(one_file_for_all(id) ? labelled(mask, index, file) : foreground(mask));
     }
     return regions;
   }
 
-  [[nodiscard]] std::vector<Candidates> read_candidates(const std::string& id,
-                                                        const Grid& grid) const {
+  // What the maps show goes into `row`. There are no `lesions` where the run is only checked.
+  [[nodiscard]] std::vector<Candidates> read_candidates(const std::string& id, const Grid& grid,
+                                                        std::span<const Lesions> lesions,
+                                                        CaseRow& row) const {
     std::vector<Candidates> classes;
     if (context.task.options.word("prediction") == "labels") {
       std::optional<Grid> onto = grid;
@@ -97,7 +119,8 @@ struct Volumes : CaseIndex {
       return classes;
     }
     for (std::size_t index = 0; index < class_count(); ++index) {
-      classes.push_back(find_candidates(read_confidences(id, index, grid)));
+      classes.push_back(read_and_record(row, read_confidences(id, index, grid),
+                                        lesions.empty() ? nullptr : &lesions[index]));
     }
     return classes;
   }
@@ -125,28 +148,15 @@ struct Volumes : CaseIndex {
             .message = formatted("One confidence map cannot hold {} classes.", class_count()),
             .remedy = "Give <case>/<class>.nii.gz, or have the task set prediction to labels."});
     }
-    ConfidenceMap map = read_confidence_map(
-        source, file, grid, context.task.options.number("min_confidence"), context.diagnostics);
-    warn_if_dense(map, name, context.diagnostics);
-    const bool has_labels =
-        !context.task.classes.empty() && !context.task.classes[0].labels.empty();
-    if (has_labels && one_file_for_all(id) && std::ranges::any_of(map.peaks, is_label)) {
-      context.diagnostics.warn(
-          {.code = "labels-as-confidences",
-           .file = source.name,
-           .message = "Whole numbers above 1 are read as confidences, not as labels.",
-           .remedy =
-               "Keep only the lesions in the map, or have the task set prediction to labels."});
-    }
-    return map;
+    return read_confidence_map(source, file, grid, context.task.options.number("min_confidence"),
+                               context.diagnostics);
   }
-
-  static bool is_label(double value) { return value > 1 && value == std::floor(value); }
 };
 
 struct Scan {
   std::string id;
   Grid grid;
+  std::vector<Label> labels{};
   std::vector<Lesions> classes{};
 };
 
@@ -162,12 +172,17 @@ class VolumeReference : public TypedReference<Volumes, Scan> {
     return std::make_unique<Volumes>(source, *this, this);
   }
 
+  void conclude(const CaseIndex& prediction, CaseTable& table) const override {
+    conclude_confidences(table, task, prediction.name, diagnostics);
+  }
+
  private:
   [[nodiscard]] Scan decode(const std::string& id) const override {
     std::optional<Grid> grid;
-    std::vector<Region> regions = volumes_.read_labels(id, grid);
+    std::vector<Label> labels;
+    std::vector<Region> regions = volumes_.read_labels(id, grid, &labels);
     require_one_spacing(*grid, volumes_.file_of(id, 0).name, task);
-    Scan scan{id, *grid};
+    Scan scan{id, *grid, std::move(labels)};
     for (std::size_t index = 0; index < regions.size(); ++index) {
       const std::string own(task.classes.empty() ? kAllClasses : task.classes[index].name);
       scan.classes.push_back(find_lesions(own, scan.grid, std::move(regions[index])));
@@ -192,8 +207,10 @@ class VolumeReference : public TypedReference<Volumes, Scan> {
 
   [[nodiscard]] CaseRow score(const Scan& own, const Volumes& prediction) const override {
     const Scan scan = beside(own, prediction);
-    const std::vector<Candidates> candidates = prediction.read_candidates(scan.id, scan.grid);
     CaseRow row;
+    const std::vector<Candidates> candidates =
+        prediction.read_candidates(scan.id, scan.grid, scan.classes, row);
+    record_lesion_labels(row, scan.labels);
     for (std::size_t index = 0; index < scan.classes.size(); ++index) {
       add_outcomes(row, task, scan.grid, scan.classes[index], candidates[index]);
     }
@@ -214,7 +231,9 @@ class VolumeReference : public TypedReference<Volumes, Scan> {
 
   [[nodiscard]] CaseView view(const Scan& own, const Volumes& prediction) const override {
     const Scan scan = beside(own, prediction);
-    const std::vector<Candidates> candidates = prediction.read_candidates(scan.id, scan.grid);
+    CaseRow unused;
+    const std::vector<Candidates> candidates =
+        prediction.read_candidates(scan.id, scan.grid, {}, unused);
     CaseView drawn{.grid = scan.grid};
     for (std::size_t index = 0; index < scan.classes.size(); ++index) {
       drawn.overlays.push_back(overlay_of(task, scan.classes[index], candidates[index]));
@@ -235,12 +254,15 @@ std::unique_ptr<Reference> open(const Source& source, const ReadContext& context
 
 std::vector<std::string> check(const Source& source, ReadContext context) {
   if (has_only_tables(source)) return check_scan_table(source, context);
-  const Volumes volumes(source, context);
+  const Volumes volumes(source, context, context.listed);
+  std::vector<CaseRow> rows(volumes.case_ids.size());
   attempt_each(context.pool, volumes.case_ids.size(), context.diagnostics, [&](std::size_t index) {
     const std::string& id = volumes.case_ids[index];
     const Grid grid = read_grid(source, volumes.file_of(id, 0), context.diagnostics);
-    (void)volumes.read_candidates(id, grid);
+    (void)volumes.read_candidates(id, grid, {}, rows[index]);
   });
+  CaseTable table = table_of_rows(volumes.case_ids, rows);
+  conclude_confidences(table, context.task, volumes.name, context.diagnostics);
   return volumes.case_ids;
 }
 
@@ -259,15 +281,6 @@ std::string layout(const TaskSpec& spec, std::span<const std::string> case_ids) 
 }
 
 }  // namespace
-
-void warn_if_dense(const ConfidenceMap& map, const std::string& name, Diagnostics& diagnostics) {
-  if (voxel_count(map.region) <= map.grid.voxel_count() / 2) return;
-  diagnostics.warn(
-      {.code = "dense-confidence-map",
-       .file = name,
-       .message = "Candidates cover more than half of a scan, as in a raw probability map.",
-       .remedy = "Set the voxels outside candidates to 0, or raise min_confidence."});
-}
 
 }  // namespace detection
 

@@ -194,7 +194,7 @@ std::unique_ptr<Reference> open(const Source& source, const ReadContext& context
 }
 
 std::vector<std::string> check(const Source& source, ReadContext context) {
-  const Videos videos(source, context.diagnostics);
+  const Videos videos(source, context.diagnostics, context.listed);
   const Vocabulary vocabulary(context.task, {});
   attempt_each(context.pool, videos.case_ids.size(), context.diagnostics, [&](std::size_t index) {
     const Timeline timeline = videos.read(videos.case_ids[index]);

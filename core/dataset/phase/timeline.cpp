@@ -238,7 +238,7 @@ Videos::Videos(const Source& source, Diagnostics& diagnostics, const CaseIndex* 
       return;
     }
   }
-  if (reference != nullptr) adopt_only_case(cases, source, *reference);
+  if (reference != nullptr) adopt_case_ids(cases, source, *reference, diagnostics);
   set_files(source, std::move(cases));
 }
 

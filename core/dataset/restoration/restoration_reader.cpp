@@ -5,7 +5,9 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "dataset/kind_reader.hpp"
+#include "dataset/exports.hpp"
+#include "dataset/pairing.hpp"
+#include "dataset/restoration/photographs.hpp"
 #include "io/files/paths.hpp"
 #include "io/images/images.hpp"
 #include "tasks/restoration/picture_scores.hpp"
@@ -16,21 +18,6 @@ namespace {
 
 std::optional<std::string> picture_stem(std::string_view path) {
   return may_hold_picture(path) ? image_stem(path) : std::nullopt;
-}
-
-// A label map has few values, and they change only at the edges of its regions.
-bool is_photograph(const Picture& picture) {
-  std::vector<bool> occurs(picture.peak + 1);
-  std::size_t lit = 0;
-  std::size_t changing = 0;
-  for (std::size_t at = picture.width; at < std::size_t{picture.width} * picture.height; ++at) {
-    const std::uint16_t value = picture.samples[at];
-    if (value == 0) continue;
-    occurs[value] = true;
-    ++lit;
-    changing += value != picture.samples[at - 1] || value != picture.samples[at - picture.width];
-  }
-  return std::ranges::count(occurs, true) >= 32 && 2 * changing >= lit;
 }
 
 // Many programs save a grey picture with three equal channels.
@@ -78,10 +65,16 @@ CaseIndex index_pictures(const Source& source, const ReadContext& context,
   CaseFiles cases = index_case_files(
       source, picture_stem, context.diagnostics, [videos](const File&) { return videos; },
       ImageUse::kPictures);
-  if (reference != nullptr && !videos) adopt_only_case(cases, source, *reference);
+  if (reference != nullptr) adopt_case_ids(cases, source, *reference, context.diagnostics);
   CaseIndex side;
   side.set_files(source, std::move(cases));
   return side;
+}
+
+std::vector<std::string> frame_names(std::span<const CaseFile> frames) {
+  std::vector<std::string> names;
+  for (const CaseFile& frame : frames) names.push_back(frame.part);
+  return names;
 }
 
 // A video is too large to keep decoded, so a case is its id and is read for each prediction.
@@ -123,9 +116,12 @@ class PictureReference : public TypedReference<CaseIndex, std::string> {
 
   [[nodiscard]] std::vector<const File*> matching_frames(const std::string& id,
                                                          const CaseIndex& prediction) const {
+    const Pairing pairing =
+        pair_cases(frame_names(files.at(id)), frame_names(prediction.files.at(id)), prediction.name,
+                   diagnostics);
     std::map<std::string_view, const File*> unused;
     for (const CaseFile& frame : prediction.files.at(id)) {
-      unused[frame.part] = &frame.file;
+      unused[pairing.id_of(frame.part)] = &frame.file;
     }
     std::vector<const File*> matched;
     std::vector<std::string> missing;
@@ -155,20 +151,21 @@ class PictureReference : public TypedReference<CaseIndex, std::string> {
 };
 
 Fit fits(const Source& reference) {
+  if (is_export_of_masks(reference)) return Fit::kNo;
   int tries = 3;  // A video may open with black frames.
-  bool found = false;
+  Fit best = Fit::kNo;
   const std::set<std::string> side = side_images(reference, ImageUse::kMasks);
   for (const File& file : reference.files) {
     if (!picture_stem(file.path) || side.contains(file.path)) continue;
-    Diagnostics().attempt([&] { found = is_photograph(read_picture(file)); });
-    if (found || --tries == 0) break;
+    Diagnostics().attempt([&] { best = std::max(best, fit_as_photograph(read_picture(file))); });
+    if (best == Fit::kLikely || --tries == 0) break;
   }
-  return found ? Fit::kLikely : Fit::kNo;
+  return best;
 }
 
 std::vector<std::string> check(const Source& source, ReadContext context) {
   settle_layout(source, context.task);
-  const CaseIndex side = index_pictures(source, context);
+  const CaseIndex side = index_pictures(source, context, context.listed);
   attempt_each(context.pool, side.inputs.size(), context.diagnostics,
                [&](std::size_t index) { read_picture(side.inputs[index].file); });
   return side.case_ids;

@@ -4,8 +4,11 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "dataset/exports.hpp"
 #include "dataset/geometry.hpp"
 #include "dataset/segmentation/class_map.hpp"
+#include "dataset/segmentation/label_files.hpp"
+#include "dataset/segmentation/soft_masks.hpp"
 #include "io/files/paths.hpp"
 #include "io/images/align.hpp"
 #include "io/images/images.hpp"
@@ -15,19 +18,26 @@ namespace {
 
 constexpr std::size_t kProbedMasks = 8;
 
-bool is_png(const File& file) { return has_extension(file.path, ".png"); }
+bool may_show_colours(const File& file) {
+  return has_extension(file.path, {".png", ".tif", ".tiff"});
+}
 
 class ImageMasks : public MaskSet {
  public:
   ImageMasks(const Source& source, const ReadContext& context, const MaskSet* reference)
       : source_(source),
         context_(context),
-        class_map_(context.task, reference != nullptr ? reference->named_classes : named_classes) {
+        is_reference_(reference == nullptr && context.listed == nullptr),
+        class_map_(context.task, reference != nullptr ? reference->named_classes : named_classes,
+                   !is_reference_) {
     set_files(source, index_mask_files(source, context, reference));
     segments = Segments(source, files, context, reference);
     name_classes();
-    if (context.task.classes.empty() && named_classes.empty()) find_binary_label();
-    if (reference != nullptr && binary_label != 0) binary_as_ = reference->binary_label;
+    if (context.task.options.number("threshold") > 0) {
+      sample_values();
+    } else if (!class_map_.has_colours()) {
+      sample_colours(reference);
+    }
   }
 
   [[nodiscard]] Grid grid(const std::string& case_id) const override {
@@ -48,11 +58,13 @@ class ImageMasks : public MaskSet {
 
     ClassMasks masks{.grid = onto != nullptr ? *onto : grid(case_id), .from_class_files = true};
     std::vector<Region> regions(parts.size());
+    std::vector<std::vector<ValueSeen>> values(parts.size());
     read_each(context_.pool, parts.size(), [&](std::size_t index) {
       if (class_map_.classes_named(parts[index].part).empty()) return;
-      regions[index] = read_class_file(parts[index], masks.grid);
+      regions[index] = read_class_file(parts[index], masks.grid, values[index]);
     });
     for (std::size_t index = 0; index < parts.size(); ++index) {
+      masks.values.insert(masks.values.end(), values[index].begin(), values[index].end());
       class_map_.add_named(masks, parts[index].part, regions[index]);
     }
     return masks;
@@ -69,26 +81,74 @@ class ImageMasks : public MaskSet {
     std::ranges::sort(named_classes, numbers_first);
   }
 
-  // One tool saves a binary PNG with ones and another with white. One mask cannot show that a set
-  // is binary, so several are read.
-  void find_binary_label() {
-    std::set<Label> labels;
-    std::size_t probed = 0;
+  /// Calls `take` for the first files, until it has found enough that are not empty.
+  void sample(const std::function<bool(const File&, Diagnostics&)>& take) const {
+    std::size_t taken = 0;
     for (const auto& [id, parts] : files) {
-      if (!is_png(parts.front().file) || labels.size() > 1 || probed == kProbedMasks) break;
-      Diagnostics reported_later;
-      reported_later.attempt([&, &file = parts.front().file] {
-        const Mask mask = read_mask(source_, file, reported_later);
-        for (const auto& [label, region] : mask.regions) labels.insert(label);
-        probed += mask.regions.empty() ? 0 : 1;
-      });
+      for (const CaseFile& own : parts) {
+        if (taken == kProbedMasks) return;
+        Diagnostics reported_later;
+        reported_later.attempt([&] { taken += take(own.file, reported_later) ? 1 : 0; });
+      }
     }
-    const Label only = labels.size() == 1 ? *labels.begin() : 0;
-    if (only == 1 || only == 255 || only == 65535) binary_label = only;
+  }
+
+  // One faint image does not show the scale of its values.
+  void sample_values() {
+    sample([&](const File& file, Diagnostics& problems) {
+      range_.add(values_in(source_, file, problems), file.name);
+      return range_.highest > 0;
+    });
+  }
+
+  void sample_colours(const MaskSet* reference) {
+    if (files.empty() || !files.begin()->second.front().part.empty()) return;
+    if (labelme_names_file(source_, files.begin()->second.front().file) != nullptr) return;
+    bool is_done = false;
+    sample([&](const File& file, Diagnostics& problems) {
+      if (is_done || !may_show_colours(file)) return false;
+      const Mask mask = read_mask(source_, file, problems);
+      colours.add_sample(mask);
+      // A stack is large, and shows as much as several pictures.
+      is_done = mask.grid.dimensions == 3;
+      return !mask.regions.empty();
+    });
+    // Declared labels are stored values.
+    if (reference == nullptr && !context_.task.classes.empty()) return;
+    colours.settle(reference != nullptr ? &reference->colours : nullptr);
+    if (!colours.converts()) return;
+    context_.diagnostics.note(
+        {.code = "values-read",
+         .file = name,
+         .message =
+             "The masks are read by the colours that they show, not by their stored values."});
+  }
+
+  [[nodiscard]] std::optional<Mask> read_soft(const File& file) const {
+    if (context_.task.options.number("threshold") == 0) return std::nullopt;
+    const ValueWalk walk = values_in(source_, file, context_.diagnostics);
+    ValueRange range = range_;
+    range.add(walk, file.name);
+    // Compression leaves grey levels in a JPEG, whatever it was made from.
+    if (has_extension(file.path, {".jpg", ".jpeg"}) && range.highest != 1)
+      range = {.highest = 255, .shaded = true};
+    return thresholded(walk, read_grid(source_, file, context_.diagnostics), range, context_.task,
+                       file.name);
+  }
+
+  [[nodiscard]] Mask decode(const File& file, bool as_colours) const {
+    if (std::optional<Mask> soft = read_soft(file)) return class_map_.painted(std::move(*soft));
+    try {
+      Mask mask = read_mask(source_, file, context_.diagnostics, as_colours);
+      if (mask.names.empty()) mask.names = labelme_names(source_, file, context_.task);
+      return may_show_colours(file) ? colours.read(std::move(mask)) : std::move(mask);
+    } catch (const Error& error) {
+      throw offering_threshold(error);
+    }
   }
 
   [[nodiscard]] Mask read_file(const File& file, const Grid* onto, bool as_colours) const {
-    Mask mask = read_mask(source_, file, context_.diagnostics, as_colours);
+    Mask mask = decode(file, as_colours);
     if (onto == nullptr) {
       mask.grid = by_chosen_form(mask.grid, context_.task);
       return with_dimensions(std::move(mask), file.name, name, context_);
@@ -97,23 +157,31 @@ class ImageMasks : public MaskSet {
     return align(std::move(mask), *onto, file.name);
   }
 
-  [[nodiscard]] Region read_class_file(const CaseFile& own, const Grid& onto) const {
-    const Mask mask = read_file(own.file, &onto, false);
-    if (mask.regions.size() < 2 || !context_.task.classes.empty()) return foreground(mask);
+  [[nodiscard]] Region read_class_file(const CaseFile& own, const Grid& onto,
+                                       std::vector<ValueSeen>& values) const {
+    Region region = class_map_.from_class_file(read_file(own.file, &onto, false), values);
+    // Whether these are grey levels or a background shows over the whole run.
+    const bool is_judged_later = std::ranges::count(values, true, &ValueSeen::thin) >= 2 ||
+                                 std::ranges::any_of(values, &ValueSeen::surrounds);
+    if (values.size() < 2 || is_judged_later || !context_.task.classes.empty()) return region;
     fail({.code = "unknown-class",
           .file = own.file.name,
           .message = formatted("The file was taken for the class '{}', but it holds {} labels.",
-                               own.part, mask.regions.size()),
+                               own.part, values.size()),
           .remedy = "Save a class as 0 and 1. Name a label map for its case, or segmentation."});
   }
 
   [[nodiscard]] ClassMasks read_label_map(const File& file, const Grid* onto) const {
     Mask mask = read_file(file, onto, false);
-    if (segments.goes_by_name(mask)) return segments.by_name(std::move(mask), class_map_);
-    if (binary_as_ != 0 && mask.regions.size() == 1 && mask.regions.contains(binary_label)) {
-      mask.regions = {{binary_as_, mask.regions.at(binary_label)}};
+    if (segments.goes_by_name(mask)) {
+      // A plain label map meets these segments by their numbers.
+      std::vector<ValueSeen> numbers;
+      for (const auto& [label, region] : mask.regions) numbers.push_back({label});
+      ClassMasks masks = segments.by_name(std::move(mask), class_map_);
+      if (is_reference_ && context_.task.classes.empty()) masks.values = std::move(numbers);
+      return masks;
     }
-    if (is_png(file) && class_map_.has_colours()) {
+    if (may_show_colours(file) && class_map_.has_colours()) {
       const std::uint64_t by_label = class_map_.explained_voxels(mask, false);
       if (by_label < mask.grid.voxel_count()) {
         Mask coloured = read_file(file, onto, true);
@@ -127,8 +195,9 @@ class ImageMasks : public MaskSet {
 
   Source source_;
   const ReadContext& context_;
+  bool is_reference_;
   ClassMap class_map_;
-  Label binary_as_ = 0;
+  ValueRange range_;
 };
 
 }  // namespace

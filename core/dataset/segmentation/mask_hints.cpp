@@ -107,7 +107,7 @@ std::vector<AxisMistake> axis_mistakes(const Grid& grid) {
       change.flipped[axis] = (flips >> axis & 1) != 0;
       if (change.flipped[axis]) named.push_back(std::to_string(axis));
     }
-    const std::string which = axes == 2 && flips < 3 ? "one axis" : "axis " + join(named, " and ");
+    const std::string which = "axis " + join(named, " and ");
     mistakes.push_back({"the prediction is flipped along " + which, change});
   }
   for (int first = 0; first < axes; ++first) {

@@ -6,6 +6,9 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "dataset/exports.hpp"
+#include "dataset/find_case.hpp"
+#include "dataset/pairing.hpp"
 #include "dataset/segmentation/mask_set.hpp"
 #include "io/files/paths.hpp"
 #include "io/images/images.hpp"
@@ -93,19 +96,30 @@ bool is_surely_part(const File& file, const std::string& stem, bool repeated,
 /// The layout under which most of a prediction's ids are the reference's.
 std::string prediction_layout(const Source& source, const ResolvedTask& task,
                               const CaseIndex& reference) {
-  std::map<std::string, std::set<std::string>> matches;
-  const auto note = [&](const char* layout, const std::string& id) {
-    if (std::ranges::binary_search(reference.case_ids, id)) matches[layout].insert(id);
-  };
+  std::map<std::string, std::set<std::string>> ids;
   for (const File& file : source.files) {
     const std::optional<std::string> stem = image_stem(file.path);
     if (!stem) continue;
-    note(kByFile, *stem);
-    if (!source.single_file) note(kByFolder, case_folder(file));
-    note(kByFrame, frame_id(file.path).value_or(""));
+    ids[kByFile].insert(*stem);
+    if (!source.single_file) ids[kByFolder].insert(case_folder(file));
+    ids[kByFrame].insert(frame_id(file.path).value_or(""));
   }
-  const auto count = [](const auto& ids) { return ids.second.size(); };
-  if (!matches.empty()) return std::ranges::max_element(matches, {}, count)->first;
+  // Ids that are the reference's as they stand come before those that need a rule.
+  for (const bool by_rule : {false, true}) {
+    std::string best;
+    std::size_t most = 0;
+    for (const auto& [layout, own] : ids) {
+      std::size_t matches = 0;
+      for (const std::string& id : own) matches += find_case(reference.case_ids, id) ? 1 : 0;
+      if (by_rule) {
+        matches =
+            pair_ids(reference.case_ids, std::vector(own.begin(), own.end())).wanted_of.size();
+      }
+      if (matches > most) best = layout;
+      most = std::max(most, matches);
+    }
+    if (most > 0) return best;
+  }
   if (task.origin("case") == Origin::kDeclared) return task.options.word("case");
   return guess_layout(source, task);
 }
@@ -137,10 +151,35 @@ void keep_masks(const std::string& id, std::vector<CaseFile>& files, const TaskS
   }
 }
 
+/// c1/c1_liver is the class liver, as c1/liver is.
+void drop_id_from_classes(const std::string& id, std::vector<CaseFile>& files) {
+  for (CaseFile& file : files) {
+    const std::string& part = file.part;
+    if (part.size() > id.size() + 1 && part.starts_with(id) && part[id.size()] == '_') {
+      file.part.erase(0, id.size() + 1);
+    }
+  }
+}
+
+/// Where each folder has one file and none is named for a class, the folders only wrap label maps.
+void unwrap_label_maps(CaseFiles& cases, const TaskSpec& spec, const MaskSet* reference) {
+  if (reference != nullptr && !reference->files.empty() &&
+      !reference->files.begin()->second.front().part.empty()) {
+    return;
+  }
+  for (const auto& [id, files] : cases) {
+    const std::string& part = files.front().part;
+    if (files.size() > 1 || is_organ(part) || spec.find_class(part) != nullptr) return;
+  }
+  for (auto& [id, files] : cases) files.front().part.clear();
+}
+
 }  // namespace
 
-std::string guess_layout(const Source& source, const TaskSpec& spec) {
-  if (source.single_file) return kByFile;
+std::string guess_layout(const Source& whole, const TaskSpec& spec) {
+  if (whole.single_file) return kByFile;
+  Diagnostics noted_later;
+  const Source source = mask_files(whole, spec, noted_later);
   NameFacts seen;
   const std::set<std::string> side = side_images(source, ImageUse::kMasks);
   for (const File& file : source.files) {
@@ -165,19 +204,29 @@ std::string guess_layout(const Source& source, const TaskSpec& spec) {
   return seen.repeats && seen.all_png ? kByFrame : kByFile;
 }
 
-CaseFiles index_mask_files(const Source& source, const ReadContext& context,
-                           const CaseIndex* reference) {
-  const std::string layout = reference == nullptr
+CaseFiles index_mask_files(const Source& whole, const ReadContext& context,
+                           const MaskSet* reference) {
+  const Source source = mask_files(whole, context.task, context.diagnostics);
+  const CaseIndex* const expected = reference != nullptr ? reference : context.listed;
+  if (std::optional<CaseFiles> strokes = brush_cases(source)) {
+    if (expected != nullptr) adopt_case_ids(*strokes, source, *expected, context.diagnostics);
+    return std::move(*strokes);
+  }
+  const std::string layout = expected == nullptr
                                  ? context.task.options.word("case")
-                                 : prediction_layout(source, context.task, *reference);
+                                 : prediction_layout(source, context.task, *expected);
   CaseFiles cases =
       index_case_files(source, layout == kByFrame ? frame_id : image_stem, context.diagnostics,
                        [&](const File&) { return layout == kByFolder; });
-  if (reference != nullptr) adopt_only_case(cases, source, *reference);
-  if (layout == kByFolder) {
-    for (auto& [id, files] : cases) keep_masks(id, files, context.task);
-    std::erase_if(cases, [](const auto& entry) { return entry.second.empty(); });
+  if (expected != nullptr) adopt_case_ids(cases, source, *expected, context.diagnostics);
+  if (layout != kByFolder) return cases;
+  for (auto& [id, files] : cases) {
+    const std::string folder = case_folder(files.front().file);
+    keep_masks(folder, files, context.task);
+    drop_id_from_classes(folder, files);
   }
+  std::erase_if(cases, [](const auto& entry) { return entry.second.empty(); });
+  if (expected != nullptr) unwrap_label_maps(cases, context.task, reference);
   return cases;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dataset/kind_reader.hpp"
+#include "dataset/segmentation/colours.hpp"
 #include "dataset/segmentation/segments.hpp"
 #include "tasks/segmentation/mask_scores.hpp"
 
@@ -28,8 +29,7 @@ struct MaskSet : CaseIndex {
   /// What file names or a column call the classes, in order. Empty for label maps.
   std::vector<std::string> named_classes{};
   Segments segments{};
-  /// The one value of binary PNG masks, such as 1 or 255; else 0.
-  Label binary_label = 0;
+  ColourReading colours{};
 };
 
 /// `reference` is null for the reference itself, and for a prediction that is only checked.
@@ -38,16 +38,20 @@ std::unique_ptr<MaskSet> open_image_masks(const Source& source, const ReadContex
 std::unique_ptr<MaskSet> open_rle_masks(const Source& source, const ReadContext& context,
                                         const MaskSet* reference);
 
+/// A table's masks under the ids of the `expected` cases that they pair with.
+std::unique_ptr<MaskSet> with_paired_ids(std::unique_ptr<MaskSet> masks, const CaseIndex& expected,
+                                         Diagnostics& diagnostics);
+
 /// Whether the source is one table with a column of run-length encoded masks.
 bool holds_rle(const Source& source);
 
 /// The value of the option `case` that the names of the images suggest.
-std::string guess_layout(const Source& source, const TaskSpec& spec);
+std::string guess_layout(const Source& whole, const TaskSpec& spec);
 
 /// A file's `part` is the class that it holds, or empty for a label map, which then is its case's
 /// only file. A prediction is laid out so that its ids match the `reference`'s, if that is given.
-CaseFiles index_mask_files(const Source& source, const ReadContext& context,
-                           const CaseIndex* reference);
+CaseFiles index_mask_files(const Source& whole, const ReadContext& context,
+                           const MaskSet* reference);
 
 /// The mask of `file_name` as the option `dimensions` has it. Warnings name `source_name`.
 Mask with_dimensions(Mask mask, const std::string& file_name, const std::string& source_name,

@@ -48,7 +48,8 @@ class RleMasks : public MaskSet {
   RleMasks(const File& file, const ReadContext& context, const MaskSet* reference)
       : table_(file),
         format_(declared_format(context.task.options)),
-        class_map_(context.task, reference != nullptr ? reference->named_classes : named_classes),
+        class_map_(context.task, reference != nullptr ? reference->named_classes : named_classes,
+                   reference != nullptr || context.listed != nullptr),
         class_column_(table_.find({"class_id", "ClassId", "class", "class_name", "category_id",
                                    "label", "organ", "structure", "category"})),
         height_column_(table_.find({"height", "img_height"})),

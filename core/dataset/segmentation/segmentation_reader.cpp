@@ -1,11 +1,16 @@
 // The references of a segmentation task, and how a prediction's masks meet them.
 
 #include <algorithm>
+#include <mutex>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "dataset/segmentation/class_map.hpp"
+#include "dataset/segmentation/class_search.hpp"
 #include "dataset/segmentation/mask_grids.hpp"
 #include "dataset/segmentation/mask_set.hpp"
+#include "dataset/segmentation/value_doubts.hpp"
+#include "dataset/segmentation/value_record.hpp"
 #include "io/images/align.hpp"
 #include "io/tables/csv.hpp"
 
@@ -17,7 +22,11 @@ constexpr std::uint64_t kLeastSharedVoxels = 1 << 21;
 
 std::unique_ptr<MaskSet> open_masks(const Source& source, const ReadContext& context,
                                     const MaskSet* reference) {
-  return (has_only_tables(source) ? open_rle_masks : open_image_masks)(source, context, reference);
+  if (!has_only_tables(source)) return open_image_masks(source, context, reference);
+  std::unique_ptr<MaskSet> masks = open_rle_masks(source, context, reference);
+  const CaseIndex* const expected = reference != nullptr ? reference : context.listed;
+  if (expected == nullptr) return masks;
+  return with_paired_ids(std::move(masks), *expected, context.diagnostics);
 }
 
 bool names_by_words(const MaskSet& masks) {
@@ -48,11 +57,14 @@ struct MaskPair {
 class MaskReference : public TypedReference<MaskSet, MaskCase> {
  public:
   MaskReference(const Source& source, const ReadContext& context)
-      : TypedReference(context), rules_(task) {
+      : TypedReference(context), rules_(task), is_private_(task.of_benchmark && !hints) {
     if (has_images(source)) task.settle("case", guess_layout(source, task));
     masks_ = open_masks(source, *this, nullptr);
     CaseIndex::operator=(*masks_);
     if (!rules_.instances) task.settle_classes(masks_->named_classes);
+    if (rules_.needs_class_list() && task.scored_classes.empty()) {
+      task.settle_classes(find_classes(*masks_, pool));
+    }
     if (std::ranges::count(task.scored_classes, kAllClasses) > 0) {
       fail({.code = "unknown-class",
             .file = name,
@@ -64,12 +76,23 @@ class MaskReference : public TypedReference<MaskSet, MaskCase> {
   [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
     std::unique_ptr<MaskSet> predicted = open_masks(source, *this, masks_.get());
     if (task.classes.empty() && names_by_words(*masks_) != names_by_words(*predicted)) {
-      fail({.code = "unknown-class",
-            .file = source.name,
-            .message = "One side names its classes and the other numbers them.",
-            .remedy = "Lay both out alike, or give each class its labels in a benchmark."});
+      Problem problem{.code = "unknown-class",
+                      .file = source.name,
+                      .message = "One side names its classes and the other numbers them.",
+                      .remedy = "Lay both out alike, or declare each class with its labels."};
+      const std::vector<std::string>& names =
+          (names_by_words(*masks_) ? masks_ : predicted)->named_classes;
+      if (names.size() == 1) {
+        problem.choices = {{formatted("the other side's masks are of {}", names.front()),
+                            {{"--class", names.front()}}}};
+      }
+      fail(std::move(problem));
     }
     return predicted;
+  }
+
+  void conclude(const CaseIndex& prediction, CaseTable& table) const override {
+    conclude_values(table, task, {name, prediction.name, is_private_}, diagnostics);
   }
 
   void diagnose(const CaseIndex& prediction, const CaseTable& table) const override {
@@ -86,14 +109,22 @@ class MaskReference : public TypedReference<MaskSet, MaskCase> {
   [[nodiscard]] CaseRow score(const MaskCase& own, const MaskSet& prediction) const override {
     const auto [predicted, moved] = read_both(own, prediction);
     CaseRow row = score_masks(moved ? *moved : truth(own), predicted, rules_, pool_for(own));
+    // Tables name their classes, and need no record unless they meet label maps.
+    if (!files.empty() || !prediction.files.empty()) {
+      record_values(row, moved ? &*moved : &truth(own), &predicted);
+    }
     warn_of_unknown_classes(own, prediction, predicted);
     row.tally("missing_class_file", warn_of_absent_files(own, prediction, predicted));
     return row;
   }
 
   [[nodiscard]] CaseRow score_missing(const MaskCase& own) const override {
-    if (task.missing == MissingPolicy::kWorst) return worst_mask_scores(truth(own), rules_);
-    return score_masks(truth(own), {}, rules_, pool_for(own));
+    CaseRow row = task.missing == MissingPolicy::kWorst
+                      ? worst_mask_scores(truth(own), rules_)
+                      : score_masks(truth(own), {}, rules_, pool_for(own));
+    if (files.empty() && own.masks) own.masks->values = values_of_names(*own.masks);
+    record_values(row, &truth(own), nullptr);
+    return row;
   }
 
   [[nodiscard]] CaseView view(const MaskCase& own, const MaskSet& prediction) const override {
@@ -130,6 +161,11 @@ class MaskReference : public TypedReference<MaskSet, MaskCase> {
       pair.moved = on_joint_grid(truth(own), joint, other, file_name, task);
     }
     predicted.remove((pair.moved ? *pair.moved : truth(own)).ignored);
+    if (!files.empty() || !prediction.files.empty()) {
+      if (files.empty() && own.masks) own.masks->values = values_of_names(*own.masks);
+      if (prediction.files.empty()) predicted.values = values_of_names(predicted);
+      match_binary(truth(own), predicted, prediction.name);
+    }
     // As with a surplus case, a file that the references never have is not a false positive.
     if (predicted.from_class_files && truth(own).from_class_files && task.classes.empty()) {
       std::erase_if(predicted.classes, [&](const auto& entry) {
@@ -138,6 +174,28 @@ class MaskReference : public TypedReference<MaskSet, MaskCase> {
       });
     }
     return pair;
+  }
+
+  // One tool marks a structure with 1 and another with 255. One case cannot show that the
+  // references are binary, so more are read, but only once a case raises the question.
+  void match_binary(const ClassMasks& reference, ClassMasks& predicted,
+                    const std::string& side_name) const {
+    const std::optional<std::string> own = only_class_in(predicted);
+    if (!task.classes.empty() || task.options.word("labels") == "all") return;
+    if (rules_.instances || predicted.from_class_files || !own || !parse_integer(*own) ||
+        !reference.of(*own).empty() || reference.classes.size() > 1) {
+      return;
+    }
+    std::call_once(binary_sought_, [&] { binary_class_ = find_only_class(*masks_); });
+    if (!binary_class_ || binary_class_ == own || !mark_the_same(*binary_class_, *own)) return;
+    Region region = std::move(predicted.classes.at(*own));
+    predicted.classes = {{*binary_class_, std::move(region)}};
+    if (is_private_) return;
+    diagnostics.note(
+        {.code = "values-read",
+         .file = side_name,
+         .message = formatted("Both sides are binary, so the value {} is the class {}.", *own,
+                              *binary_class_)});
   }
 
   void warn_of_unknown_classes(const MaskCase& own, const MaskSet& prediction,
@@ -170,7 +228,10 @@ class MaskReference : public TypedReference<MaskSet, MaskCase> {
   }
 
   MaskRules rules_;
+  bool is_private_;
   std::unique_ptr<MaskSet> masks_;
+  mutable std::once_flag binary_sought_;
+  mutable std::optional<std::string> binary_class_;
 };
 
 Fit segmentation_fits(const Source& reference) {
@@ -182,8 +243,14 @@ std::vector<std::string> check_masks(const Source& source, ReadContext context) 
   const MaskRules validated(context.task);
   context.task.settle("case", guess_layout(source, context.task));
   const std::unique_ptr<MaskSet> masks = open_masks(source, context, nullptr);
-  attempt_each(context.pool, masks->case_ids.size(), context.diagnostics,
-               [&](std::size_t index) { (void)masks->read(masks->case_ids[index], nullptr); });
+  std::vector<CaseRow> rows(masks->case_ids.size());
+  attempt_each(context.pool, rows.size(), context.diagnostics, [&](std::size_t index) {
+    const ClassMasks predicted = masks->read(masks->case_ids[index], nullptr);
+    record_values(rows[index], nullptr, &predicted);
+  });
+  CaseTable table = table_of_rows(masks->case_ids, rows);
+  conclude_values(table, context.task, {.prediction_name = masks->name, .is_private = true},
+                  context.diagnostics);
   return masks->case_ids;
 }
 

@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "dataset/segmentation/class_map.hpp"
+#include "dataset/segmentation/label_files.hpp"
 #include "io/images/images.hpp"
 
 namespace voxtally {
@@ -43,7 +44,11 @@ Segments::Segments(const Source& source, const CaseFiles& files, const ReadConte
     const File& file = parts.front().file;
     if (!parts.front().part.empty()) continue;
     Diagnostics reported_later;
-    reported_later.attempt([&] { add_file(read_segment_names(source, file), file.name); });
+    reported_later.attempt([&] {
+      SegmentNames names = read_segment_names(source, file);
+      if (names.empty()) names = labelme_names(source, file, *spec_);
+      add_file(names, file.name);
+    });
   }
   const bool has_label_maps = std::ranges::any_of(
       files, [](const auto& entry) { return entry.second.front().part.empty(); });

@@ -43,6 +43,7 @@ class Division {
 
   void add_metadata(const File& file) {
     const CsvTable table(file);
+    finder_.pair_with(table);
     divide(file, table, finder_.id_column(table));
   }
 

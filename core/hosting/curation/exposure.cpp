@@ -71,6 +71,7 @@ class Search {
 
   void in_metadata(const File& file) {
     const CsvTable table(file);
+    finder_.pair_with(table);
     in_column(table, finder_.id_column(table), true);
   }
 

@@ -78,7 +78,7 @@ class Checker {
         const CaseList list(folder_, split, *sent.task);
         const std::vector<std::string> expected = list.cases();
         const auto found = list.cases_of(
-            check_prediction(sent.runs.front().source, {spec, runtime_.pool, ignored}));
+            check_prediction(sent.runs.front().source, {spec, runtime_.pool, ignored}, expected));
         const auto listed = std::ranges::count_if(
             found, [&](const std::string& id) { return std::ranges::binary_search(expected, id); });
         matches |= 2 * listed > std::ssize(found);

@@ -39,7 +39,7 @@ std::size_t check_against_list(const BenchmarkFolder& folder, const Split& split
   const TaskContext context{sent.task->spec, runtime.pool, runtime.diagnostics};
   for (const RunFiles& run : sent.runs) {
     runtime.diagnostics.attempt([&] {
-      const auto found = check_prediction(run.source, context);
+      const auto found = check_prediction(run.source, context, expected);
       check_coverage(expected, list.cases_of(found), run.source.name, context);
     });
   }

@@ -105,15 +105,19 @@ void read_values(const Source& source, const File& file, Diagnostics& diagnostic
   find_stretches(bytes, 2, 0, [&](auto stretches) { visit_all({.width = 2}, stretches); });
 }
 
-// Calls `visit(run, value)` for the voxels above the threshold, in the file's own order.
+// Calls `visit(run, value)` for the voxels above the threshold, in the file's own order. Returns
+// the least value, or 0.
 template <class Visitor>
-void read_confident_runs(const Source& source, const File& file, const Grid& grid, double threshold,
-                         Diagnostics& diagnostics, const Visitor& visit) {
+double read_confident_runs(const Source& source, const File& file, const Grid& grid,
+                           double threshold, Diagnostics& diagnostics, const Visitor& visit) {
   RowCutter cutter(grid.shape[0]);
+  double lowest = 0;
   read_values(source, file, diagnostics, [&](std::uint32_t begin, std::uint32_t end, double value) {
+    lowest = std::min(lowest, value);
     if (is_candidate(value, threshold, file.name))
       cutter.cut(begin, end, [&](Run run) { visit(run, value); });
   });
+  return lowest;
 }
 
 // The run of `map` that holds the voxel whose index in the file is `index`.
@@ -131,8 +135,9 @@ ConfidenceMap read_turned_map(const Source& source, const File& file, const Grid
                               const AxisChange& change, double threshold,
                               Diagnostics& diagnostics) {
   ConfidenceMap map{.grid = reorient(grid, change)};
-  read_confident_runs(source, file, grid, threshold, diagnostics,
-                      [&](Run run, double value) { add_candidate(map, run, value, file.name); });
+  map.lowest = read_confident_runs(
+      source, file, grid, threshold, diagnostics,
+      [&](Run run, double value) { add_candidate(map, run, value, file.name); });
   if (change == AxisChange{} || map.region.empty()) return map;
 
   // Reorienting cuts the voxels into other runs. A second read finds their peaks, so that no value
@@ -228,6 +233,11 @@ ConfidenceMap read_confidence_map(const Source& source, const File& file, const 
   shift(map.region, map.grid, onto, found, file.name);
   map.grid = onto;
   return map;
+}
+
+void visit_values(const Source& source, const File& file, Diagnostics& diagnostics,
+                  const ValueVisitor& visit) {
+  read_values(source, file, diagnostics, visit);
 }
 
 Intensities read_intensities(const Source& source, const File& file, Diagnostics& diagnostics) {

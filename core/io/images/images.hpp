@@ -3,6 +3,7 @@
 // for a detached header, its data file. Warnings go to `diagnostics`.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -42,6 +43,11 @@ void add_candidate(ConfidenceMap& map, Run run, double value, const std::string&
 
 /// A PNG, JPEG, TIFF or array, without its alpha channel.
 Picture read_picture(const File& file);
+
+/// Takes the voxels from `begin` up to `end` in the file's order, which all have one scaled value.
+using ValueVisitor = std::function<void(std::uint32_t begin, std::uint32_t end, double value)>;
+void visit_values(const Source& source, const File& file, Diagnostics& diagnostics,
+                  const ValueVisitor& visit);
 
 struct Intensities {
   Grid grid{};

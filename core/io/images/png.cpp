@@ -89,6 +89,17 @@ class Png {
     return planes;
   }
 
+  /// As 0xRRGGBB; empty where the PNG has no palette.
+  [[nodiscard]] std::vector<Label> palette_colours() const {
+    spng_plte palette{};
+    if (has_palette()) check(spng_get_plte(context_.get(), &palette));
+    std::vector<Label> colours;
+    for (const spng_plte_entry& entry : std::span(palette.entries, palette.n_entries)) {
+      colours.push_back(entry.red << 16 | entry.green << 8 | entry.blue);
+    }
+    return colours;
+  }
+
   /// Replaces a plane of palette indices by three of red, green and blue.
   void apply_palette(Samples& planes) const {
     spng_plte palette{};
@@ -182,7 +193,9 @@ Mask read_png_mask(const File& file, bool as_colours) {
                      "Save it as a grey PNG with a background of 0.");
   }
   if (!as_colours && std::ranges::equal(red, green) && std::ranges::equal(red, blue)) {
-    return mask_of(red, png.grid(), file.name);
+    Mask mask = mask_of(red, png.grid(), file.name);
+    mask.palette = png.palette_colours();
+    return mask;
   }
   const std::uint32_t peak = uses_palette ? 255 : png.peak();
   const auto byte = [&](std::uint32_t value) { return peak == 255 ? value : value * 255 / peak; };
@@ -190,7 +203,9 @@ Mask read_png_mask(const File& file, bool as_colours) {
   for (std::size_t pixel = 0; pixel < count; ++pixel) {
     colours[pixel] = byte(red[pixel]) << 16 | byte(green[pixel]) << 8 | byte(blue[pixel]);
   }
-  return mask_of<std::uint32_t>(colours, png.grid(), file.name);
+  Mask mask = mask_of<std::uint32_t>(colours, png.grid(), file.name);
+  mask.in_colour = true;
+  return mask;
 }
 
 Picture read_png_picture(const File& file) {

@@ -89,10 +89,13 @@ Mask raster_mask(const Raster& raster, bool as_colours) {
   }
   Mask mask = raster.colours > 1 ? colour_mask(raster) : sample_mask(raster);
   refuse_one_hot(mask, raster.file_name);
+  mask.in_colour = as_colours || raster.colours > 1;
+  if (!as_colours) mask.palette.assign(raster.palette.begin(), raster.palette.end());
   const auto is_grey = [](const auto& entry) { return entry.first % kGreyStep == 0; };
   if (raster.colours > 1) {
     if (!as_colours && std::ranges::all_of(mask.regions, is_grey)) {
       relabel(mask, [](Label colour) { return colour / kGreyStep; });
+      mask.in_colour = false;
     }
   } else if (as_colours && !raster.palette.empty()) {
     relabel(mask, [&](Label index) -> Label { return raster.palette[index]; });

@@ -124,7 +124,10 @@ Grid reorient(const Grid& grid, const AxisChange& change) {
 }
 
 Mask reorient(const Mask& mask, const AxisChange& change) {
-  Mask changed{.grid = reorient(mask.grid, change), .names = mask.names};
+  Mask changed{.grid = reorient(mask.grid, change),
+               .names = mask.names,
+               .in_colour = mask.in_colour,
+               .palette = mask.palette};
   for (const auto& [label, region] : mask.regions) {
     changed.regions[label] = reorient(region, mask.grid.shape, change);
   }

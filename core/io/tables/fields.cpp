@@ -92,6 +92,8 @@ void Fields::allow_only(const std::vector<std::string>& allowed) const {
   }
 }
 
+bool Fields::has_number(std::string_view key) const { return has(key) && find(key)->is_number(); }
+
 std::string Fields::string(std::string_view key, std::string fallback) const {
   const Json* value = find(key);
   if (value != nullptr && value->is_string()) return value->get<std::string>();

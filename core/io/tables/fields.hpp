@@ -22,6 +22,7 @@ class Fields {
 
   /// Null counts as absent.
   [[nodiscard]] bool has(std::string_view key) const;
+  [[nodiscard]] bool has_number(std::string_view key) const;
   [[nodiscard]] std::vector<std::string> keys() const;
 
   [[nodiscard]] std::string string(std::string_view key, std::string fallback = "") const;

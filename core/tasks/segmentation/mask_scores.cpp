@@ -143,6 +143,8 @@ std::vector<std::string> classes_of(const ClassMasks& reference, const ClassMask
                                     const MaskRules& rules) {
   if (rules.task.origin("classes") == Origin::kDeclared) return rules.task.scored_classes;
   std::set<std::string> names;
+  if (rules.both_empty_is_best)
+    names.insert(rules.task.scored_classes.begin(), rules.task.scored_classes.end());
   for (const auto& [name, region] : reference.classes) names.insert(name);
   for (const auto& [name, region] : prediction.classes) names.insert(name);
   return {names.begin(), names.end()};
@@ -189,11 +191,14 @@ MaskRules::MaskRules(const ResolvedTask& resolved)
   if (task.options.flag("instances") && task.classes.size() > 1) {
     fail_option("Instances are scored for one class.", "Make a task for each class.");
   }
-  if (task.classes.empty() &&
-      (task.missing == MissingPolicy::kWorst || task.options.word("both_empty") == "best")) {
+  if (task.of_benchmark && needs_class_list()) {
     fail_option("The policies 'worst' and 'best' score absent classes, and none are declared.",
-                "List the classes in a benchmark.");
+                "List the task's classes.");
   }
+}
+
+bool MaskRules::needs_class_list() const {
+  return task.classes.empty() && (task.missing == MissingPolicy::kWorst || both_empty_is_best);
 }
 
 double dice_of(const Region& reference, const Region& prediction) {

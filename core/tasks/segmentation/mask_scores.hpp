@@ -22,6 +22,17 @@ inline constexpr Measurement kSurfaces = "surfaces";
 /// For metrics that depend on the size of a voxel.
 inline constexpr Measurement kSpacing = "spacing";
 
+/// One value of one file. Those of a run show whether its files are what they were taken for.
+struct ValueSeen {
+  Label value = 0;
+  /// None of its voxels has the same value all around it, as with a grey level along an edge.
+  bool thin = false;
+  /// It lies along most of the image's border.
+  bool surrounds = false;
+  /// The image has no other value.
+  bool alone = false;
+};
+
 struct ClassMasks {
   Grid grid{};
   /// A class that the files name has an entry even where it is empty.
@@ -31,6 +42,8 @@ struct ClassMasks {
   Region ignored{};
   /// The labels or names in the files that belong to no class.
   std::set<std::string> unknown{};
+  /// The values in the files, but for the background and those that are ignored.
+  std::vector<ValueSeen> values{};
   /// The classes come from a file each.
   bool from_class_files = false;
   /// The distance of a missed structure, where it is not the diagonal of `grid`.
@@ -45,6 +58,9 @@ struct ClassMasks {
 struct MaskRules {
   /// Throws an Error where the task's options contradict each other.
   explicit MaskRules(const ResolvedTask& resolved);
+
+  /// Whether classes that a case lacks are scored, and none are declared.
+  [[nodiscard]] bool needs_class_list() const;
 
   const ResolvedTask& task;
   SurfaceConvention convention;

@@ -70,6 +70,36 @@ TEST(Arrays, ScoreLabelMapsWithTheSpacingOfTheirAxes) {
   EXPECT_DOUBLE_EQ(scorer.score("reference_ml", "2"), 0.01);
 }
 
+TEST(Arrays, TakeWhiteAndOneForTheSameBinaryMask) {
+  const Bytes8 truth{1, 1, 0, 0}, guess{255, 0, 0, 0}, none(4);
+  Scorer scorer("segmentation");
+  scorer.cases.add("a", view(truth, {2, 2}), view(guess, {2, 2}), {});
+  scorer.cases.add("b", view(none, {2, 2}), view(guess, {2, 2}), {});
+  EXPECT_DOUBLE_EQ(scorer.score("iou"), 0.25);
+}
+
+TEST(Arrays, RefuseALabelThatNoReferenceHasOnceAllAreAdded) {
+  const Bytes8 one{1, 1, 0, 0}, two{1, 1, 0, 2};
+  Scorer scorer("segmentation");
+  scorer.cases.add("a", view(one, {2, 2}), view(two, {2, 2}), {});
+  EXPECT_THROW((void)scorer.table(), Error);
+  scorer.cases.add("b", view(two, {2, 2}), view(two, {2, 2}), {});
+  EXPECT_DOUBLE_EQ(scorer.score("dice", "2"), 0.5);
+}
+
+TEST(Arrays, ReadProbabilitiesUnderAThreshold) {
+  const Bytes8 truth{1, 1, 0, 0};
+  const std::vector<float> guess{0.5, 0.25, 0.75, 0};
+  TaskSpec spec = default_spec(task_kind("segmentation"));
+  spec.options.values["threshold"] = 0.5;
+  ThreadPool pool;
+  Diagnostics diagnostics;
+  const TaskContext context{spec, pool, diagnostics};
+  ArrayCases cases(context);
+  cases.add("a", view(truth, {2, 2}), view(guess, {2, 2}), {});
+  EXPECT_EQ(cases.table(diagnostics).find("1", "dice")->numbers, std::vector{0.5});
+}
+
 TEST(Arrays, AreReadThroughAnyStrides) {
   constexpr std::ptrdiff_t kRows = 5, kColumns = 70;
   std::vector<std::int16_t> plain(kRows * kColumns);

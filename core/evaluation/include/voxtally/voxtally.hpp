@@ -32,6 +32,8 @@ struct CompareOptions {
   int bootstrap = 2000;
   /// 0 for one a processor.
   int threads = 0;
+  /// Such as "liver=1" or, for a union, "kidney=2,3". Empty where the files decide.
+  std::vector<std::string> classes{};
 };
 
 /// The flags of `voxtally score`.
