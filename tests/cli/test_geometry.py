@@ -135,6 +135,8 @@ def test_pixels_and_millimetres_are_not_averaged(tmp_path):
     sides = tmp_path / "set", tmp_path / "set"
     assert "mixed-units" in refusal("compare", *sides)
     assert "--metrics dice" in refusal("compare", *sides, "--metrics", "dice,nsd")
+    by_volume = "--metrics", "dice", "--set", "averaging=pooled_volume"
+    assert "mixed-units" in refusal("compare", *sides, *by_volume)
     assert compare(*sides, "--metrics", "dice").value("dice") == 1
 
 

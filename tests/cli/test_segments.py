@@ -186,6 +186,23 @@ def test_numbers_that_change_between_files_settle_nothing(tmp_path):
         assert "ambiguous-segments" in refusal("compare", *(tmp_path / side for side in sides))
 
 
+def test_white_is_the_only_segment(tmp_path):
+    truth = {"liver": TRUTH["liver"]}
+    named = write_segments(tmp_path / "r.seg.nrrd", truth)
+    white = write_nifti(tmp_path / "p.nii", GUESS["liver"] * np.uint8(255), affine=AFFINE)
+    check(scores(named, white), truth)
+    check(scores(white, named), truth, names=("255",))
+
+
+def test_a_label_that_no_segment_has_is_a_choice(tmp_path):
+    named = write_segments(tmp_path / "r.seg.nrrd", TRUTH)
+    labels = label_map(GUESS)
+    plain = write_nifti(tmp_path / "p.nii", labels + (labels == 2), affine=AFFINE)
+    assert "No segment has the number 3" in refusal("compare", named, plain)
+    check(scores(named, plain, "--set", "predicted_labels=3:2"))
+    assert scores(named, plain, "--set", "labels=reference").value("dice", "spleen") == 0
+
+
 def test_segments_meet_class_files(tmp_path):
     for name, own in GUESS.items():
         write_labels(tmp_path / f"files/a/{name}.nii.gz", {name: own})

@@ -30,6 +30,12 @@ bool is_default_name(const std::string& name, Label label) {
   return key == number || key == "segment" + number || key == "label" + number;
 }
 
+std::string describe_numbering(const SegmentNames& numbering) {
+  std::vector<std::string> pairs;
+  for (const auto& [label, name] : numbering) pairs.push_back(formatted("{} is {}", label, name));
+  return list_some(pairs);
+}
+
 Choice by_number_choice() {
   return {"segments of one number are the same", {{"segments", "number"}}};
 }
@@ -64,15 +70,13 @@ Segments::Segments(const Source& source, const CaseFiles& files, const ReadConte
   }
   const bool meets_names = reference_ != nullptr && !reference_->first_seen_.empty();
   if (reference == nullptr || (first_seen_.empty() && !meets_names)) return;
-  std::vector<std::string> pairs;
-  for (const auto& [label, name] : meets_names ? reference_->numbering_ : numbering_) {
-    pairs.push_back(formatted("{} is {}", label, name));
-  }
   context.diagnostics.note(
       {.code = "segments-matched",
        .file = source.name,
        .message = by_name_ ? "Segments are matched by name."
-                           : formatted("Segments are matched by number: {}.", list_some(pairs))});
+                           : formatted("Segments are matched by number: {}.",
+                                       describe_numbering(meets_names ? reference_->numbering_
+                                                                      : numbering_))});
 }
 
 void Segments::add_file(const SegmentNames& names, const std::string& file_name) {
@@ -216,6 +220,8 @@ ClassMasks Segments::by_name(Mask mask, const ClassMap& class_map) const {
 ClassMasks Segments::name_labels(ClassMasks masks) const {
   if (class_names_.empty()) return masks;
   const Segments& named = reference_ != nullptr ? *reference_ : *this;
+  const bool is_binary = masks.classes.size() == 1 && named.numbering_.size() == 1;
+  std::vector<std::string> strays;
   for (auto& [number, region] : std::exchange(masks.classes, {})) {
     named.require_one_numbering();
     if (named.numbering_.empty()) {
@@ -224,10 +230,28 @@ ClassMasks Segments::name_labels(ClassMasks masks) const {
             .message = "The references name their classes, and a file here only numbers them.",
             .remedy = "Name its segments, or give each class its labels in a benchmark."});
     }
-    const auto segment = named.numbering_.find(parse_integer(number).value_or(0));
-    const std::string& name = segment == named.numbering_.end() ? number : segment->second;
-    masks.classes[name] = unite(masks.of(name), region);
+    auto segment = named.numbering_.find(parse_integer(number).value_or(0));
+    if (is_binary && mark_the_same(std::to_string(named.numbering_.begin()->first), number)) {
+      segment = named.numbering_.begin();
+    }
+    if (segment != named.numbering_.end()) {
+      masks.classes[segment->second] = unite(masks.of(segment->second), region);
+    } else if (reference_ == nullptr || spec_->options.word("labels") == "all") {
+      masks.classes[number] = std::move(region);
+    } else {
+      strays.push_back(number);
+    }
   }
+  if (!strays.empty() && spec_->options.word("labels") == "auto" && !spec_->of_benchmark) {
+    fail({.code = "ambiguous-segments",
+          .file = source_name_,
+          .message = formatted("No segment has the number {}. The reference's are: {}.",
+                               list_some(strays), describe_numbering(named.numbering_)),
+          .remedy = "If the classes are numbered otherwise, map them with predicted_labels.",
+          .choices = {{"only the segments are classes", {{"labels", "reference"}}},
+                      {"the other labels are classes too", {{"labels", "all"}}}}});
+  }
+  masks.unknown.insert(strays.begin(), strays.end());
   return masks;
 }
 

@@ -32,7 +32,11 @@ Choice choice_without(Measurement measurement, const TaskSpec& spec) {
     if (std::ranges::count(metric.needs, measurement) == 0) ids.push_back(metric.id);
   }
   if (ids.empty()) ids = {"dice", "iou"};
-  return {"the overlap is enough", {{"--metrics", join(ids, ",")}}};
+  Choice choice{"the overlap is enough", {{"--metrics", join(ids, ",")}}};
+  if (measurement == kSpacing && spec.options.word("averaging") == "pooled_volume") {
+    choice.settings.emplace_back("averaging", "pooled");
+  }
+  return choice;
 }
 
 }  // namespace voxtally

@@ -171,7 +171,7 @@ MaskRules::MaskRules(const ResolvedTask& resolved)
                  : task.options.word("surface") == "voxel" ? SurfaceConvention::kVoxel
                                                            : SurfaceConvention::kPooled),
       surfaces(task.needs(kSurfaces)),
-      lengths(task.needs(kSpacing)),
+      lengths(task.needs(kSpacing) || task.options.word("averaging") == "pooled_volume"),
       volumes(surfaces || task.needs(kVolumes)),
       counts(volumes || task.options.word("averaging") == "pooled"),
       pools_volumes(task.options.word("averaging") == "pooled_volume"),
