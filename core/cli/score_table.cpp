@@ -91,7 +91,7 @@ Rows class_rows(const TaskReport& task, const TaskView& view) {
       if (row[1].empty()) row[1] = std::to_string(*by_class[at].n);
     }
   }
-  return rows;
+  return rows[0].size() > 2 ? rows : Rows();
 }
 
 Rows subgroup_rows(const TaskView& view) {

@@ -19,7 +19,7 @@ struct MetricInfo {
   Direction better = Direction::kHigher;
   double lowest = 0;
   double highest = 1;
-  /// Private boards do not say.
+  /// The private boards of 0.1.0 do not say.
   std::optional<bool> descriptive{};
   std::string caveat{};
 };

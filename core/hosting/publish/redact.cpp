@@ -111,8 +111,8 @@ class Redactor {
   }
 
   MetricInfo copy(const MetricInfo& own) const {
-    return {own.id,           own.title,         own.unit,     own.better,
-            copy(own.lowest), copy(own.highest), std::nullopt, own.caveat};
+    return {own.id,           own.title,         own.unit,        own.better,
+            copy(own.lowest), copy(own.highest), own.descriptive, own.caveat};
   }
 
   static SubgroupInfo copy(const SubgroupInfo& own) {
