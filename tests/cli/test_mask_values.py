@@ -249,6 +249,16 @@ def test_a_model_that_misses_a_class_is_scored(sides, labels, guess):
     assert found.value("dice") == pytest.approx(dice(TRUTH, guess) / 2)
 
 
+def test_instances_are_no_classes(sides):
+    cells = [disc(x, 20, 5) for x in (10, 30, 50)]
+
+    def numbered(*labels):
+        return volume(sum(label * cell for label, cell in zip(labels, cells, strict=True)))
+
+    pair = sides(numbered(1, 2, 3), [numbered(2, 3, 1), numbered(3, 1, 2)])
+    assert readings("ambiguous-labels", *pair) == [1, 0]
+
+
 def with_stray(labels):
     return volume(np.where(disc(3, 3, 1), 9, labels))
 

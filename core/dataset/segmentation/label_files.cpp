@@ -21,12 +21,16 @@ struct LabelList {
   std::vector<Label> background{};
 };
 
+Choice ignoring_the_file() {
+  return {"the file is not about these masks", {{"label_file", "ignore"}}};
+}
+
 [[noreturn]] void fail_label_file(const File& file, const std::string& entry) {
   fail({.code = "bad-field",
         .file = file.name,
         .message = formatted("The entry '{}' does not give one class its labels.", entry),
         .remedy = "Correct it.",
-        .choices = {{"the file is not about these masks", {{"label_file", "ignore"}}}}});
+        .choices = {ignoring_the_file()}});
 }
 
 std::vector<std::string> lines_in(const File& file) {
@@ -48,9 +52,21 @@ void add_listed_class(LabelList& list, ClassSpec added, const File& file) {
   list.named.classes.push_back(std::move(added));
 }
 
+// A broken file matters only if it was meant to list labels.
+Json read_labelled_json(const File& file) {
+  try {
+    return read_json(file);
+  } catch (const Error& error) {
+    if (read_whole(file, kTextLimit.most).find("\"labels\"") == std::string::npos) return {};
+    Problem problem = error.problems().front();
+    problem.choices = {ignoring_the_file()};
+    fail(std::move(problem));
+  }
+}
+
 // Version 1 maps numbers to names. Version 2 maps names to a number or, for a region, to several.
 LabelList read_dataset_json(const File& file) {
-  const Json document = read_json(file);
+  const Json document = read_labelled_json(file);
   LabelList list;
   if (!document.is_object() || !document.contains("labels") || !document["labels"].is_object()) {
     return list;

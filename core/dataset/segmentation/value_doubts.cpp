@@ -15,6 +15,8 @@ namespace {
 using Values = std::vector<Label>;
 
 constexpr Label kMidGrey = 128;
+/// From so many labels in a case, they may count cells or lesions.
+constexpr std::size_t kManyInstances = 5;
 constexpr Label kVocVoidColour = 0xE0E0C0;
 /// No anatomy has so many classes that end at white.
 constexpr std::size_t kLeastRampValues = 64;
@@ -63,6 +65,10 @@ std::optional<Label> surrounding_value(const SideValues& side) {
 
 Choice as_they_stand(std::string reading) { return {std::move(reading), {{"labels", "all"}}}; }
 
+Choice instances_choice() {
+  return {"each label is an instance of one class", {{"instances", "true"}}};
+}
+
 /// Asks the questions of one run in turn. Each throws an Error where it has no answer.
 class Doubts {
  public:
@@ -94,6 +100,7 @@ class Doubts {
     }
     ask_of_mixed_marks();
     ask_of_void();
+    ask_of_instances();
     ask_of_numbering();
     ask_of_label_file();
     ask_of_strays();
@@ -304,6 +311,27 @@ class Doubts {
     return choice;
   }
 
+  // Most structures are found under another label, and not under the same one in each case.
+  void ask_of_instances() const {
+    std::size_t structures = 0;
+    std::size_t renumbered = 0;
+    for (const auto& [value, count] : truth_.counts) {
+      structures += count.files;
+      if (count.files > 1 && run_.stand_ins.contains(value)) renumbered += count.files;
+    }
+    const bool repeats_labels = structures > truth_.counts.size();
+    if (!task_.classes.empty() || truth_.most_in_a_case < 3 || !repeats_labels ||
+        2 * run_.displaced <= structures || 2 * renumbered > run_.displaced ||
+        2 * renumbering_by_place().size() > truth_.counts.size()) {
+      return;
+    }
+    fail({.code = "ambiguous-labels",
+          .file = sides_.prediction_name,
+          .message = "Most structures are predicted under another label, which differs by case, "
+                     "as where labels number instances.",
+          .choices = {instances_choice(), as_they_stand("each label is a class")}});
+  }
+
   void ask_of_numbering() const {
     std::map<Label, Label> renumbering;
     Values lost = unmatched_truth_;
@@ -331,6 +359,8 @@ class Doubts {
     if (!renumbering.empty()) problem.choices.push_back(renumbering_choice(renumbering));
     add_threshold_choice(problem);
     problem.choices.push_back(as_they_stand("the labels mean the same on both sides"));
+    if (task_.classes.empty() && truth_.most_in_a_case >= kManyInstances)
+      problem.choices.push_back(instances_choice());
     fail(std::move(problem));
   }
 

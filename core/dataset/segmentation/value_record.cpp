@@ -142,6 +142,7 @@ RunValues::RunValues(const CaseTable& table)
     ++votes[{static_cast<Label>(column->numbers[at]), static_cast<Label>(column->numbers[at + 1])}];
   }
   for (const auto& [pair, cases] : votes) {
+    displaced += cases;
     if (reference.has(pair.first) && 2 * cases > reference.counts.at(pair.first).files) {
       stand_ins.insert(pair);
     }

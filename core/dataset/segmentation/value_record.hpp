@@ -40,6 +40,8 @@ struct RunValues {
   SideValues prediction;
   /// For a reference label that is mostly missed, the predicted label that lies in its place.
   std::map<Label, Label> stand_ins;
+  /// The reference structures that have a stand-in in their own case.
+  std::size_t displaced = 0;
 };
 
 }  // namespace voxtally

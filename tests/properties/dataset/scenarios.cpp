@@ -151,7 +151,7 @@ const std::vector<Scenario>& all() {
        "case_id,primary,a,b,c\n", "case_id,a,b,c\n"},
       {"OneOfThree", task("classification", {"0", "1", "2"}, {}), one_of_three, "",
        "case_id,label\n", "case_id,prob_0,prob_1,prob_2\n"},
-      {"ConfidenceMaps", task("detection", {}, {}), volumes, ".nrrd"},
+      {"ConfidenceMaps", task("detection", {}, {{"prediction", "scores"s}}), volumes, ".nrrd"},
       {"LesionLabels", labelled(task("detection", {"a", "b"}, {{"prediction", "labels"s}})),
        volumes, ".nrrd"},
       {"ScanTable", task("detection", {"liver"}, {}), scans, "",
