@@ -100,6 +100,9 @@ class ReferenceCase {
 struct Reference : CaseIndex, ReadContext {
   explicit Reference(const ReadContext& context) : ReadContext(context) {}
 
+  /// Outside a benchmark, the first run may settle what the references leave open, such as which
+  /// findings are scored. Called once, before any run is opened. Throws as `open_prediction` does.
+  virtual void meet(const Source& /*first_run*/) {}
   /// Indexes one run's files. Throws an Error with all that is wrong short of decoding cases.
   [[nodiscard]] virtual std::unique_ptr<CaseIndex> open_prediction(const Source& source) const = 0;
   [[nodiscard]] virtual std::unique_ptr<ReferenceCase> load(const std::string& case_id) const = 0;

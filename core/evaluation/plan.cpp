@@ -21,6 +21,7 @@ void set_option(TaskSpec& spec, const std::string& name, const std::string& type
   const auto option = std::ranges::find(offered, name, &OptionSpec::name);
   if (option != offered.end()) {
     spec.options.values[name] = parse_option(*option, typed);
+    spec.options.typed.insert(name);
     return;
   }
   std::vector<std::string> names;
@@ -200,7 +201,9 @@ Plan plan_comparison(const std::string& reference, const std::string& prediction
   Plan plan{.benchmark = benchmark};
   const Task& task = plan.benchmark->tasks.front();
   auto open = std::make_unique<OpenTask>(task, plan.split, std::move(files), runtime);
-  plan.tasks.push_back(plan_task(std::move(open), find_runs(task.spec, predicted)));
+  std::vector<RunFiles> runs = find_runs(task.spec, predicted);
+  if (!runs.empty()) open->reference->meet(runs.front().source);
+  plan.tasks.push_back(plan_task(std::move(open), std::move(runs)));
   plan.tasks.back().dataset_patients = distinct(plan.tasks.back().open->cohort.patients);
   return plan;
 }

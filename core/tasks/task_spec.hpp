@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -38,6 +39,8 @@ OptionValue parse_option(const OptionSpec& option, std::string_view typed);
 /// A value for every option of the task's kind.
 struct Options {
   std::map<std::string, OptionValue, std::less<>> values{};
+  /// Those that the user of a comparison set, be it to their defaults.
+  std::set<std::string, std::less<>> typed{};
 
   [[nodiscard]] bool flag(std::string_view name) const;
   [[nodiscard]] double number(std::string_view name) const;

@@ -110,11 +110,11 @@ def test_a_missing_or_unreadable_row_takes_the_worst_score(tables):
 @pytest.mark.parametrize(
     ("truth", "predicted", "words"),
     [
-        ("id,x\na,1\nb,0\n", "id,x\na,2.5\nb,-1\n", ["logits", "case a", "case b"]),
-        ("id,x\na,1\nb,0\n", "id,x\na,85\nb,10\n", ["percentages"]),
+        ("id,x\na,1\nb,0\n", "id,x\na,0.5\nb,-1\n", ["logits", "case b"]),
+        ("id,x\na,1\nb,0\n", "id,x\na,85\nb,0\n", ["percentages"]),
         ("id,x\na,1\nb,0\n", "id,x\na,\nb,NaN\n", ["case a", "case b"]),
         ("id,x\na,1\nb,0\n", "id,x\na,.1\na,.2\nb,0\n", ["duplicate"]),
-        ("id,x,y\na,1,0\n", "id,x\na,.1\n", ["no column y"]),
+        ("id,x,y\na,1,0\n", "id,x,z\na,.1,.2\n", ["no column y"]),
         ("id,x,y\na,1,0\nb,0,2\n", "id,x,y\na,.1,.5\nb,.1,.5\n", ["ref.csv", "case b"]),
         ("id,x\na,1\n", "id,x,prob_x\na,.1,.2\n", ["Both x and prob_x"]),
         ("id,x\n007,1\n010,0\n", "id,x\n7,.1\n10,.2\n", ["leading zeros"]),
@@ -124,7 +124,7 @@ def test_a_missing_or_unreadable_row_takes_the_worst_score(tables):
         ("id,x\n1,1\n", "id,x\n1.0,.1\n", ["saved as numbers"]),
         (
             "id,x,y\nz,1,\n" + "".join(f"{n},0,1\n" for n in range(30)),
-            "id,x\nz,1\n",
+            "id,x,y\nz,1,.5\n",
             ["y of case z"],
         ),
         ("id,x\na,1\n", "id,x\n", ["no rows"]),

@@ -169,7 +169,7 @@ def test_one_table_may_hold_all_videos_in_any_order(tmp_path, truth, guess):
 def test_frame_step_scores_every_nth_frame(tmp_path, truth, guess):
     full_rate = {video: "".join(d + "6" * 24 for d in digits) for video, digits in TRUTH.items()}
     dense = videos(tmp_path / "dense", full_rate, step=1)
-    assert "frame_step to 25" in refusal("compare", dense, guess)
+    assert "--set frame_step=25" in refusal("compare", dense, guess)
     assert overall(compare(dense, guess, "--set", "frame_step=25")) == overall(
         compare(truth, guess)
     )
@@ -198,7 +198,7 @@ def test_a_missing_video_takes_the_worst_scores(truth, guess):
 
 def test_phases_numbered_from_one_get_a_hint_and_their_low_score(tmp_path, truth):
     shifted = {video: "".join(str(int(d) + 1) for d in digits) for video, digits in TRUTH.items()}
-    result = compare(truth, videos(tmp_path / "p", shifted))
+    result = compare(truth, videos(tmp_path / "p", shifted), "--set", "predicted_labels=as_given")
     assert result.value("accuracy") == 0
     assert "from 0 and the other from 1" in result.stderr
 
@@ -222,7 +222,7 @@ def test_a_phase_that_no_reference_has_is_wrong_and_gets_a_warning(tmp_path, tru
         (lines("0000111") + "175\n", "row 8"),
         (lines("0000111") + "-175\t1\n", "row 8"),
         (lines("0000111") + "175\t0.3\t0.7\n", "3 fields"),
-        ("frame,phase,pred\n" + lines("00001111", "{frame},{phase},1\n"), "Keep one of the two"),
+        ("frame,phase,pred\n" + lines("00001111", "{frame},{phase},1\n"), "Both phase and pred"),
         ("time,phase\n0,1\n", '"frame"'),
         ("Frame\tPhase\n", "no frame"),
         ("", "no frame"),

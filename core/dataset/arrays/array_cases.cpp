@@ -158,6 +158,69 @@ std::vector<double> labels_of(const ArrayView& array, double highest) {
   return labels;
 }
 
+std::vector<double> findings_of(const ArrayView& array, const ResolvedTask& task) {
+  if (array.shape.size() > 1) fail_array(array, "Give one case, as a number or a list.");
+  std::vector<double> states = values_of(array);
+  for (double& value : states) {
+    if (const auto state = finding_state(value, task.options)) {
+      value = *state;
+      continue;
+    }
+    const Problem found{"bad-label", array.name, "", formatted("It holds {}.", value),
+                        "Give 0 or 1."};
+    if (value == -1) fail(gaps_problem({.uncertain = found}));
+    fail(std::isnan(value) ? gaps_problem({.blank = found}) : found);
+  }
+  return states;
+}
+
+/// Gives the arrays the form that the same numbers have in tables.
+void settle_array_form(Truth& truth, Predictions& run, const ResolvedTask& task) {
+  PredictionColumns& columns = run.columns;
+  const std::size_t width = columns.probabilities.size();
+  const bool has_threshold = task.options.typed.contains("threshold");
+  if (declared_scale(task) == Scale::kRanks ||
+      !std::ranges::all_of(run.probabilities, is_probability)) {
+    columns.scale = Scale::kRanks;
+    replace_by_ranks(run.probabilities, width);
+  }
+  if (columns.multilabel) {
+    if (has_threshold || !is_one_hot(truth) || columns.scale == Scale::kRanks) return;
+    std::vector<std::string> labels;
+    for (std::size_t at = 0; at < run.case_ids.size(); ++at) {
+      const std::span<const double> own = run.probabilities_of(at);
+      const double sum = std::accumulate(own.begin(), own.end(), 0.0);
+      if (std::abs(sum - 1) > task.options.number("sum_tolerance")) return;
+      labels.push_back(columns.classes[most_probable(own)]);
+    }
+    run.labels = std::move(labels);
+    columns.multilabel = false;
+    return make_exclusive(truth);
+  }
+  std::string positive = task.options.word("positive_class");
+  const bool is_chosen = !positive.empty();
+  if (!is_chosen && width == 2 && task.classes.empty() &&
+      (has_threshold || columns.implied() == 0)) {
+    positive = "1";
+  }
+  if (positive.empty() && !has_threshold) return;
+  const std::size_t index = std::ranges::find(columns.classes, positive) - columns.classes.begin();
+  if (index >= width) {
+    fail_option("A threshold or a positive class needs the probability of one class.",
+                "Give probabilities, and the class's number as positive_class.");
+  }
+  std::vector<double> own;
+  for (std::size_t at = index; at < run.probabilities.size(); at += width)
+    own.push_back(run.probabilities[at]);
+  truth.label_classes = columns.classes;
+  // The reference applies a chosen class itself.
+  if (!is_chosen) make_binary(truth, positive);
+  columns = {
+      .multilabel = true, .classes = {positive}, .probabilities = {0}, .scale = columns.scale};
+  run.probabilities = std::move(own);
+  run.labels.clear();
+}
+
 Case read_classes(const ArrayView& reference, const ArrayView& prediction,
                   const ResolvedTask& task) {
   const bool findings = !reference.shape.empty();
@@ -173,17 +236,28 @@ Case read_classes(const ArrayView& reference, const ArrayView& prediction,
   }
   std::vector<double> values = values_of(prediction);
   const auto form = findings ? kFindings : values.size() == 1 ? kOneProbability : kOneAClass;
-  const auto is_probability = [](double p) { return p >= 0 && p <= 1 + kProbabilityRoundOff; };
+  Scale scale = declared_scale(task);
+  if (scale == Scale::kSoftmax && values.size() == 1) {
+    fail_array(prediction, "Give a softmax one value for each class.");
+  }
+  const bool finite =
+      std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
+  if (finite) rescale(values, scale);
   const bool in_range = std::ranges::all_of(values, is_probability);
-  for (double& value : values) value = std::min(value, 1.0);
+  if (!in_range && form != kOneAClass && !task.needs(kDecisions)) scale = Scale::kRanks;
+  const bool by_order = scale == Scale::kRanks;
+  for (double& value : values) value = by_order ? value : std::min(value, 1.0);
   if (form == kOneProbability) values.insert(values.begin(), 1 - values[0]);
   const double sum = findings ? 1 : std::accumulate(values.begin(), values.end(), 0.0);
-  if (!in_range || std::abs(sum - 1) > task.options.number("sum_tolerance")) {
+  if (by_order ? !finite : !in_range || std::abs(sum - 1) > task.options.number("sum_tolerance")) {
     fail({"bad-probability", prediction.name, "",
           "Expected numbers from 0 to 1, which for exclusive classes sum to 1.",
-          "Apply a sigmoid or softmax first."});
+          "Apply a sigmoid or softmax first, or say what they are with the option scores."});
   }
-  return {{}, labels_of(reference, findings ? 1 : values.size() - 1), values, form};
+  return {{},
+          findings ? findings_of(reference, task) : labels_of(reference, values.size() - 1),
+          values,
+          form};
 }
 
 CaseTable only_run(const Reference& reference, const CaseIndex* run, const TaskContext& context) {
@@ -221,7 +295,9 @@ CaseTable class_table(const Cases& cases, const TaskContext& context) {
   truth.label_classes = distinct_classes(truth.labels);
   run.case_ids = truth.case_ids;
   run.absent_frames.resize(cases.size());
-  return only_run(*class_reference(std::move(truth), ReadContext(context)), &run, context);
+  const ReadContext reading(context);
+  settle_array_form(truth, run, reading.task);
+  return only_run(*class_reference(std::move(truth), reading), &run, context);
 }
 
 CaseTable phase_table(const Cases& cases, const TaskContext& context) {

@@ -40,7 +40,7 @@ std::pair<Series, Series> probe(const Truth& truth, const Predictions& predictio
     const std::span<const double> probabilities = predictions.probabilities_of(own);
     for (std::size_t index = 0; index < classes.size(); ++index) {
       present[index].push_back(predictions.columns.multilabel
-                                   ? truth.present[at * classes.size() + index]
+                                   ? truth.present[at * classes.size() + index] == 1
                                    : truth.labels[at] == classes[index]);
       predicted[index].push_back(probabilities.empty() ? predictions.labels[own] == classes[index]
                                                        : probabilities[index]);

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "base/text.hpp"
 #include "dataset/classification/class_tables.hpp"
 #include "dataset/find_case.hpp"
+#include "dataset/table_words.hpp"
 
 namespace voxtally {
 namespace {
@@ -13,10 +15,6 @@ void check_task(const ResolvedTask& task, const Truth& truth) {
   if (task.missing == MissingPolicy::kEmpty) {
     fail_option("A classification cannot be empty.", "Use the policy 'error' or 'worst'.");
   }
-  if (task.missing == MissingPolicy::kWorst && task.classes.empty() && !truth.labels.empty()) {
-    fail_option("The policy 'worst' scores every class, and none are declared.",
-                "List the classes in a benchmark.");
-  }
   const std::string* metric = task.listed_for(kPrimaryDiagnosis);
   if (metric != nullptr && truth.labels.empty() && truth.primary.empty()) {
     fail_option(formatted("The metric {} needs each case's primary diagnosis.", *metric),
@@ -24,27 +22,62 @@ void check_task(const ResolvedTask& task, const Truth& truth) {
   }
 }
 
+void apply_positive_class(Truth& truth, const TaskSpec& spec) {
+  const std::string& chosen = spec.options.word("positive_class");
+  if (chosen.empty()) return;
+  const LabelNames names(spec, truth.label_classes);
+  if (truth.labels.empty() || names.find(chosen) == nullptr) {
+    fail_option(formatted("The positive class {} is not a label of the reference.", chosen),
+                truth.labels.empty() ? "Name the column of labels with the option label_column."
+                                     : formatted("Use one of {}.", list_some(truth.label_classes)));
+  }
+  make_binary(truth, *names.find(chosen));
+}
+
 /// A case is its position among the ids.
 class ClassReference : public TypedReference<Predictions, std::size_t> {
  public:
   ClassReference(Truth truth, const ReadContext& context)
-      : TypedReference(context),
-        truth_(std::move(truth)),
-        scorer_(task, truth_.findings, truth_.label_classes) {
-    check_task(task, truth_);
+      : TypedReference(context), truth_(std::move(truth)) {
+    apply_positive_class(truth_, task);
     case_ids = truth_.case_ids;
     frames = truth_.frames;
-    // With a label column and no benchmark, the prediction decides whether findings are scored.
-    if (truth_.labels.empty()) task.settle_classes(truth_.findings);
+    adopt_form(truth_.label_classes);
+  }
+
+  ClassReference(const CsvTable& table, const ReadContext& context)
+      : ClassReference(read_truth(table, context.task), context) {
+    table_ = table;
   }
 
   ClassReference(const Source& source, const ReadContext& context)
-      : ClassReference(read_truth(only_table(source), context.task), context) {
+      : ClassReference(CsvTable(only_table(source)), context) {
     set_table(only_table(source));
   }
 
+  void meet(const Source& first_run) override {
+    const CsvTable run(only_table(first_run));
+    first_ = offering_choices(run, [&] {
+      settle_form(truth_, run, *this);
+      return read_run(run);
+    });
+    require_no_gaps(truth_);
+    adopt_form(first_->columns.classes);
+  }
+
   [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
-    return read_predictions(only_table(source), truth_, *this);
+    require_no_gaps(truth_);
+    const File& file = only_table(source);
+    std::unique_ptr<Predictions> predictions;
+    if (first_ && first_->name == file.name) {
+      predictions = std::make_unique<Predictions>(*first_);
+    } else {
+      const CsvTable run(file);
+      predictions = offering_choices(run, [&] { return read_run(run); });
+      if (first_) require_same_form(*predictions);
+    }
+    predictions->set_table(file);
+    return predictions;
   }
 
   void diagnose(const CaseIndex& prediction, const CaseTable& /*table*/) const override {
@@ -52,6 +85,50 @@ class ClassReference : public TypedReference<Predictions, std::size_t> {
   }
 
  private:
+  /// `classes` are the exclusive ones that a missing case is wrong about.
+  void adopt_form(const std::vector<std::string>& classes) {
+    check_task(task, truth_);
+    exclusive_classes_ = classes;
+    scorer_.emplace(task, truth_.findings, exclusive_classes_);
+    // With a label column and no benchmark, the prediction decides whether findings are scored.
+    task.settle_classes(truth_.labels.empty() ? truth_.findings : std::vector<std::string>());
+    if (!task.options.word("positive_class").empty()) task.scored_classes = truth_.findings;
+  }
+
+  [[nodiscard]] std::unique_ptr<Predictions> read_run(const CsvTable& run) const {
+    std::unique_ptr<Predictions> predictions = read_predictions(run, truth_, *this);
+    // A leaderboard's verdict on a table's columns must not rest on its labels.
+    if (hints || !task.of_benchmark) reject_copied_truth(run, truth_, *predictions, *this);
+    note_columns(run, truth_, predictions->columns, *this);
+    return predictions;
+  }
+
+  template <class Read>
+  std::unique_ptr<Predictions> offering_choices(const CsvTable& run, const Read& read) const {
+    try {
+      return read();
+    } catch (const Error& error) {
+      throw with_choices(error, run, truth_, *this, [&](const ReadContext& other) {
+        ClassReference tried(table_.value(), other);
+        settle_form(tried.truth_, run, tried);
+        (void)tried.read_run(run);
+        check_task(tried.task, tried.truth_);
+      });
+    }
+  }
+
+  // The first run decides the metrics of all.
+  void require_same_form(const Predictions& run) const {
+    if (!task.metrics.empty() || run.columns.scale != Scale::kRanks ||
+        first_->columns.scale == Scale::kRanks) {
+      return;
+    }
+    fail({.code = "bad-probability",
+          .file = run.name,
+          .message = formatted("Its scores lie outside 0 to 1, unlike those of {}.", first_->name),
+          .remedy = "Give all runs probabilities, or keep to auc and ap."});
+  }
+
   [[nodiscard]] std::size_t decode(const std::string& id) const override {
     return find_case(case_ids, id).value();
   }
@@ -66,18 +143,24 @@ class ClassReference : public TypedReference<Predictions, std::size_t> {
                 formatted("There is no row for {} of this sequence.", counted(absent, "frame")),
             .remedy = "Add a row for each frame."});
     }
-    const auto& columns = run.columns.probabilities;
-    const std::size_t implied =
-        std::ranges::find(columns, std::optional<std::size_t>()) - columns.begin();
-    CaseRow row = scorer_.score(
-        diagnosis(index), {run.columns.multilabel, run.columns.classes, run.probabilities_of(own),
-                           cell(run.labels, own), implied});
+    ClassPrediction prediction{run.columns.multilabel, run.columns.classes,
+                               run.probabilities_of(own), cell(run.labels, own),
+                               run.columns.implied()};
+    // A threshold that the user gives outweighs the model's own.
+    if (truth_.labels.empty() && !prediction.label.empty() &&
+        !task.options.typed.contains("threshold") &&
+        (!task.of_benchmark || !truth_.label_column.empty())) {
+      prediction.call = prediction.label == truth_.findings.front();
+    }
+    CaseRow row = scorer_->score(diagnosis(index), prediction);
+    if (run.columns.scale == Scale::kRanks) row.tally(kScoreAsRank);
     row.tally("missing_frame", absent);
     return row;
   }
 
   [[nodiscard]] CaseRow score_missing(const std::size_t& index) const override {
-    return scorer_.worst(diagnosis(index));
+    const bool has_scores = first_ && !first_->columns.probabilities.empty();
+    return scorer_->worst(diagnosis(index), has_scores ? first_->columns.implied() : SIZE_MAX);
   }
 
   [[nodiscard]] Diagnosis diagnosis(std::size_t index) const {
@@ -91,12 +174,16 @@ class ClassReference : public TypedReference<Predictions, std::size_t> {
   }
 
   Truth truth_;
-  ClassScorer scorer_;
+  /// Absent for arrays.
+  std::optional<CsvTable> table_;
+  /// The run that settled the form, outside a benchmark.
+  std::unique_ptr<Predictions> first_;
+  std::vector<std::string> exclusive_classes_;
+  std::optional<ClassScorer> scorer_;
 };
 
 std::vector<std::string> check_classes(const Source& prediction, ReadContext context) {
-  const File& file = only_table(prediction);
-  const CsvTable table(file);
+  const CsvTable table(only_table(prediction));
   const TaskSpec& spec = context.task;
   if (spec.classes.empty()) {
     std::vector<std::string> ids;
@@ -105,15 +192,27 @@ std::vector<std::string> check_classes(const Source& prediction, ReadContext con
   }
   // Without the reference, only a declared label column tells exclusive classes from findings.
   Truth classes_alone;
+  const auto names_label = [&](const std::string& name) {
+    const std::string key = to_lower(name);
+    return names_answer(name) &&
+           std::ranges::none_of(spec.classes,
+                                [&](const ClassSpec& own) {
+                                  return key.find(to_lower(own.name)) != std::string::npos;
+                                }) &&
+           !names_score(name);
+  };
   const std::string& declared = spec.options.word("label_column");
-  if (!declared.empty() || table.find("label") || answer_column(table) ||
+  if (!declared.empty() || table.find("label") ||
+      (spec.classes.size() > 1 && std::ranges::any_of(table.header(), names_label)) ||
       (spec.classes.size() == 2 && table.header().size() == 2)) {
     classes_alone.label_column = declared.empty() ? "label" : declared;
     classes_alone.label_classes = spec.class_names();
+    const ClassSpec* positive = spec.find_class(spec.options.word("positive_class"));
+    if (positive != nullptr) make_binary(classes_alone, positive->name);
   } else {
     classes_alone.findings = spec.class_names();
   }
-  return read_predictions(file, classes_alone, context)->case_ids;
+  return read_predictions(table, classes_alone, context)->case_ids;
 }
 
 Fit classification_fits(const Source& reference) {

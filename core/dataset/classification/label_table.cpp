@@ -5,7 +5,9 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "dataset/classification/class_tables.hpp"
+#include "dataset/table_words.hpp"
 #include "io/tables/utf8.hpp"
 
 namespace voxtally {
@@ -53,29 +55,50 @@ std::vector<std::string> spellings_of(const TaskSpec& spec, std::size_t class_in
   return spellings;
 }
 
-LabelNames::LabelNames(const TaskSpec& spec, std::span<const std::string> known)
-    : declared_(spec.class_names()) {
-  for (const std::string& name : known) by_lower_spelling_.try_emplace(to_lower(name), name);
+std::string label_key(std::string_view label) {
+  if (const auto number = parse_integer(label)) return std::to_string(*number);
+  std::string spaced(label);
+  std::ranges::replace(spaced, '_', ' ');
+  return folded_text(spaced);
+}
+
+int label_offset(const Options& options) {
+  const std::string& numbering = options.word("predicted_labels");
+  return numbering == "one_higher" ? 1 : numbering == "one_lower" ? -1 : 0;
+}
+
+LabelNames::LabelNames(const TaskSpec& spec, std::span<const std::string> known, int offset)
+    : declared_(spec.class_names()),
+      offset_(offset),
+      numbered_(!known.empty() && std::ranges::all_of(known, [](const std::string& name) {
+        return parse_integer(name).has_value();
+      })) {
+  for (const std::string& name : known) by_key_.try_emplace(label_key(name), name);
   for (std::size_t index = 0; index < declared_.size(); ++index) {
     for (const std::string& spelling : spellings_of(spec, index)) {
-      by_lower_spelling_.try_emplace(to_lower(spelling), declared_[index]);
+      by_key_.try_emplace(label_key(spelling), declared_[index]);
     }
   }
+}
+
+const std::string* LabelNames::find(std::string_view label) const {
+  const auto found = by_key_.find(label_key(label));
+  return found == by_key_.end() ? nullptr : &found->second;
 }
 
 std::string LabelNames::read(const CsvTable& table, std::size_t row, std::size_t column,
                              Diagnostics& problems) const {
   std::string label = table.category(row, column);
-  const auto found = by_lower_spelling_.find(to_lower(label));
-  if (found != by_lower_spelling_.end()) return found->second;
-  const bool usable = !label.empty() && label != kAllClasses && !equal_ignoring_case(label, "nan");
-  if (declared_.empty() && usable) return label;
+  if (offset_ != 0 && parse_integer(label)) label = format_real(*parse_real(label) - offset_);
+  if (const std::string* known = find(label)) return *known;
+  const bool is_missing = marks_no_value(label) || (numbered_ && may_mark_no_value(label));
+  if (declared_.empty() && !is_missing && label != kAllClasses) return label;
   problems.add(table.at_row(
       row,
       {.code = "unknown-class",
        .message = formatted("{} of case {} is {}, which is not a class.", table.header()[column],
                             table.cell(row, table.id_column()), excerpt(label)),
-       .remedy = declared_.empty() ? "Name one class, other than 'all'."
+       .remedy = declared_.empty() ? "Name one class, other than 'all' or a mark such as NA."
                                    : formatted("Use one of {}.", list_some(declared_, 20))}));
   return "";
 }

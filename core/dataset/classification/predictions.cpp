@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "dataset/classification/class_tables.hpp"
+#include "dataset/classification/answer_columns.hpp"
 #include "io/tables/utf8.hpp"
 
 namespace voxtally {
@@ -14,44 +15,83 @@ namespace {
 
 constexpr double kPercent = 100;
 
-/// What to do about values outside 0 to 1, judged by the whole table.
-std::string range_remedy(const CsvTable& table, const PredictionColumns& columns) {
-  double lowest = 0;
-  double highest = 0;
-  for (const std::optional<std::size_t>& column : columns.probabilities) {
-    for (std::size_t row = 0; column && row < table.row_count(); ++row) {
-      const double value = table.number(row, *column).value_or(0);
-      lowest = std::min(lowest, value);
-      highest = std::max(highest, value);
+/// The numbers of a table's probability columns, row by row. NaN where a cell holds none, and 0
+/// for a class with no column.
+struct Numbers {
+  Numbers(const CsvTable& table, const PredictionColumns& columns) {
+    values.reserve(table.row_count() * columns.probabilities.size());
+    for (std::size_t row = 0; row < table.row_count(); ++row) {
+      for (const MaybeColumn& column : columns.probabilities) {
+        const std::optional<double> value = column ? table.number(row, *column) : 0;
+        values.push_back(value.value_or(std::numeric_limits<double>::quiet_NaN()));
+        if (!value || is_probability(*value)) continue;
+        if (outliers.size() < 2) outliers.insert(*value);
+        lowest = std::min(lowest, *value);
+        highest = std::max(highest, *value);
+      }
     }
   }
-  if (lowest < 0) return "These look like logits. Apply a sigmoid or softmax first.";
-  if (highest > 1 && highest <= kPercent) {
-    return "If these are percentages, divide them by 100; if logits, apply a sigmoid or softmax.";
+
+  /// One value alone outside 0 to 1 is more likely a slip, or a mark of failure, than a scale.
+  [[nodiscard]] bool have_another_scale() const { return outliers.size() > 1; }
+
+  [[nodiscard]] std::string remedy() const {
+    if (lowest < 0) return "These look like logits. Apply a sigmoid or softmax first.";
+    if (highest > 1 && highest <= kPercent) {
+      return "If these are percentages, divide them by 100; if logits, apply a sigmoid or softmax.";
+    }
+    return "Give a probability from 0 to 1.";
   }
-  return "Give a probability from 0 to 1.";
+
+  std::vector<double> values;
+  std::set<double> outliers;
+  double lowest = 0;
+  double highest = 0;
+};
+
+Scale scale_of(const CsvTable& table, const Numbers& numbers, const Truth& truth,
+               const PredictionColumns& columns, const ReadContext& context) {
+  const ResolvedTask& task = context.task;
+  const Scale declared = declared_scale(task);
+  const std::size_t width = columns.probabilities.size();
+  const bool is_lone = width == 1 || columns.implied() < width;
+  if (declared == Scale::kSoftmax && is_lone) {
+    fail_option("A softmax needs a column for each class.", "Use a sigmoid for one column.");
+  }
+  if (declared != Scale::kProbabilities || numbers.outliers.empty()) return declared;
+  // A softmax, or a mean over frames, would put the cases in another order than the raw scores do.
+  const bool has_siblings =
+      width == 1 &&
+      std::ranges::count(AnswerColumns(table, truth, task).of_classes(truth.label_classes),
+                         MaybeColumn()) +
+              1 <
+          std::ssize(truth.label_classes);
+  if (!(columns.multilabel || is_lone) || has_siblings || !truth.frames.empty()) return declared;
+  if (!task.needs(kDecisions)) return Scale::kRanks;
+  if (!task.metrics.empty() || task.of_benchmark || !numbers.have_another_scale()) return declared;
+  context.diagnostics.note(
+      {.code = "table-reading",
+       .file = table.file_name(),
+       .message = "Some scores lie outside 0 to 1, so only auc and ap are given, which need their "
+                  "order alone. The other metrics need probabilities.",
+       .remedy = "For those, set the option scores to sigmoid, softmax or percent."});
+  return Scale::kRanks;
 }
 
 /// Reads rows, and records what is wrong with them.
 class RowReader {
  public:
-  RowReader(const CsvTable& table, const PredictionColumns& columns, const TaskSpec& spec)
+  RowReader(const CsvTable& table, const Numbers& numbers, const PredictionColumns& columns,
+            LabelNames names, const TaskSpec& spec)
       : table_(table),
+        numbers_(numbers),
         columns_(columns),
-        names_(spec, columns.classes),
+        names_(std::move(names)),
         sum_tolerance_(spec.options.number("sum_tolerance")) {}
 
   /// Appends the row to `into`, unless it has a problem.
   void read(const RowOfId& own, Predictions& into) {
-    std::vector<std::size_t> bad_columns;
-    values_.clear();
-    for (const std::optional<std::size_t>& column : columns_.probabilities) {
-      const std::optional<double> value = column ? table_.number(own.row, *column) : 0;
-      values_.push_back(std::min(value.value_or(0), 1.0));
-      if (!value || *value < 0 || *value > 1 + kProbabilityRoundOff) bad_columns.push_back(*column);
-    }
-    bool sound = bad_columns.empty();
-    if (!sound) reject_values(own, bad_columns);
+    bool sound = read_values(own);
     if (sound && !columns_.multilabel && !values_.empty()) sound = complete_or_check_sum(own);
     const std::string label =
         columns_.label ? names_.read(table_, own.row, *columns_.label, problems) : "";
@@ -69,29 +109,43 @@ class RowReader {
   Diagnostics problems;
 
  private:
-  void reject_values(const RowOfId& own, std::span<const std::size_t> columns) {
-    if (range_remedy_.empty()) range_remedy_ = range_remedy(table_, columns_);
+  bool read_values(const RowOfId& own) {
+    const std::size_t width = columns_.probabilities.size();
+    const auto given = std::span(numbers_.values).subspan(own.row * width, width);
+    values_.assign(given.begin(), given.end());
+    const bool has_gaps =
+        std::ranges::any_of(given, [](double value) { return std::isnan(value); });
+    if (!has_gaps) rescale(values_, columns_.scale);
+    const bool any_number =
+        columns_.scale == Scale::kRanks || (has_gaps && columns_.scale != Scale::kProbabilities);
     std::vector<std::string> cells;
-    for (const std::size_t column : columns) {
-      cells.push_back(
-          formatted("{} {}", table_.header()[column], excerpt(table_.cell(own.row, column))));
+    for (std::size_t index = 0; index < width; ++index) {
+      double& value = values_[index];
+      const MaybeColumn& column = columns_.probabilities[index];
+      if (column && (any_number ? std::isnan(value) : !is_probability(value))) {
+        cells.push_back(
+            formatted("{} {}", table_.header()[*column], excerpt(table_.cell(own.row, *column))));
+      }
+      if (!any_number) value = std::min(value, 1.0);
+      if (!column) value = 0;
     }
-    const bool is_number = table_.number(own.row, columns.front()).has_value();
+    if (cells.empty()) return true;
     problems.add(table_.at_row(
         own.row, {.code = "bad-probability",
                   .message = formatted("Expected numbers from 0 to 1, and case {} has {}.", own.id,
                                        list_some(cells, 3)),
-                  .remedy = is_number ? range_remedy_ : "Give a probability."}));
+                  .remedy = has_gaps ? "Give a probability." : numbers_.remedy()}));
+    return false;
   }
 
   bool complete_or_check_sum(const RowOfId& own) {
     const double sum = std::accumulate(values_.begin(), values_.end(), 0.0);
-    const auto absent = std::ranges::find(columns_.probabilities, std::optional<std::size_t>());
-    if (absent != columns_.probabilities.end()) {
-      values_[absent - columns_.probabilities.begin()] = 1 - sum;
+    const bool by_order = columns_.scale == Scale::kRanks;
+    if (columns_.implied() < values_.size()) {
+      values_[columns_.implied()] = by_order ? -sum : 1 - sum;
       return true;
     }
-    if (std::abs(sum - 1) <= sum_tolerance_) return true;
+    if (by_order || std::abs(sum - 1) <= sum_tolerance_) return true;
     problems.add(table_.at_row(
         own.row,
         {.code = "bad-probability",
@@ -102,19 +156,41 @@ class RowReader {
   }
 
   const CsvTable& table_;
+  const Numbers& numbers_;
   const PredictionColumns& columns_;
   LabelNames names_;
   double sum_tolerance_;
-  std::string range_remedy_;
   std::vector<double> values_;
 };
 
-void read_rows(const CsvTable& table, const ReadContext& context, Predictions& into) {
+/// The call of a lone finding is one of the reference's labels, and no other.
+LabelNames names_of_labels(const Truth& truth, const PredictionColumns& columns,
+                           const TaskSpec& spec) {
+  const int offset = label_offset(spec.options);
+  if (!columns.multilabel || !truth.labels.empty()) return {spec, columns.classes, offset};
+  if (!spec.classes.empty() && !truth.label_classes.empty()) return {spec, {}, offset};
+  TaskSpec closed;
+  for (const std::string& name : truth.label_classes) closed.classes.push_back({.name = name});
+  if (closed.classes.empty())
+    closed.classes = {{.name = "0"}, {.name = truth.findings.front(), .labels = {1}}};
+  return {closed, {}, offset};
+}
+
+void read_rows(const CsvTable& table, const Truth& truth, const ReadContext& context,
+               Predictions& into) {
+  const ResolvedTask& task = context.task;
+  const Numbers numbers(table, into.columns);
+  into.columns.scale = scale_of(table, numbers, truth, into.columns, context);
   Diagnostics problems;
-  RowReader reader(table, into.columns, context.task);
-  for (const RowOfId& own : rows_by_id(table, problems)) reader.read(own, into);
-  // Under the worst-score policy an unreadable row is a missing one, unless all are.
-  const bool tolerated = context.task.missing == MissingPolicy::kWorst && !into.case_ids.empty();
+  RowReader reader(table, numbers, into.columns, names_of_labels(truth, into.columns, task), task);
+  for (const RowOfId& own : rows_by_id(table, problems)) {
+    if (!std::ranges::binary_search(truth.unlabelled, own.id)) reader.read(own, into);
+  }
+  // Under the worst-score policy an unreadable row is a missing one, unless the scale is wrong.
+  const bool misread = !task.of_benchmark && into.columns.scale == Scale::kProbabilities &&
+                       numbers.have_another_scale();
+  const bool tolerated =
+      task.missing == MissingPolicy::kWorst && !into.case_ids.empty() && !misread;
   for (const Problem& problem : reader.problems.problems()) {
     tolerated ? context.diagnostics.warn(problem) : problems.add(problem);
   }
@@ -173,36 +249,20 @@ void pool_into_cases(Predictions& predictions, const Truth& truth) {
   }
 }
 
-void warn_of_new_labels(const Predictions& predictions, const Truth& truth,
-                        Diagnostics& diagnostics) {
-  const std::vector<std::string> given = distinct_classes(predictions.labels);
-  std::vector<std::string> unknown = given;
-  std::erase_if(unknown, [&](const std::string& label) {
-    return std::ranges::count(truth.label_classes, label) > 0;
-  });
-  if (unknown.empty() || !predictions.columns.probabilities.empty()) return;
-  const Problem problem{
-      .code = "unknown-class",
-      .file = predictions.name,
-      .message = formatted("No reference case has the label {}.", list_some(unknown)),
-      .remedy = formatted("Check that the labels are not shifted or spelt otherwise than {}.",
-                          list_some(truth.label_classes))};
-  if (unknown.size() == given.size() && truth.label_classes.size() > 1) fail(problem);
-  diagnostics.warn(problem);
-}
-
 }  // namespace
 
-std::unique_ptr<Predictions> read_predictions(const File& file, const Truth& truth,
+std::unique_ptr<Predictions> read_predictions(const CsvTable& table, const Truth& truth,
                                               const ReadContext& context) {
-  const CsvTable table(file);
   auto predictions = std::make_unique<Predictions>();
-  predictions->set_table(file);
+  predictions->name = table.file_name();
   predictions->columns = find_prediction_columns(table, truth, context);
-  read_rows(table, context, *predictions);
+  read_rows(table, truth, context, *predictions);
   if (!truth.frames.empty()) pool_into_cases(*predictions, truth);
+  if (predictions->columns.scale == Scale::kRanks) {
+    replace_by_ranks(predictions->probabilities, predictions->columns.probabilities.size());
+  }
   predictions->absent_frames.resize(predictions->case_ids.size());
-  warn_of_new_labels(*predictions, truth, context.diagnostics);
+  check_new_labels(truth, *predictions, context);
   return predictions;
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "base/format.hpp"
@@ -24,6 +25,7 @@ struct ColumnFamily {
   double highest;
   bool whole;
   const char* expected;
+  double lowest = 0;
 
   [[nodiscard]] std::string of(std::string_view organ) const {
     return formatted("{}{}{}", before, organ, after);
@@ -37,6 +39,10 @@ constexpr ColumnFamily kPredictedVolume{"", " tumor volume predicted", kUnbounde
                                         "a volume in mm³, 0 for none"};
 constexpr ColumnFamily kProbability{"", " tumor maximum probability", 1, false,
                                     "a probability from 0 to 1, not a percentage or a logit"};
+
+// Only AUC reads this column, and only its order. The bounds leave room for the worst answer.
+constexpr ColumnFamily kScore{kProbability.before, kProbability.after, kUnbounded / 2, false,
+                              "a number",          -kUnbounded / 2};
 
 // The organs that have a column of this family, in the table's order.
 std::vector<ClassSpec> organs_in(const CsvTable& table, const ColumnFamily& family) {
@@ -110,8 +116,9 @@ struct ScanTable {
     const std::size_t row = rows.at(id);
     std::vector<double> values;
     for (const std::size_t column : columns) {
-      const double value = values.emplace_back(table.number(row, column).value_or(-1));
-      if (value >= 0 && value <= family.highest && (!family.whole || value == std::floor(value))) {
+      const double value = values.emplace_back(table.number(row, column).value_or(-kUnbounded));
+      if (value >= family.lowest && value <= family.highest &&
+          (!family.whole || value == std::floor(value))) {
         continue;
       }
       problems.push_back(
@@ -143,13 +150,23 @@ class PredictedScans : public CaseIndex {
     if (calls) volumes_ = scans_.require(kPredictedVolume, organs_, problems);
     if (ranks) probabilities_ = scans_.require(kProbability, organs_, problems);
     problems.throw_if_errors();
+    // One value alone outside 0 to 1 is more likely a slip, or a mark of failure, than a scale.
+    std::set<double> outliers;
+    for (const std::size_t column : probabilities_) {
+      for (std::size_t row = 0; row < scans_.table.row_count() && outliers.size() < 2; ++row) {
+        const double value = scans_.table.number(row, column).value_or(0);
+        if (value < 0 || value > 1) outliers.insert(value);
+      }
+    }
+    any_scale_ = outliers.size() > 1 && task.missing != MissingPolicy::kEmpty;
   }
 
   // One an organ.
   [[nodiscard]] std::vector<ScanAnswer> read(const std::string& id) const {
     std::vector<Problem> problems;
     const std::vector<double> volumes = scans_.read(id, kPredictedVolume, volumes_, problems);
-    const std::vector<double> confidences = scans_.read(id, kProbability, probabilities_, problems);
+    const std::vector<double> confidences =
+        scans_.read(id, any_scale_ ? kScore : kProbability, probabilities_, problems);
     if (!problems.empty()) throw Error(problems);
     std::vector<ScanAnswer> answers(organs_.size());
     for (std::size_t organ = 0; organ < organs_.size(); ++organ) {
@@ -161,12 +178,16 @@ class PredictedScans : public CaseIndex {
     return answers;
   }
 
+  [[nodiscard]] bool has_volumes() const { return !volumes_.empty(); }
+  [[nodiscard]] bool has_scores() const { return !probabilities_.empty(); }
+
  private:
   ScanTable scans_;
   const TaskSpec& spec_;
   std::vector<ClassSpec> organs_;
   std::vector<std::size_t> volumes_;
   std::vector<std::size_t> probabilities_;
+  bool any_scale_ = false;
 };
 
 struct CountedScan {
@@ -185,6 +206,14 @@ class TableReference : public TypedReference<PredictedScans, CountedScan> {
     columns_ = scans_.require(kCount, organs_, problems);
     problems.throw_if_errors();
     task.settle_classes(TaskSpec{.classes = organs_}.class_names());
+  }
+
+  // Else the missing scans alone would make up a metric that the run has no column for.
+  void meet(const Source& first_run) override {
+    if (task.missing == MissingPolicy::kError) return;
+    const PredictedScans run(first_run, task, organs_);
+    has_volumes_ = run.has_volumes();
+    has_scores_ = run.has_scores();
   }
 
   [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
@@ -214,7 +243,10 @@ class TableReference : public TypedReference<PredictedScans, CountedScan> {
     CaseRow row;
     for (std::size_t organ = 0; organ < organs_.size(); ++organ) {
       const bool ill = scan.lesions[organ] > 0;
-      add_scan(row, organs_[organ].name, ill, as_empty ? ScanAnswer{false, 0} : worst_answer(ill));
+      ScanAnswer answer = as_empty ? ScanAnswer{false, 0} : worst_answer(ill);
+      if (!has_volumes_) answer.positive.reset();
+      if (!has_scores_) answer.confidence.reset();
+      add_scan(row, organs_[organ].name, ill, answer);
     }
     return row;
   }
@@ -222,6 +254,8 @@ class TableReference : public TypedReference<PredictedScans, CountedScan> {
   ScanTable scans_;
   std::vector<ClassSpec> organs_;
   std::vector<std::size_t> columns_;
+  bool has_volumes_ = true;
+  bool has_scores_ = true;
 };
 
 void refuse_lesion_metrics(const Source& source, const ResolvedTask& task) {

@@ -6,6 +6,8 @@
 #include "base/text.hpp"
 #include "dataset/find_case.hpp"
 #include "dataset/phase/timeline.hpp"
+#include "dataset/table_words.hpp"
+#include "io/tables/utf8.hpp"
 
 namespace voxtally {
 namespace phase {
@@ -42,6 +44,54 @@ std::set<std::string> spellings_in(const std::vector<Timeline>& videos) {
   return all;
 }
 
+/// A prediction with its phases numbered as the reference's are.
+Timeline renumbered(Timeline timeline, const TaskSpec& spec) {
+  const std::string& numbering = spec.options.word("predicted_labels");
+  if (!numbering.starts_with("one_")) return timeline;
+  for (std::string& spelling : timeline.spellings) {
+    const std::optional<double> number = parse_real(spelling);
+    if (number) spelling = format_real(*number + (numbering == "one_higher" ? -1 : 1));
+  }
+  return timeline;
+}
+
+void reject_missing_phases(const std::vector<Timeline>& references) {
+  for (const Timeline& video : references) {
+    const auto gap = std::ranges::find_if(video.spellings, marks_no_value);
+    if (gap == video.spellings.end()) continue;
+    fail({.code = "bad-frame",
+          .file = video.file_name,
+          .message = formatted("Some frames have the phase {}, which marks a missing value.",
+                               excerpt(*gap)),
+          .remedy = "Give them a phase, or remove them from both sides."});
+  }
+}
+
+/// The ways in which `predicted` could answer `all` frames, of which every `step`th is scored.
+std::vector<Choice> frame_choices(const Frames& all, const Frames& predicted, std::uint32_t step) {
+  constexpr auto kIndex = &Timeline::Frame::index;
+  const std::pair<std::string, std::string> in_order{"predicted_frames", "in_order"};
+  const auto with_step = [](std::uint32_t own) {
+    return std::pair<std::string, std::string>("frame_step", std::to_string(own));
+  };
+  if (every_nth(all, step).size() == predicted.size()) {
+    return {{"the predicted frames are the scored ones, in order", {in_order}}};
+  }
+  if (step != 1 || predicted.size() < 2) return {};
+  const std::uint32_t stride = predicted[1].index - predicted[0].index;
+  if (std::ranges::equal(every_nth(all, stride), predicted, {}, kIndex, kIndex)) {
+    return {{formatted("one frame in {} is scored", stride), {with_step(stride)}}};
+  }
+  // The usual frame rates, and then whichever the lengths suggest.
+  const auto ratio = static_cast<std::uint32_t>(all.back().index / (predicted.size() - 1));
+  for (const std::uint32_t rate : {25U, 30U, 24U, 50U, 60U, std::max(ratio, 2U)}) {
+    if (every_nth(all, rate).size() != predicted.size()) continue;
+    return {{formatted("the prediction has one frame in {}, in order", rate),
+             {with_step(rate), in_order}}};
+  }
+  return {};
+}
+
 // A reference with its scored frames and their phases.
 struct Video {
   std::string id;
@@ -58,6 +108,7 @@ class PhaseReference : public TypedReference<Videos, Video> {
         timelines_(read_videos(videos, pool)),
         vocabulary_(task, spellings_in(timelines_)) {
     CaseIndex::operator=(videos);
+    if (task.classes.empty()) reject_missing_phases(timelines_);
     task.settle_classes(vocabulary_.classes());
     if (task.options.word("boundaries") != "strict" && !vocabulary_.ordered()) {
       fail({.code = "unordered-phases",
@@ -68,7 +119,8 @@ class PhaseReference : public TypedReference<Videos, Video> {
   }
 
   [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
-    return std::make_unique<Videos>(source, diagnostics, this);
+    return std::make_unique<Videos>(source, diagnostics, this,
+                                    task.options.word("prediction_column"));
   }
 
  private:
@@ -92,8 +144,12 @@ class PhaseReference : public TypedReference<Videos, Video> {
   }
 
   [[nodiscard]] CaseRow score(const Video& video, const Videos& prediction) const override {
-    const Timeline timeline = prediction.read(video.id);
+    const Timeline timeline = renumbered(prediction.read(video.id), task);
     const std::vector<Phase> predicted = phases_of(timeline, scored_frames(video, timeline));
+    if (timeline.if_copied && predicted == video.phases && (hints || !task.of_benchmark)) {
+      fail(*timeline.if_copied);
+    }
+    if (!task.of_benchmark) reject_shift(video.phases, predicted, timeline.file_name);
     if (hints) hint_at_shift(video.phases, predicted, prediction.name);
     return score_phases(task, vocabulary_.phases(), video.phases, predicted);
   }
@@ -103,7 +159,7 @@ class PhaseReference : public TypedReference<Videos, Video> {
   }
 
   [[nodiscard]] CaseView view(const Video& video, const Videos& prediction) const override {
-    const Timeline timeline = prediction.read(video.id);
+    const Timeline timeline = renumbered(prediction.read(video.id), task);
     return {.reference_ribbon = ribbon(video.frames, video.timeline, video.frames),
             .prediction_ribbon = ribbon(video.frames, timeline, scored_frames(video, timeline))};
   }
@@ -123,7 +179,8 @@ class PhaseReference : public TypedReference<Videos, Video> {
   // The predicted frames that answer the reference's. Files with no frame numbers go by position.
   [[nodiscard]] Frames scored_frames(const Video& video, const Timeline& predicted) const {
     const Frames& wanted = video.frames;
-    const bool by_position = !predicted.indexed || !video.timeline.indexed;
+    const bool by_position = !predicted.indexed || !video.timeline.indexed ||
+                             task.options.word("predicted_frames") == "in_order";
     if (by_position && predicted.frames.size() == wanted.size()) return predicted.frames;
     Frames found = every_nth(predicted.frames, step());
     constexpr auto kIndex = &Timeline::Frame::index;
@@ -132,19 +189,43 @@ class PhaseReference : public TypedReference<Videos, Video> {
 
     const bool lacks =
         theirs == found.end() || (ours != wanted.end() && ours->index < theirs->index);
-    const bool sparser = found.size() > 1 && wanted.size() > 1 &&
-                         found[1].index - found[0].index > wanted[1].index - wanted[0].index &&
-                         found.size() <= wanted.size() / 2 + 1;
     fail({.code = "frame-mismatch",
           .file = predicted.file_name,
           .place = "case " + video.id,
-          .message = formatted("The prediction has {} and the reference {}; frame {} is {}.",
-                               describe_frames(found), describe_frames(wanted),
+          .message = formatted("The prediction has {} and the reference scores {}; frame {} is {}.",
+                               describe_frames(predicted.frames), describe_frames(wanted),
                                lacks ? ours->index : theirs->index, lacks ? "missing" : "surplus"),
-          .remedy = sparser
-                        ? formatted("Predict every frame, or have the task set frame_step to {}.",
-                                    found[1].index - found[0].index)
-                        : "Predict the reference's frames, under the same numbers."});
+          .remedy = "Predict the reference's frames, under the same numbers.",
+          .choices = frame_choices(video.timeline.frames, predicted.frames, step())});
+  }
+
+  // A phase just outside the references' is the mark of a count that starts elsewhere.
+  void reject_shift(std::span<const Phase> reference, std::span<const Phase> predicted,
+                    const std::string& file_name) const {
+    const PhaseSet& phases = vocabulary_.phases();
+    const auto is_known = [&](Phase phase) { return phases.real.contains(phase); };
+    if (task.options.word("predicted_labels") != "auto" || !vocabulary_.ordered() ||
+        std::ranges::all_of(predicted, is_known)) {
+      return;
+    }
+    const auto right_with = [&](int shift) {
+      std::size_t right = 0;
+      for (std::size_t at = 0; at < reference.size(); ++at)
+        right += predicted[at] == reference[at] + shift;
+      return right;
+    };
+    for (const int shift : {-1, 1}) {
+      if (right_with(shift) <= right_with(0)) continue;
+      fail(
+          {.code = "unknown-phase",
+           .file = file_name,
+           .message = "A predicted phase is in no reference, and more frames would be right if "
+                      "the phases were numbered from another start.",
+           .choices = {{formatted("each phase's number is one {} than in the reference",
+                                  shift > 0 ? "higher" : "lower"),
+                        {{"predicted_labels", shift > 0 ? "one_higher" : "one_lower"}}},
+                       {"the numbers are meant as they are", {{"predicted_labels", "as_given"}}}}});
+    }
   }
 
   void hint_at_shift(std::span<const Phase> reference, std::span<const Phase> predicted,
@@ -194,10 +275,11 @@ std::unique_ptr<Reference> open(const Source& source, const ReadContext& context
 }
 
 std::vector<std::string> check(const Source& source, ReadContext context) {
-  const Videos videos(source, context.diagnostics, context.listed);
+  const Videos videos(source, context.diagnostics, context.listed,
+                      context.task.options.word("prediction_column"));
   const Vocabulary vocabulary(context.task, {});
   attempt_each(context.pool, videos.case_ids.size(), context.diagnostics, [&](std::size_t index) {
-    const Timeline timeline = videos.read(videos.case_ids[index]);
+    const Timeline timeline = renumbered(videos.read(videos.case_ids[index]), context.task);
     if (!context.task.classes.empty()) (void)vocabulary.phases_of(timeline, context.diagnostics);
   });
   return videos.case_ids;

@@ -7,6 +7,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "dataset/phase/phase_columns.hpp"
 #include "io/files/paths.hpp"
 #include "io/tables/csv.hpp"
 #include "io/tables/csv_records.hpp"
@@ -23,31 +24,6 @@ std::optional<std::string> timeline_stem(std::string_view path) {
   if (!is_table_file(path) && !has_extension(path, ".txt")) return std::nullopt;
   const std::string_view name = base_name(path);
   return std::string(name.substr(0, name.rfind('.')));
-}
-
-std::optional<std::size_t> video_column(const CsvTable& table) {
-  return table.find({"video", "video_id", "video_name", "case_id", "case"});
-}
-
-std::optional<std::size_t> frame_column(const CsvTable& table) {
-  return table.find({"frame", "frame_id", "frame_index", "frame_idx", "frame_number"});
-}
-
-std::optional<std::size_t> phase_column(const CsvTable& table) {
-  return table.find({"phase", "phase_id"});
-}
-
-// Beside a column of predictions, one called "phase" may well hold the truth.
-std::size_t only_phase_column(const CsvTable& table) {
-  const auto phase = phase_column(table);
-  const auto predicted = table.find({"predicted_phase", "prediction", "predicted", "pred"});
-  if (!phase && !predicted) return table.require("phase");
-  if (!phase || !predicted) return phase ? *phase : *predicted;
-  fail({.code = "bad-frame",
-        .file = table.file_name(),
-        .message = formatted("Both {} and {} could be the phases to score.", table.header()[*phase],
-                             table.header()[*predicted]),
-        .remedy = "Keep one of the two columns."});
 }
 
 class TimelineBuilder {
@@ -183,10 +159,11 @@ Timeline read_plain(const File& file, std::string_view content, const Layout& la
 }
 
 // Without a column of videos, the one timeline has an empty name.
-std::map<std::string, Timeline> read_table(const File& file, bool by_video) {
+std::map<std::string, Timeline> read_table(const File& file, bool by_video,
+                                           const std::optional<std::string>& chosen) {
   const CsvTable table(file);
   const std::size_t frames = frame_column(table) ? *frame_column(table) : table.require("frame");
-  const std::size_t phases = only_phase_column(table);
+  const auto [phases, if_copied] = find_phase_column(table, chosen);
   const auto videos = by_video ? video_column(table) : std::nullopt;
   std::map<std::string_view, TimelineBuilder> builders;
   if (!videos || table.row_count() == 0) builders.try_emplace("", file.name, true);
@@ -204,14 +181,17 @@ std::map<std::string, Timeline> read_table(const File& file, bool by_video) {
   }
   if (!problems.empty()) throw Error(problems);
   std::map<std::string, Timeline> timelines;
-  for (auto& [video, builder] : builders) timelines.emplace(video, std::move(builder).finish());
+  for (auto& [video, builder] : builders) {
+    timelines.emplace(video, std::move(builder).finish()).first->second.if_copied = if_copied;
+  }
   return timelines;
 }
 
-Timeline read_file(const File& file) {
+Timeline read_file(const File& file, const std::optional<std::string>& chosen) {
   const std::string content = read_text(file);
   const Layout layout = layout_of(file, content);
-  return layout.is_table ? read_table(file, false).at("") : read_plain(file, content, layout);
+  return layout.is_table ? read_table(file, false, chosen).at("")
+                         : read_plain(file, content, layout);
 }
 
 }  // namespace
@@ -228,12 +208,14 @@ Videos::Videos(std::string side_name, std::map<std::string, Timeline> timelines)
   for (const auto& [video, timeline] : decoded_) case_ids.push_back(video);
 }
 
-Videos::Videos(const Source& source, Diagnostics& diagnostics, const CaseIndex* reference) {
+Videos::Videos(const Source& source, Diagnostics& diagnostics, const CaseIndex* reference,
+               std::optional<std::string> chosen)
+    : chosen_(std::move(chosen)) {
   CaseFiles cases = index_case_files(source, timeline_stem, diagnostics);
   const File& file = cases.begin()->second.front().file;
   if (cases.size() == 1 && layout_of(file, read_text(file)).is_table) {
     if (const auto column = video_column(CsvTable(file))) {
-      *this = Videos(source.name, read_table(file, true));
+      *this = Videos(source.name, read_table(file, true, chosen_));
       inputs = {{"table", file, column}};
       return;
     }
@@ -243,7 +225,7 @@ Videos::Videos(const Source& source, Diagnostics& diagnostics, const CaseIndex* 
 }
 
 Timeline Videos::read(const std::string& video) const {
-  return files.empty() ? decoded_.at(video) : read_file(files.at(video).front().file);
+  return files.empty() ? decoded_.at(video) : read_file(files.at(video).front().file, chosen_);
 }
 
 bool holds_timelines(const Source& source) {

@@ -24,6 +24,8 @@ struct Timeline {
   bool indexed = true;
   /// The phases' names or numbers, in order of first occurrence.
   std::vector<std::string> spellings{};
+  /// Where its table has other columns that could be the answer: the refusal, should it be perfect.
+  std::optional<Problem> if_copied{};
 };
 
 /// As a file that lists these phases alone gives it.
@@ -31,8 +33,10 @@ Timeline timeline_of(const std::string& name, std::span<const double> phases);
 
 /// The videos of one side: a file each, or one table with a column of videos.
 struct Videos : CaseIndex {
-  /// A single file is the `reference`'s only video, whatever its name.
-  Videos(const Source& source, Diagnostics& diagnostics, const CaseIndex* reference = nullptr);
+  /// A single file is the `reference`'s only video, whatever its name. `chosen` is the option
+  /// `prediction_column`, and absent for references.
+  Videos(const Source& source, Diagnostics& diagnostics, const CaseIndex* reference = nullptr,
+         std::optional<std::string> chosen = {});
   Videos(std::string side_name, std::map<std::string, Timeline> timelines);
 
   /// Throws an Error with all that is wrong with the video's file.
@@ -40,6 +44,7 @@ struct Videos : CaseIndex {
 
  private:
   std::map<std::string, Timeline> decoded_;
+  std::optional<std::string> chosen_;
 };
 
 /// The phases are the task's classes. With none declared they are those that the references spell,

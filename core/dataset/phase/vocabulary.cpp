@@ -117,11 +117,17 @@ std::vector<Phase> Vocabulary::phases_of(const Timeline& timeline, Diagnostics& 
     }
   }
   if (unknown.empty()) return phases;
+  std::vector<Choice> choices;
+  if (naming_ == Naming::kCholec80 && unknown == std::vector{excerpt("7")} &&
+      std::ranges::count(timeline.spellings, "0") == 0) {
+    choices = {{"the prediction numbers the phases from 1", {{"predicted_labels", "one_higher"}}}};
+  }
   fail({.code = "unknown-phase",
         .file = timeline.file_name,
         .message = formatted("Found {} where the phases are {}.", list_some(unknown),
                              list_some(classes())),
-        .remedy = "Name or number the phases as the task does."});
+        .remedy = "Name or number the phases as the task does.",
+        .choices = choices});
 }
 
 }  // namespace voxtally::phase

@@ -26,6 +26,9 @@ struct MaskSet : CaseIndex {
     return {};
   }
 
+  /// As `Reference::meet`. True where that changed `named_classes`.
+  virtual bool meet(const Source& /*first_run*/, const ReadContext& /*context*/) { return false; }
+
   /// What file names or a column call the classes, in order. Empty for label maps.
   std::vector<std::string> named_classes{};
   Segments segments{};

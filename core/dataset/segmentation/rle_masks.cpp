@@ -7,6 +7,9 @@
 #include "base/text.hpp"
 #include "dataset/find_case.hpp"
 #include "dataset/segmentation/class_map.hpp"
+#include "dataset/segmentation/rle_columns.hpp"
+#include "dataset/segmentation/rle_order.hpp"
+#include "dataset/table_words.hpp"
 #include "io/images/align.hpp"
 #include "io/tables/csv.hpp"
 #include "io/tables/rle.hpp"
@@ -16,11 +19,6 @@ namespace voxtally {
 namespace {
 
 constexpr double kLongestSide = 65535;
-
-std::optional<std::size_t> find_rle_column(const CsvTable& table) {
-  return table.find({"encoded_pixels", "EncodedPixels", "rle", "rle_mask", "mask_rle", "encoding",
-                     "counts", "segmentation", "mask", "pixels", "annotation"});
-}
 
 RleFormat declared_format(const Options& options) {
   const std::string& dialect = options.word("rle");
@@ -43,30 +41,58 @@ void prefetch(std::string_view cell) {
   }
 }
 
+bool is_prediction(const ReadContext& context, const MaskSet* reference) {
+  return reference != nullptr || context.listed != nullptr;
+}
+
 class RleMasks : public MaskSet {
  public:
   RleMasks(const File& file, const ReadContext& context, const MaskSet* reference)
       : table_(file),
         format_(declared_format(context.task.options)),
-        class_map_(context.task, reference != nullptr ? reference->named_classes : named_classes,
-                   reference != nullptr || context.listed != nullptr),
-        class_column_(table_.find({"class_id", "ClassId", "class", "class_name", "category_id",
-                                   "label", "organ", "structure", "category"})),
-        height_column_(table_.find({"height", "img_height"})),
-        width_column_(table_.find({"width", "img_width"})) {
+        class_map_(context.task, {}),
+        columns_(table_, context.task, is_prediction(context, reference)) {
     set_table(file);
-    rle_column_ = choose_rle_column();
-    const bool several = context.task.classes.size() > 1 ||
-                         (reference != nullptr && reference->named_classes.size() > 1);
-    if (several && !class_column_) class_column_ = table_.require("class_id");
-    if (reference == nullptr && format_.height == 0 && !(height_column_ && width_column_)) {
-      fail(no_shape());
-    }
-    if (!class_column_) warn_of_other_columns(context.diagnostics);
-    index_rows();
-    if (format_.dialect == RleDialect::kStartLength && !context.task.options.flag("instances")) {
+    const ResolvedTask& task = context.task;
+    const bool several =
+        task.classes.size() > 1 || (reference != nullptr && reference->named_classes.size() > 1);
+    if (several && !columns_.has_classes()) columns_.classes = table_.require("class_id");
+    if (reference == nullptr && format_.height == 0 && !has_sizes()) fail(no_shape());
+    index_rows(reference != nullptr ? reference->named_classes : task.class_names());
+    class_map_ = ClassMap(task, reference != nullptr ? reference->named_classes : named_classes,
+                          is_prediction(context, reference));
+    check_other_columns(table_, columns_, rows_, context);
+    if (format_.dialect == RleDialect::kStartLength && !task.options.flag("instances")) {
       reject_repeated_rows();
     }
+    if (task.of_benchmark) return;
+    const auto* encoded_reference = dynamic_cast<const RleMasks*>(reference);
+    if (encoded_reference != nullptr && task.options.word("prediction_column").empty()) {
+      reject_copied_masks(*encoded_reference);
+    }
+    if (!task.options.typed.contains("rle_order") && format_.dialect != RleDialect::kCoco) {
+      settle_order(context, reference, encoded_reference);
+    }
+  }
+
+  // A column such as organ describes the image where each has one row, and the run names no class.
+  bool meet(const Source& first_run, const ReadContext& context) override {
+    const auto is_number = [](const std::string& own) { return parse_integer(own).has_value(); };
+    if (!columns_.classes || rows_.size() != case_ids.size() || !context.task.classes.empty() ||
+        !context.task.options.word("class_column").empty() ||
+        std::ranges::all_of(named_classes, is_number) || !has_only_tables(first_run) ||
+        RleColumns(CsvTable(first_rows(only_table(first_run))), context.task, true).has_classes()) {
+      return false;
+    }
+    context.diagnostics.note(
+        {.code = "table-reading",
+         .file = name,
+         .message = formatted("Each image has one mask and the prediction names no class, so {} "
+                              "describes the image, and all masks count as one class.",
+                              table_.header()[*columns_.classes])});
+    columns_.classes.reset();
+    named_classes = {"1"};
+    return true;
   }
 
   [[nodiscard]] Grid grid(const std::string& case_id) const override {
@@ -110,32 +136,97 @@ class RleMasks : public MaskSet {
   }
 
  private:
-  [[nodiscard]] std::vector<std::size_t> unnamed_columns() const {
-    std::vector<std::size_t> others;
-    for (std::size_t column = 0; column < table_.header().size(); ++column) {
-      if (column != table_.id_column() && column != class_column_ && column != height_column_ &&
-          column != width_column_) {
-        others.push_back(column);
-      }
+  [[nodiscard]] bool has_sizes() const { return columns_.height && columns_.width; }
+
+  void reject_copied_masks(const RleMasks& reference) const {
+    std::vector<std::size_t> rivals = columns_.other_masks(table_);
+    if (rivals.empty()) return;
+    const auto masks_of = [](const RleMasks& side, const std::string& id) {
+      std::set<std::string_view> masks;
+      for (const std::size_t& row : side.rows_of(id))
+        masks.insert(side.encoded_[&row - side.rows_.data()]);
+      masks.erase("");
+      return masks;
+    };
+    for (const std::string& id : case_ids) {
+      if (find_case(reference.case_ids, id) && masks_of(*this, id) != masks_of(reference, id))
+        return;
     }
-    return others;
+    const std::string message =
+        formatted("{} repeats the reference, so it may be a copy of the truth beside {}.",
+                  table_.header()[columns_.masks], table_.header()[rivals.front()]);
+    rivals.push_back(columns_.masks);
+    fail_masks(table_, rivals, message);
   }
 
-  /// Under an unusual name, it is the only column with no other job.
-  [[nodiscard]] std::size_t choose_rle_column() const {
-    if (const std::optional<std::size_t> named = find_rle_column(table_)) return *named;
-    const std::vector<std::size_t> others = unnamed_columns();
-    return others.size() == 1 ? others.front() : table_.require("encoded_pixels");
+  [[nodiscard]] OrderEvidence::Verdict order_of_masks(const MaskSet* reference) const {
+    OrderEvidence evidence;
+    for (std::size_t index = 0; index < case_ids.size() && !evidence.has_enough(); ++index) {
+      const std::string& id = case_ids[index];
+      const std::size_t place = starts_[index];
+      const bool borrows_size = format_.height == 0 && !has_sizes();
+      if (borrows_size && !find_case(reference->case_ids, id)) continue;
+      bool is_square = false;
+      Diagnostics().attempt([&] {
+        const Grid onto = borrows_size ? reference->grid(id) : Grid();
+        const RleFormat format = sized(format_, rows_[place], &onto);
+        is_square = format.height == format.width;
+        for (std::size_t at = place; !is_square && at < starts_[index + 1]; ++at) {
+          evidence.add(encoded_[at], format);
+        }
+      });
+      if (is_square && !has_sizes()) break;
+    }
+    return evidence.verdict();
   }
 
-  void warn_of_other_columns(Diagnostics& diagnostics) const {
-    for (const std::size_t column : unnamed_columns()) {
-      if (column == rle_column_) continue;
-      diagnostics.warn({.code = "unknown-class",
-                        .file = name,
-                        .message = formatted("All masks count as one class, whatever {} says.",
-                                             table_.header()[column]),
-                        .remedy = "If that column holds the class, call it class_id."});
+  void settle_order(const ReadContext& context, const MaskSet* reference, const RleMasks* encoded) {
+    using enum OrderEvidence::Verdict;
+    const OrderEvidence::Verdict verdict = order_of_masks(reference);
+    if (verdict == kColumns) return;
+    if (verdict == kRows) {
+      format_.column_major = false;
+      context.diagnostics.note({.code = "table-reading",
+                                .file = name,
+                                .message = "The masks hold together only where pixels are numbered "
+                                           "along each row, so they are read with rle_order row."});
+    } else if (encoded != nullptr) {
+      format_.column_major = encoded->format_.column_major;
+    } else if (reference != nullptr) {
+      reject_transposed(*reference);
+    } else if (verdict == kUnclear && context.task.needs(kSurfaces)) {
+      fail_order(name,
+                 "The masks do not show how their pixels are numbered, and on an oblong "
+                 "image the distances depend on it.");
+    }
+  }
+
+  // Against images the order decides the overlap too, and a square one shows no tear.
+  void reject_transposed(const MaskSet& images) const {
+    constexpr std::size_t kProbed = 3;
+    RleFormat by_rows = format_;
+    by_rows.column_major = false;
+    const auto all_of = [](const ClassMasks& masks) {
+      Region all;
+      for (const auto& [class_name, region] : masks.classes) all = unite(all, region);
+      return all;
+    };
+    std::size_t probed = 0;
+    double column_shortfall = 0;
+    double row_shortfall = 0;
+    for (std::size_t index = 0; index < case_ids.size() && probed < kProbed; ++index) {
+      const std::string& id = case_ids[index];
+      if (encoded_[starts_[index]].size() < 3 || !find_case(images.case_ids, id)) continue;
+      ++probed;
+      Diagnostics().attempt([&] {
+        const ClassMasks truth = images.read(id, nullptr);
+        const double as_columns = dice_of(all_of(truth), all_of(decode(id, truth.grid, format_)));
+        row_shortfall += 1 - dice_of(all_of(truth), all_of(decode(id, truth.grid, by_rows)));
+        column_shortfall += 1 - as_columns;
+      });
+    }
+    if (2 * row_shortfall < column_shortfall) {
+      fail_order(name, "The masks fit the references much better along rows than down columns.");
     }
   }
 
@@ -146,19 +237,35 @@ class RleMasks : public MaskSet {
             .remedy = "Give --shape HxW, the option shape, or columns height and width."};
   }
 
+  /// Empty where the row names none. Class 07 is class 7.
   [[nodiscard]] std::string class_of(std::size_t row) const {
-    return class_column_ ? table_.category(row, *class_column_) : "1";
+    if (!columns_.has_classes()) return "1";
+    std::string own = columns_.joined ? std::string(joined_classes_[row])
+                                      : table_.category(row, columns_.classes.value());
+    if (own.starts_with('0') && parse_integer(own)) return std::string(without_leading_zeros(own));
+    return marks_no_value(own) && mask_in(row).empty() ? "" : own;
   }
 
-  void index_rows() {
-    const std::size_t id_column = table_.id_column();
+  /// R writes an empty cell as NA, and Python as nan.
+  [[nodiscard]] std::string_view mask_in(std::size_t row) const {
+    const std::string_view cell = table_.cell(row, columns_.masks);
+    constexpr std::size_t kLongestMark = 4;
+    return cell.size() <= kLongestMark && marks_no_value(cell) ? "" : cell;
+  }
+
+  void index_rows(std::span<const std::string> known_classes) {
     std::vector<std::string_view> ids(table_.row_count());
     std::set<std::string> names;
     Diagnostics problems;
     for (std::size_t row = 0; row < table_.row_count(); ++row) {
-      const std::string_view id = table_.cell(row, id_column);
+      std::string_view id = table_.cell(row, columns_.ids);
+      if (columns_.joined) {
+        const std::size_t separator = std::min(class_separator(id, known_classes), id.size());
+        joined_classes_.push_back(id.substr(std::min(separator + 1, id.size())));
+        id = id.substr(0, separator);
+      }
       const std::string class_name = class_of(row);
-      if (id.empty() || (class_name.empty() && !table_.cell(row, rle_column_).empty())) {
+      if (id.empty() || (class_name.empty() && !mask_in(row).empty())) {
         problems.add(table_.at_row(row, {.code = "blank-cell",
                                          .message = "The mask has no id or no class.",
                                          .remedy = "Fill in both."}));
@@ -176,8 +283,12 @@ class RleMasks : public MaskSet {
     }
     starts_.push_back(rows_.size());
     encoded_.reserve(rows_.size());
-    for (const std::size_t row : rows_) encoded_.push_back(table_.cell(row, rle_column_));
-    named_classes.assign(names.begin(), names.end());
+    for (const std::size_t row : rows_) encoded_.push_back(mask_in(row));
+    // Spellings that differ only in letter case are one class, under the first of them.
+    std::set<std::string> lower;
+    for (const std::string& own : names) {
+      if (lower.insert(to_lower(own)).second) named_classes.push_back(own);
+    }
     std::ranges::sort(named_classes, numbers_first);
   }
 
@@ -220,9 +331,9 @@ class RleMasks : public MaskSet {
 
   /// The size is the row's own, the declared one, or that of the reference's picture.
   [[nodiscard]] RleFormat sized(RleFormat format, std::size_t row, const Grid* onto) const {
-    if (height_column_ && width_column_) {
-      format.height = side(row, *height_column_);
-      format.width = side(row, *width_column_);
+    if (columns_.height && columns_.width) {
+      format.height = side(row, *columns_.height);
+      format.width = side(row, *columns_.width);
     }
     if (format.height > 0) return format;
     for (const bool by_columns : {true, false}) {
@@ -270,10 +381,9 @@ class RleMasks : public MaskSet {
   CsvTable table_;
   RleFormat format_;
   ClassMap class_map_;
-  std::size_t rle_column_ = 0;
-  std::optional<std::size_t> class_column_;
-  std::optional<std::size_t> height_column_;
-  std::optional<std::size_t> width_column_;
+  RleColumns columns_;
+  /// By row, where the ids hold them.
+  std::vector<std::string_view> joined_classes_;
   /// The table's rows by case, and where each case starts among them.
   std::vector<std::size_t> rows_;
   std::vector<std::size_t> starts_;

@@ -73,6 +73,12 @@ class MaskReference : public TypedReference<MaskSet, MaskCase> {
     }
   }
 
+  void meet(const Source& first_run) override {
+    if (masks_->meet(first_run, *this) && !rules_.instances) {
+      task.settle_classes(masks_->named_classes);
+    }
+  }
+
   [[nodiscard]] std::unique_ptr<CaseIndex> open_prediction(const Source& source) const override {
     std::unique_ptr<MaskSet> predicted = open_masks(source, *this, masks_.get());
     if (task.classes.empty() && names_by_words(*masks_) != names_by_words(*predicted)) {

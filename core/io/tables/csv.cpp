@@ -10,6 +10,7 @@
 #include "io/files/limits.hpp"
 #include "io/files/paths.hpp"
 #include "io/tables/csv_records.hpp"
+#include "io/tables/first_row.hpp"
 #include "io/tables/utf8.hpp"
 
 namespace voxtally {
@@ -69,6 +70,7 @@ struct CsvTable::Content {
   /// For each column of `header`, its place among the `width` stored cells of a row.
   std::vector<std::size_t> places;
   std::size_t width = 0;
+  std::uint32_t header_line = 0;
   /// The cells end to end. They are packed within the file's own text, so nothing is held twice.
   std::string cells;
   std::vector<std::uint32_t> offsets{0};
@@ -81,6 +83,7 @@ struct CsvTable::Content {
     RecordReader reader = find_table(cells, file_name);
     read_header(reader);
     read_rows(reader);
+    check_header();
     drop_unnamed_columns();
     check_names();
     find_decimal_mark(reader.separator());
@@ -125,11 +128,7 @@ struct CsvTable::Content {
       places.push_back(header.size());
       header.push_back(std::move(name));
     }
-    if (width == 2 && !header[0].empty() && !id_name_rank(header[0]) && parse_real(header[1])) {
-      fail(at_line(record.line, {.code = "table-no-header",
-                                 .message = "The first row looks like a case, not like a header.",
-                                 .remedy = "Add a row of column names, such as case_id,label."}));
-    }
+    header_line = record.line;
     // NumPy's savetxt writes the header as a comment.
     if (header[0].starts_with("# ")) header[0].erase(0, 2);
   }
@@ -153,6 +152,20 @@ struct CsvTable::Content {
     }
     if (!problems.empty()) throw Error(std::move(problems));
     cells.resize(offsets.back());
+  }
+
+  void check_header() const {
+    std::vector<std::string_view> second;
+    for (std::size_t column = 0; column < width && !lines.empty(); ++column) {
+      second.push_back(cell(0, column));
+    }
+    const auto recurs = [&](std::size_t column) {
+      return !all_cells(column, [&](std::string_view value) { return value != header[column]; });
+    };
+    if (!is_case_row(header, second, recurs)) return;
+    fail(at_line(header_line, {.code = "table-no-header",
+                               .message = "The first row looks like a case, not like a header.",
+                               .remedy = "Add a row of column names, such as case_id,label."}));
   }
 
   // pandas and R write row numbers under no name, but that is also where an index of ids goes.

@@ -216,8 +216,9 @@ std::optional<Numbers> parse_coco(std::string_view encoded, const RleFormat& for
   }
   // Digits alone are a string too, unless they are the one count of an empty mask.
   auto counts = parse_numbers(encoded);
+  // No count is written with a leading zero: 07 is a full mask of seven pixels.
   const bool is_list = counts && (counts->size() != 1 || encoded.ends_with(']') ||
-                                  counts->front() == pixel_count(format));
+                                  (counts->front() == pixel_count(format) && encoded[0] != '0'));
   return is_list ? counts : parse_coco_string(encoded);
 }
 

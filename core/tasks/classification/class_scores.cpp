@@ -80,13 +80,18 @@ void ClassScorer::add_calibration(CaseRow& row, std::string_view name, double co
 }
 
 void ClassScorer::add_findings(CaseRow& row, const Diagnosis& reference,
-                               std::span<const double> probabilities, bool worst) const {
+                               std::span<const double> probabilities, std::optional<bool> call,
+                               bool worst) const {
+  const auto ignored = static_cast<std::size_t>(std::ranges::count(reference.present, kNotKnown));
+  if (ignored > 0) row.tally(kIgnoredLabel, ignored);
+  if (ignored == probabilities.size()) return;
   bool all_right = true;
   for (std::size_t index = 0; index < probabilities.size(); ++index) {
+    if (reference.present[index] == kNotKnown) continue;
     const std::string& name = findings_[index];
     const bool present = reference.present[index] != 0;
     const double probability = probabilities[index];
-    const bool decision = worst ? !present : probability >= thresholds_[index];
+    const bool decision = worst ? !present : call.value_or(probability >= thresholds_[index]);
     all_right &= decision == present;
     row.add(name, "ranked",
             {worst ? worst_rank(present) : probability, bit(present), bit(!present)});
@@ -125,7 +130,7 @@ CaseRow ClassScorer::score(const Diagnosis& reference, const ClassPrediction& pr
   const std::span<const double> probabilities = prediction.probabilities;
   const std::string_view label = reference.label;
   CaseRow row;
-  if (prediction.multilabel) add_findings(row, reference, probabilities, false);
+  if (prediction.multilabel) add_findings(row, reference, probabilities, prediction.call, false);
   if (label.empty() || (prediction.label.empty() && !task_.of_benchmark)) return row;
 
   const std::string_view predicted =
@@ -148,18 +153,19 @@ CaseRow ClassScorer::score(const Diagnosis& reference, const ClassPrediction& pr
   return row;
 }
 
-CaseRow ClassScorer::worst(const Diagnosis& reference) const {
+CaseRow ClassScorer::worst(const Diagnosis& reference, std::size_t implied) const {
   const std::string_view label = reference.label;
   CaseRow row;
   std::vector<double> opposite;
   if (!label.empty()) add_outcome(row, kAllClasses, "label_right", false);
   if (!findings_.empty()) {
-    for (const std::uint8_t present : reference.present) opposite.push_back(1 - present);
-    add_findings(row, reference, opposite, true);
+    for (const std::uint8_t present : reference.present) opposite.push_back(bit(present == 0));
+    add_findings(row, reference, opposite, std::nullopt, true);
     return row;
   }
   for (const std::string& name : labels_) {
     opposite.push_back(bit(name != label));
+    if (opposite.size() - 1 == implied) continue;
     row.add(name, "ranked", {worst_rank(name == label), bit(name == label), bit(name != label)});
   }
   add_decisions(row, label, labels_, "");

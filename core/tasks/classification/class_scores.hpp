@@ -1,6 +1,7 @@
 // From the diagnosis and the prediction of one case to its row of the case table.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -22,6 +23,13 @@ inline constexpr Measurement kPrimaryDiagnosis = "primary diagnosis";
 /// Single precision can leave a probability, or a sum of them, this far from 1.
 inline constexpr double kProbabilityRoundOff = 1e-6;
 
+/// In `Diagnosis::present`, a finding that is not scored in this case.
+inline constexpr std::uint8_t kNotKnown = 2;
+
+/// Tallies: of such findings, and of the cases whose scores have an order but are no probabilities.
+inline constexpr std::string_view kIgnoredLabel = "ignored_label";
+inline constexpr std::string_view kScoreAsRank = "score_as_rank";
+
 /// A reference has one of exclusive classes, a 0 or 1 for each finding, or both. The rest is empty.
 struct Diagnosis {
   std::string_view label{};
@@ -40,6 +48,8 @@ struct ClassPrediction {
   std::string_view label{};
   /// The index of a class whose probability is only what the other class leaves, if there is one.
   std::size_t implied = SIZE_MAX;
+  /// Whether a lone finding is called present, where the prediction says so beside its probability.
+  std::optional<bool> call{};
 };
 
 /// The first of the largest values.
@@ -52,12 +62,12 @@ class ClassScorer {
               std::span<const std::string> labels);
 
   [[nodiscard]] CaseRow score(const Diagnosis& reference, const ClassPrediction& prediction) const;
-  /// A row that no prediction can fall below.
-  [[nodiscard]] CaseRow worst(const Diagnosis& reference) const;
+  /// A row that no prediction can fall below. `implied` is as in the other cases' predictions.
+  [[nodiscard]] CaseRow worst(const Diagnosis& reference, std::size_t implied) const;
 
  private:
   void add_findings(CaseRow& row, const Diagnosis& reference, std::span<const double> probabilities,
-                    bool worst) const;
+                    std::optional<bool> call, bool worst) const;
   void add_exclusive(CaseRow& row, std::string_view label, std::span<const std::string> classes,
                      std::span<const double> probabilities, bool worst) const;
   void add_losses(CaseRow& row, std::string_view name, double of_truth, double squared_error) const;

@@ -27,6 +27,25 @@ std::vector<OptionSpec> classification_options() {
        "The column of primary diagnoses; by default primary, if there is one"},
       {"pool_by", ""s, "The column that pools frames; by default sequence_id, if there is one"},
       {"partial_sequences", false, "Whether a sequence may lack predictions for some frames"},
+      {"prediction_column", ""s,
+       "The prediction's column to score, or its columns, with * for each class's name"},
+      {"positive_class", ""s, "Scores this class of a label column alone, as a finding"},
+      {"scores",
+       "auto"s,
+       "What makes probabilities of the predicted numbers, or ranks where only their order counts",
+       {"auto", "sigmoid", "softmax", "percent", "ranks"}},
+      {"blank_labels",
+       "refuse"s,
+       "What a blank or NA in the reference is",
+       {"refuse", "zeros", "ignore", "class"}},
+      {"uncertain_labels",
+       "refuse"s,
+       "What a finding of -1 in the reference is",
+       {"refuse", "ones", "zeros", "ignore"}},
+      {"predicted_labels",
+       "auto"s,
+       "How the predicted labels are numbered, against the reference's",
+       {"auto", "as_given", "one_higher", "one_lower"}},
   };
 }
 
@@ -39,6 +58,12 @@ bool covers_all_cases(const CaseTable& table, std::string_view quantity) {
     records = quantity == "recall" ? records + own : std::max(records, own);
   }
   return records >= table.case_ids.size();
+}
+
+/// Findings always have them, though a case lacks those that its reference leaves open.
+bool has_ranks(const CaseTable& table) {
+  return table.has("all_right") || table.tallies.contains(kIgnoredLabel) ||
+         covers_all_cases(table, "ranked");
 }
 
 /// `first` where the table has the quantity throughout, and `second` otherwise.
@@ -94,9 +119,10 @@ std::vector<Metric> classification_metrics(const TaskSpec& /*spec*/) {
 
 std::vector<std::string> usual_classification_metrics(const TaskSpec& spec,
                                                       const CaseTable& table) {
+  if (table.tallies.contains(kScoreAsRank)) return {"auc", "ap"};
   std::vector<std::string> ids{"f1",          "micro_f1",    "accuracy",
                                "sensitivity", "specificity", "balanced_accuracy"};
-  if (!covers_all_cases(table, "ranked")) return ids;
+  if (!has_ranks(table)) return ids;
   // Another entry may give exclusive classes as labels alone, so those rank by what all have.
   const bool by_labels = spec.of_benchmark && covers_all_cases(table, "recall");
   ids.insert(by_labels ? ids.end() : ids.begin(), {"auc", "ap", "log_loss", "brier"});
@@ -132,8 +158,9 @@ std::vector<std::vector<double>> confusion_matrix(const CaseTable& table) {
 
 Figures classification_figures(const TaskSpec& spec, const CaseTable& table) {
   Figures figures;
-  if (covers_all_cases(table, "recall")) figures.confusion = confusion_matrix(table);
-  if (!covers_all_cases(table, "ranked")) return figures;
+  const bool by_order = table.tallies.contains(kScoreAsRank);
+  if (!by_order && covers_all_cases(table, "recall")) figures.confusion = confusion_matrix(table);
+  if (!has_ranks(table)) return figures;
   const int bins = static_cast<int>(spec.options.number("calibration_bins"));
   for (const std::string& name : table.classes) {
     const Column* ranked = table.find(name, "ranked");
@@ -145,7 +172,9 @@ Figures classification_figures(const TaskSpec& spec, const CaseTable& table) {
          {"reliability", name, "Mean probability", "Share of positives",
           reliability_curve(*ranked, bins)}});
   }
-  std::erase_if(figures.curves, [](const Curve& curve) { return curve.points.empty(); });
+  std::erase_if(figures.curves, [&](const Curve& curve) {
+    return curve.points.empty() || (by_order && curve.type == "reliability");
+  });
   return figures;
 }
 

@@ -115,25 +115,39 @@ CaseRow worst_phase_scores(const PhaseSet& phases, std::span<const Phase> refere
 }  // namespace phase
 
 TaskKind phase_kind() {
-  return {.id = "phase",
-          .title = "Surgical phases",
-          .options = {{.name = "boundaries",
-                       .default_value = std::string("strict"),
-                       .description = "Whether Cholec80's rule forgives a neighbouring phase near "
-                                      "a change. relaxed_legacy keeps the original script's faults",
-                       .choices = {"strict", "relaxed", "relaxed_legacy"}},
-                      {.name = "relaxed_frames",
-                       .default_value = 10.0,
-                       .description = "The scored frames that the relaxed rule covers at each end "
-                                      "of a segment"},
-                      {.name = "frame_step",
-                       .default_value = 1.0,
-                       .description = "Only frames whose number is a multiple of this are scored",
-                       .lowest = 1}},
-          .metrics = phase::metrics,
-          .positives = [](const CaseTable& table, const std::string& name) {
-            return table.cases_with(name, "recall");
-          }};
+  return {
+      .id = "phase",
+      .title = "Surgical phases",
+      .options =
+          {{.name = "boundaries",
+            .default_value = std::string("strict"),
+            .description = "Whether Cholec80's rule forgives a neighbouring phase near "
+                           "a change. relaxed_legacy keeps the original script's faults",
+            .choices = {"strict", "relaxed", "relaxed_legacy"}},
+           {.name = "relaxed_frames",
+            .default_value = 10.0,
+            .description = "The scored frames that the relaxed rule covers at each end "
+                           "of a segment"},
+           {.name = "frame_step",
+            .default_value = 1.0,
+            .description = "Only frames whose number is a multiple of this are scored",
+            .lowest = 1},
+           {.name = "predicted_frames",
+            .default_value = std::string("by_number"),
+            .description =
+                "Whether predicted frames meet the scored ones by their numbers, or in their order",
+            .choices = {"by_number", "in_order"}},
+           {.name = "predicted_labels",
+            .default_value = std::string("auto"),
+            .description = "How the predicted phases are numbered, against the reference's",
+            .choices = {"auto", "as_given", "one_higher", "one_lower"}},
+           {.name = "prediction_column",
+            .default_value = std::string(),
+            .description = "The column of phases to score, in a prediction with several"}},
+      .metrics = phase::metrics,
+      .positives = [](const CaseTable& table, const std::string& name) {
+        return table.cases_with(name, "recall");
+      }};
 }
 
 }  // namespace voxtally

@@ -65,6 +65,8 @@ std::vector<OptionSpec> segmentation_options() {
        {"auto", "name", "number"}},
       nifti_form_option(),
       array_axes_option(),
+      {"prediction_column", ""s, "The column of RLE masks to score, in a prediction with several"},
+      {"class_column", ""s, "The column of classes in RLE tables, or none; by default class_id"},
   };
 }
 
