@@ -96,8 +96,8 @@ block()
     jpeg FOLDER libjpeg-turbo-${VERSION} HEADER jpeglib.h LIBRARY jpeg
     TEMPLATES jconfig.h.in jconfigint.h.in jversion.h.in
     SOURCES jcomapi.c jdapi*.c jdatasrc.c jdcoefct.c jdcolor.c jddctmgr.c jd*huff.c jdinput.c
-            jdmainct.c jdmarker.c jdmaster.c jdmerge.c jdpostct.c jdsample.c jerror.c jidct*.c
-            jmemmgr.c jmemnobs.c jquant?.c jsimd_none.c jutils.c)
+            jdmainct.c jdmarker.c jdmaster.c jdpostct.c jdsample.c jerror.c jidctint.c
+            jidctred.c jmemmgr.c jmemnobs.c jsimd_none.c jutils.c)
 endblock()
 
 # The lossless codecs alone.
@@ -116,11 +116,21 @@ block()
                   HAVE_IEEEFP HAVE_SYS_TYPES_H HAVE_UNISTD_H)
     set(${feature} ON)
   endforeach()
-  set(parts aux close codec compress dir dirinfo dirread dirwrite dumpmode error fax3 fax3sm flush
-            hash_set lzw open packbits predict read strip swab tile unix warning write zip)
+  set(parts aux close codec compress dir dirinfo dirread dumpmode error fax3 fax3sm hash_set lzw
+            open packbits predict read strip swab tile unix warning zip)
   list(TRANSFORM parts REPLACE ".+" "tif_\\0.c")
   voxtally_compiled_library(
     tiff FOLDER tiff-${LIBTIFF_VERSION}/libtiff HEADER tiffio.h LIBRARY tiff
     TEMPLATES tif_config.h.cmake.in tiffconf.h.cmake.in tiffvers.h.cmake.in
     SOURCES ${parts} USES voxtally_zlib)
 endblock()
+
+if(VOXTALLY_THIRD_PARTY OR EMSCRIPTEN)
+  target_compile_options(voxtally_jpeg PRIVATE -include ${CMAKE_CURRENT_LIST_DIR}/jpeg_features.h)
+  target_sources(voxtally_tiff PRIVATE ${CMAKE_CURRENT_LIST_DIR}/tiff_read_only.c)
+endif()
+if(EMSCRIPTEN)
+  # Every visitor who scores downloads these, and few need them.
+  target_compile_options(voxtally_jpeg PRIVATE -Os)
+  target_compile_options(voxtally_tiff PRIVATE -Oz)
+endif()
