@@ -156,9 +156,7 @@ bool has_images(const Source& source) {
   return std::ranges::any_of(source.files, [&](const File& file) {
     const auto format = image_format(file.path);
     if (!has_table) return format.has_value();
-    if (format == ImageFormat::kDicom)
-      return side_images({.files = {file}}, ImageUse::kMasks).empty();
-    return format && format != ImageFormat::kJpeg;
+    return format && format != ImageFormat::kJpeg && !is_other_dicom(file);
   });
 }
 

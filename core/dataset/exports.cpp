@@ -74,6 +74,7 @@ std::optional<MaskPlace> place_of_masks(const Source& source, bool instances) {
 bool is_array_file(const File& file) { return has_extension(file.path, {".npz", ".npy"}); }
 
 bool is_volume_file(const File& file) {
+  if (is_other_dicom(file)) return false;
   return image_stem(file.path) && !is_picture_file(file.path) && !is_array_file(file) &&
          !has_extension(file.path, {".tif", ".tiff"});
 }

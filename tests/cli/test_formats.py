@@ -210,6 +210,18 @@ def test_what_accompanies_a_mask_is_no_case(tmp_path):
     assert dice(tmp_path, tmp_path) == {"1": 1, "2": 1}
 
 
+def test_a_png_beside_its_dicom_scan_is_the_mask(tmp_path):
+    picture(tmp_path / "a.png", SLICE)
+    write(tmp_path / "a.dcm", edited("binary.dcm", b"1.1.66.4", b"1.1.2\0\0\0"))
+    assert dice(tmp_path, tmp_path) == {"1": 1, "2": 1}
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.tif"])
+def test_photographs_are_taken_for_restoration(tmp_path, name):
+    picture(tmp_path / name, PHOTO)
+    assert compare(tmp_path, tmp_path).value("ssim") == 1
+
+
 @pytest.mark.parametrize("name", ["a.npy", "a.tif"])
 def test_confidence_maps(tmp_path, name):
     confidences = np.where(LABELS == 2, 0.25, 0).astype(np.float32)

@@ -30,12 +30,6 @@ const Extension* extension_of(std::string_view path) {
   return found == std::end(kExtensions) ? nullptr : found;
 }
 
-// A damaged file is not among these, so that it is refused when it is read.
-bool is_other_dicom(const File& file) {
-  const auto object = dicom::stored_object(file);
-  return object == dicom::Object::kContours || object == dicom::Object::kOther;
-}
-
 // Of two files with one name, the lower rank is the case: nnU-Net saves probabilities as .npz
 // beside each mask, and data sets keep a photograph beside its PNG mask.
 int rank_of(ImageFormat format) { return format <= kPng ? 0 : format == kJpeg ? 2 : 1; }
@@ -60,6 +54,12 @@ bool may_hold_picture(std::string_view path) {
   return format == kPng || format == kTiff || format == kNumpy || format == kJpeg;
 }
 
+bool is_other_dicom(const File& file) {
+  if (image_format(file.path) != kDicom) return false;
+  const auto object = dicom::stored_object(file);
+  return object == dicom::Object::kContours || object == dicom::Object::kOther;
+}
+
 std::set<std::string> side_images(const Source& source, ImageUse use) {
   std::set<std::string> side;
   std::map<std::string_view, std::vector<std::pair<int, const File*>>> by_name;
@@ -68,7 +68,7 @@ std::set<std::string> side_images(const Source& source, ImageUse use) {
     const Extension* const extension = extension_of(file.path);
     if (extension == nullptr || (use == ImageUse::kPictures && !may_hold_picture(file.path)))
       continue;
-    if (extension->format == kDicom && is_other_dicom(file)) {
+    if (is_other_dicom(file)) {
       side.insert(file.path);
       continue;
     }

@@ -31,6 +31,9 @@ std::optional<std::string> image_stem(std::string_view path);
 /// Whether `read_picture` takes files of this name.
 bool may_hold_picture(std::string_view path);
 
+/// Whether it is a .dcm that holds no segmentation. A damaged one is refused when it is read.
+bool is_other_dicom(const File& file);
+
 enum class ImageUse : std::uint8_t { kMasks, kPictures };
 
 /// The paths of images that only accompany the cases: DICOM files that are no segmentations, an
