@@ -401,7 +401,7 @@ def test_true_masks_beside_the_predicted(masks, answer):
 )
 def test_ids_joined_with_their_classes(masks, heading, classes):
     truth = {"id": ["x_1.jpg"] * 2, "class": classes, "rle": [rle(TRUE_MASK)] * 2}
-    joined = {heading: [f"x_1.jpg_{name}" for name in classes], "rle": [rle(FOUND_MASK), "NA"]}
+    joined = {"rle": [rle(FOUND_MASK), "NA"], heading: [f"x_1.jpg_{name}" for name in classes]}
     found = compare(*masks(truth, joined))
     assert [found.value("dice", name) for name in classes] == pytest.approx([DICE, 0])
     assert compare(*masks(joined, joined)).value("dice", classes[0]) == 1

@@ -23,6 +23,13 @@ bool joins_id_and_class(std::string_view heading) {
   });
 }
 
+std::size_t column_of_ids(const CsvTable& table) {
+  const std::size_t usual = table.id_column();
+  const auto joined = std::ranges::find_if(table.header(), joins_id_and_class);
+  if (joined == table.header().end() || id_name_rank(table.header()[usual])) return usual;
+  return joined - table.header().begin();
+}
+
 bool looks_like_masks(const CsvTable& table, std::size_t column, bool as_coco) {
   bool has_runs = false;
   for (std::size_t row = 0; row < table.row_count(); ++row) {
@@ -50,7 +57,7 @@ std::optional<std::size_t> find_rle_column(const CsvTable& table) {
 }
 
 RleColumns::RleColumns(const CsvTable& table, const ResolvedTask& task, bool of_prediction)
-    : ids(table.id_column()),
+    : ids(column_of_ids(table)),
       height(table.find({"height", "img_height"})),
       width(table.find({"width", "img_width"})),
       masks(ids) {
