@@ -37,7 +37,7 @@ export interface Result {
   report: Report;
   /** What the command line's flags of these names write. */
   files: { json: string; cases: string; summary: string; html: string };
-  /** Warnings and hints. */
+  /** Warnings, hints, and notes on how the files were read. */
   problems: Problem[];
 }
 
