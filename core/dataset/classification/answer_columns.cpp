@@ -14,7 +14,7 @@ namespace {
 bool is_pattern(std::string_view name) { return name.find('*') != std::string_view::npos; }
 
 bool any_column(std::span<const MaybeColumn> columns) {
-  return std::ranges::any_of(columns, &MaybeColumn::has_value);
+  return std::ranges::any_of(columns, [](const auto& own) { return own.has_value(); });
 }
 
 bool any_fractions(const CsvTable& table, std::span<const MaybeColumn> columns) {
@@ -148,7 +148,8 @@ std::vector<MaybeColumn> AnswerColumns::of_classes(std::span<const std::string> 
   std::vector<MaybeColumn> other = under(classes, named.front());
   if (named.size() == 1 && (chosen || !any_column(usual))) return other;
   const auto first_name = [&](const std::vector<MaybeColumn>& columns) {
-    const auto found = std::ranges::find_if(columns, &MaybeColumn::has_value);
+    const auto found =
+        std::ranges::find_if(columns, [](const auto& own) { return own.has_value(); });
     return found == columns.end() ? named.front() : table_.header()[**found];
   };
   fail_ambiguous(table_, formatted("Both {} and {} are there.",
