@@ -30,6 +30,8 @@ install(TARGETS ${libraries} EXPORT voxtally ARCHIVE DESTINATION lib/voxtally CO
 install(DIRECTORY core/evaluation/include/ DESTINATION include COMPONENT library)
 install(EXPORT voxtally NAMESPACE voxtally:: FILE voxtally-config.cmake
         DESTINATION lib/cmake/voxtally COMPONENT library)
+# The Python module is a project of its own, which links this build's libraries where they lie.
+export(EXPORT voxtally NAMESPACE voxtally:: FILE voxtally-targets.cmake)
 write_basic_package_version_file(voxtally-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/voxtally-config-version.cmake DESTINATION lib/cmake/voxtally
         COMPONENT library)

@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 becomes a draft release with the archive, the npm tarball and SHA256SUMS.
+# A tag such as v0.1.0 becomes a draft release with the files of scripts/package.
 name: Release
 
 on:
@@ -19,7 +19,7 @@ jobs:
         with:
           persist-credentials: false
       - name: Build the release and test it outside the checkout
-        run: scripts/test cli parity install
+        run: scripts/test cli parity install python
       - name: Check that the tag is the version in CMakeLists.txt
         run: test -f "build/dist/voxtally-${GITHUB_REF_NAME#v}.tgz"
       - uses: actions/upload-artifact@ea165f8d65b6e75b540449e92b4886f43607fa02 # v4.6.2

@@ -10,7 +10,7 @@ ArrayComparison::ArrayComparison(const CompareOptions& options, const Runtime& r
     : benchmark(comparison_benchmark(task_kind(options.kind), options)),
       context{benchmark->tasks.front().spec, runtime.pool, runtime.diagnostics},
       cases(context) {
-  if (!options.metadata.empty()) metadata = only_table(open_source(options.metadata));
+  if (!options.metadata.empty()) metadata = only_table(runtime.open(options.metadata));
 }
 
 void ArrayComparison::merge(const ArrayComparison& other) {

@@ -63,11 +63,13 @@ std::optional<File> find_label_file(const Source& source, const std::string& pat
     if (outermost == nullptr || file.path.size() < outermost->path.size()) outermost = &file;
   }
   if (outermost != nullptr) return *outermost;
+  std::error_code unreadable;
+  // A source in memory has nothing above it.
+  if (!std::filesystem::exists(path, unreadable)) return std::nullopt;
   std::filesystem::path folder(path);
   if (source.single_file || !folder.has_filename()) folder = folder.parent_path();
   for (const char* place : {"dataset.json", "../dataset.json", "../../dataset.json"}) {
     const std::filesystem::path candidate = (folder / place).lexically_normal();
-    std::error_code unreadable;
     if (std::filesystem::is_regular_file(candidate, unreadable))
       return disk_file_at(candidate.string());
   }
@@ -176,11 +178,11 @@ Plan plan_comparison(const std::string& reference, const std::string& prediction
                      const CompareOptions& options, Runtime& runtime) {
   TaskFiles files;
   Source predicted;
-  runtime.diagnostics.attempt([&] { files.reference = open_source(reference); });
-  runtime.diagnostics.attempt([&] { predicted = open_source(prediction); });
+  runtime.diagnostics.attempt([&] { files.reference = runtime.open(reference); });
+  runtime.diagnostics.attempt([&] { predicted = runtime.open(prediction); });
   if (!options.metadata.empty()) {
     runtime.diagnostics.attempt(
-        [&] { files.metadata = File(only_table(open_source(options.metadata))); });
+        [&] { files.metadata = File(only_table(runtime.open(options.metadata))); });
   }
   runtime.diagnostics.throw_if_errors();
 
@@ -219,7 +221,7 @@ Plan plan_scoring(const std::string& benchmark, const std::string& submission,
   Plan plan{.benchmark = definition, .split = definition->split(options.split)};
 
   std::vector<SubmittedTask> submitted = find_tasks(
-      *definition, plan.split, open_source(submission), runtime.diagnostics, options.task);
+      *definition, plan.split, runtime.open(submission), runtime.diagnostics, options.task);
   if (submitted.empty()) {
     runtime.diagnostics.throw_if_errors();
     fail({.code = "no-cases",

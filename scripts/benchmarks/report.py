@@ -78,6 +78,7 @@ COLUMNS: dict[str, Callable[[Row], str]] = {
 SECTIONS = {
     "peers": "Times faster than each peer; pairs are voxtally / peer",
     "limits": "Overhead, threads and memory",
+    "python": "From Python, on arrays in memory; pairs are voxtally / peer",
     "bad": "Synthetic bad predictions; pairs are voxtally / peer",
     "scaling": "Ten times the work; pairs are large / small",
 }

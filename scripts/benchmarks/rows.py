@@ -103,6 +103,25 @@ def memory(bench: Bench) -> Iterator[Row]:
     yield Row("limits", f"Peak memory, {workload.name}", peak_mb, Target(150, 50, True), unit=" MB")
 
 
+def python(bench: Bench) -> Iterator[Row]:
+    every = bench.workloads.abdomens()
+    some = bench.workloads.first_cases(every, bench.peer_cases)
+    for measure, work, aim in (
+        ("surfaces", f"Dice, NSD and HD95, {some.name}", 100),
+        ("batch", "Dice on a synthetic batch of 2 × 96³ with 14 classes", 10),
+    ):
+        found = bench.run.arrays(measure, some.folder)
+        ours, theirs = found["ours"], found["theirs"]
+        row = Row("python", work, theirs / ours, Target(aim), "MONAI", seconds=(ours, theirs))
+        yield replace(row, difference=found["difference"])
+    for call, seconds in bench.run.arrays("small", some.folder).items():
+        work = f"One call on a 64×64 mask: {call}"
+        yield Row("python", work, seconds * 1e6, Target(200, at_most=True), unit=" µs")
+    megabytes = bench.run.arrays("memory", every.folder)["megabytes"]
+    work = f"Memory beyond the arrays, {every.name}"
+    yield Row("python", work, megabytes, Target(50, at_most=True), unit=" MB")
+
+
 def median_turn(over: Timing, under: Timing) -> float:
     """The two runs of a turn meet the same state of the machine, and the two best runs do not."""
     return statistics.median(a / b for a, b in zip(over.walls, under.walls, strict=True))
@@ -199,6 +218,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "lesions": lesions,
     "inflate": inflate,
     "memory": memory,
+    "python": python,
     "threads": lambda bench: two_threads(bench, "natively", bench.run.native),
     "processes": two_processes,
     "chromium": chromium,

@@ -110,6 +110,14 @@ class Runner:
             for threads in thread_counts
         ]
 
+    def arrays(self, measure: str, folder: Path) -> dict[str, float]:
+        """The figures of one function of arrays.py, from a process of its own."""
+        output = self.scratch / "arrays.json"
+        timed(
+            [sys.executable, "-m", "benchmarks.arrays", measure, folder, str(self.repeats), output]
+        )
+        return json.loads(output.read_text())
+
     def _peer(self, name: str, folder: Path) -> Timing:
         """From files to scores, without Python's start and the imports."""
         output = self.scratch / "peer.json"

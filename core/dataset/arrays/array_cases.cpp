@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/format.hpp"
+#include "base/text.hpp"
 #include "dataset/classification/class_tables.hpp"
 #include "dataset/detection/confidence_doubts.hpp"
 #include "dataset/evaluate.hpp"
@@ -88,9 +89,11 @@ CaseRow score_label_maps(const ArrayView& reference, const ArrayView& prediction
   bool marked = false;
   const auto read = [&](const ArrayView& array, bool is_prediction) {
     const ClassMap classes(task, {}, is_prediction);
+    // Beside channels, a threshold is theirs alone.
+    const bool has_channels = reference.channels || prediction.channels;
+    Mask mask = has_channels ? grid.mask(array) : mask_in(array, grid, classes, task);
     ClassMasks masks = classes.from_label_map(
-        with_dimensions(mask_in(array, grid, classes, task), array.name, "reference", context),
-        false);
+        with_dimensions(std::move(mask), array.name, "reference", context), false);
     if (task.classes.empty() && task.options.word("labels") == "auto" && mark_with_one(masks))
       marked = true;
     return masks;
@@ -135,7 +138,7 @@ CaseRow score_lesions(const ArrayView& reference, const ArrayView& prediction, c
 
 CaseRow score_pictures(const ArrayView& reference, const ArrayView& prediction,
                        const ReadContext& context) {
-  if (prediction.type.width != reference.type.width) {
+  if (prediction.type.width != reference.type.width && reference.white == 0) {
     fail_array(prediction, "Give it the reference's bit depth.", "picture-mismatch");
   }
   const std::size_t frames = reference.shape.size() == 4 ? reference.shape[0] : 1;
@@ -266,6 +269,19 @@ CaseTable only_run(const Reference& reference, const CaseIndex* run, const TaskC
   return std::move(tables.front());
 }
 
+/// That of the declared class with this label or, where they have none, at this position.
+std::string class_numbered(const TaskSpec& spec, double number) {
+  for (std::size_t at = 0; at < spec.classes.size(); ++at) {
+    const ClassSpec& own = spec.classes[at];
+    const auto label = static_cast<Label>(number);
+    const Label usual = parse_integer(own.name).value_or(static_cast<Label>(at));
+    if (own.labels.empty() ? label == usual : std::ranges::count(own.labels, label) > 0) {
+      return own.name;
+    }
+  }
+  return format_real(number);
+}
+
 CaseTable class_table(const Cases& cases, const TaskContext& context) {
   const Case& first = cases.begin()->second;
   Truth truth;
@@ -274,7 +290,7 @@ CaseTable class_table(const Cases& cases, const TaskContext& context) {
   run.columns.multilabel = first.form == kFindings;
   std::vector<std::string>& classes = run.columns.classes;
   for (std::size_t index = 0; first.form != kLabel && index < first.prediction.size(); ++index) {
-    classes.push_back(std::to_string(index));
+    classes.push_back(class_numbered(context.spec, static_cast<double>(index)));
     run.columns.probabilities.emplace_back(index);
   }
   if (first.form == kOneProbability) run.columns.probabilities.front().reset();
@@ -285,12 +301,12 @@ CaseTable class_table(const Cases& cases, const TaskContext& context) {
       std::ranges::copy(own.reference, back_inserter(truth.present));
       continue;
     }
-    truth.labels.push_back(format_real(own.reference[0]));
-    run.labels.push_back(own.form == kLabel ? format_real(own.prediction[0])
+    truth.labels.push_back(class_numbered(context.spec, own.reference[0]));
+    run.labels.push_back(own.form == kLabel ? class_numbered(context.spec, own.prediction[0])
                                             : classes[most_probable(own.prediction)]);
     if (own.form == kLabel) classes.insert(classes.end(), {truth.labels.back(), run.labels.back()});
   }
-  classes = distinct_classes(classes);
+  if (first.form == kLabel) classes = distinct_classes(classes);
   if (first.form == kFindings) truth.findings = classes;
   truth.label_classes = distinct_classes(truth.labels);
   run.case_ids = truth.case_ids;
@@ -318,6 +334,9 @@ void ArrayCases::add(const std::string& case_id, ArrayView reference, ArrayView 
   complete(reference, "reference of case " + case_id);
   complete(prediction, "prediction of case " + case_id);
   const std::string& kind = context_.task.kind;
+  if (reference.affine && kind != "restoration") {
+    prediction = ArrayGrid(reference, {}).aligned(prediction);
+  }
   Diagnostics dropped;
   Cases added;
   Case& own = added[case_id];

@@ -34,9 +34,11 @@ class ArrayCases {
   };
   using Cases = std::map<std::string, Case>;
 
- private:
+  [[nodiscard]] const Cases& all() const { return cases_; }
+  /// As `merge`, for cases that were scored under the same task.
   void insert(Cases added);
 
+ private:
   ReadContext context_;
   Cases cases_;
 };

@@ -8,6 +8,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "io/files/limits.hpp"
+#include "io/images/align.hpp"
 #include "io/images/images.hpp"
 #include "io/images/mask_builder.hpp"
 
@@ -18,6 +19,18 @@ std::vector<std::size_t> last_axis_first(const ArrayView& array) {
   std::vector<std::size_t> axes(array.shape.size());
   std::iota(axes.rbegin(), axes.rend(), 0);
   return axes;
+}
+
+template <std::size_t kWidth>
+void gather(const std::uint8_t* start, std::ptrdiff_t stride, std::span<std::uint8_t> row) {
+  for (std::ptrdiff_t at = 0; at * kWidth < row.size(); ++at) {
+    std::memcpy(&row[at * kWidth], start + at * stride, kWidth);
+  }
+}
+
+void reverse_axis(ArrayView& array, std::size_t axis) {
+  array.data = array.address({&axis, 1}, array.shape[axis] - 1);
+  array.strides[axis] = -array.strides[axis];
 }
 
 // Walks the array with `axes[0]` fastest. Leading axes whose values lie side by side are searched
@@ -34,13 +47,13 @@ void walk(const ArrayView& array, std::span<const std::size_t> axes, const Stret
   std::vector<std::uint8_t> row(block == 1 && total > 1 ? array.shape[axes[0]] * width : 0);
   if (!row.empty()) block = array.shape[axes[0]];
   for (std::uint64_t first = 0; first < total; first += block) {
-    const auto* start = static_cast<const std::uint8_t*>(array.data);
-    for (std::uint64_t rest = first; const std::size_t axis : axes) {
-      start += std::ptrdiff_t(rest % array.shape[axis]) * array.strides[axis];
-      rest /= array.shape[axis];
-    }
-    for (std::ptrdiff_t at = 0; at * width < row.size(); ++at) {
-      std::memcpy(&row[at * width], start + at * array.strides[axes[0]], width);
+    const std::uint8_t* start = array.address(axes, first);
+    if (!row.empty()) {
+      const auto copy = width == 1   ? gather<1>
+                        : width == 2 ? gather<2>
+                        : width == 4 ? gather<4>
+                                     : gather<8>;
+      copy(start, array.strides[axes[0]], row);
     }
     find_stretches({row.empty() ? start : row.data(), block * width}, width, first, visit);
   }
@@ -55,7 +68,41 @@ Values listed(const ArrayView& array, std::span<const std::size_t> axes) {
   return values;
 }
 
+Mask label_mask(const ArrayView& array, const ArrayGrid& on) {
+  MaskBuilder builder(on.grid, array.type, array.name);
+  walk(array, on.axes, [&](auto stretches) { builder.add(stretches); });
+  return std::move(builder).finish();
+}
+
+// Pictures have 16 bits at most, into which the steps of 8 bits go exactly.
+Samples scaled_samples(const ArrayView& array, std::span<const std::size_t> axes) {
+  Samples samples;
+  walk(array, axes, [&](auto stretches) {
+    for (const auto [end, stored] : stretches) {
+      const double value = array.type.value(stored);
+      const double sample = std::round(value / array.white * UINT16_MAX);
+      if (!(sample >= 0 && sample <= UINT16_MAX)) {
+        fail({"bad-array", array.name, "",
+              formatted("It holds {:.6g}, outside the range from 0 to {}.", value, array.white),
+              "Clip it to that range, or give the range that it has."});
+      }
+      samples.resize(end, static_cast<std::uint16_t>(sample));
+    }
+  });
+  return samples;
+}
+
 }  // namespace
+
+const std::uint8_t* ArrayView::address(std::span<const std::size_t> axes,
+                                       std::uint64_t index) const {
+  const auto* place = static_cast<const std::uint8_t*>(data);
+  for (const std::size_t axis : axes) {
+    place += std::ptrdiff_t(index % shape[axis]) * strides[axis];
+    index /= shape[axis];
+  }
+  return place;
+}
 
 void fail_array(const ArrayView& array, std::string remedy, std::string code) {
   std::vector<std::string> sizes;
@@ -73,19 +120,59 @@ ArrayGrid::ArrayGrid(const ArrayView& array, std::span<const double> spacing_mm)
       (spacing_mm.size() != axes.size() || !std::ranges::all_of(spacing_mm, is_length))) {
     fail_array(array, "Give a spacing above 0 mm for each axis.", "invalid-geometry");
   }
-  std::ranges::stable_sort(axes, {},
-                           [&](std::size_t axis) { return std::abs(array.strides[axis]); });
+  // An axis of one comes last whatever its stride, so that one slice is 2D in any layout.
+  std::ranges::stable_sort(axes, {}, [&](std::size_t axis) {
+    return std::pair(array.shape[axis] == 1, std::abs(array.strides[axis]));
+  });
   std::vector<std::int64_t> sizes;
   for (const std::size_t axis : axes) sizes.push_back(array.shape[axis]);
   grid = grid_of_sizes(sizes, array.name);
   grid.has_spacing = !spacing_mm.empty();
   for (std::size_t at = 0; at < spacing_mm.size(); ++at) grid.spacing_mm[at] = spacing_mm[axes[at]];
+  if (!array.affine) return;
+  Affine& affine = grid.affine.emplace(*array.affine);
+  for (std::size_t at = 0; at < axes.size(); ++at) {
+    for (int row = 0; row < 3; ++row) affine[row][at] = (*array.affine)[row][axes[at]];
+  }
+  if (axes.size() == 2) complete_plane(affine);
+  if (spacing_mm.empty()) grid.spacing_mm = spacing_of(affine);
+  grid.has_spacing = true;
+  Diagnostics notes;
+  check_geometry(grid, array.name, notes);
 }
 
+ArrayView ArrayGrid::aligned(const ArrayView& array) const {
+  if (!grid.affine || !array.affine || array.shape.size() != axes.size()) return array;
+  const ArrayGrid own(array, {});
+  const AxisChange change = alignment(own.grid, grid, array.name).change;
+  ArrayView turned = array;
+  turned.affine.reset();
+  for (std::size_t at = 0; at < axes.size(); ++at) {
+    const std::size_t from = own.axes.at(change.from[at]);
+    turned.shape[axes[at]] = array.shape[from];
+    turned.strides[axes[at]] = array.strides[from];
+    if (change.flipped[at]) reverse_axis(turned, axes[at]);
+  }
+  return turned;
+}
+
+// The array is read as it lies in memory, since turning runs costs less than gathering voxels.
 Mask ArrayGrid::mask(const ArrayView& array) const {
-  MaskBuilder builder(grid, array.type, array.name);
-  walk(array, axes, [&](auto stretches) { builder.add(stretches); });
-  return std::move(builder).finish();
+  ArrayView forwards = array;
+  forwards.affine.reset();
+  for (const std::size_t axis : axes) {
+    if (array.strides[axis] < 0) reverse_axis(forwards, axis);
+  }
+  const ArrayGrid own(forwards, {});
+  AxisChange change;
+  for (std::size_t at = 0; at < axes.size(); ++at) {
+    change.from[at] = static_cast<int>(std::ranges::find(own.axes, axes[at]) - own.axes.begin());
+    change.flipped[at] = array.strides[axes[at]] < 0;
+  }
+  Mask read = array.channels ? channel_mask(forwards, own) : label_mask(forwards, own);
+  if (change != AxisChange{}) read = reorient(read, change);
+  read.grid = grid;
+  return read;
 }
 
 void ArrayGrid::visit_values(const ArrayView& array, const ValueVisitor& visit) const {
@@ -120,8 +207,9 @@ std::vector<double> values_of(const ArrayView& array) {
 Picture picture_of(const ArrayView& array, std::size_t frame) {
   const std::size_t count = array.shape.size();
   const std::size_t channels = count > 2 ? array.shape.back() : 1;
-  if (count < 2 || count > 4 || (channels != 1 && channels != 3) ||
-      array.type.kind != NumberKind::kUnsigned || array.type.width > 2) {
+  const bool scaled = array.white > 0;
+  const bool is_sample = array.type.kind == NumberKind::kUnsigned && array.type.width <= 2;
+  if (count < 2 || count > 4 || (channels != 1 && channels != 3) || !(scaled || is_sample)) {
     fail_array(array,
                "Give unsigned 8-bit or 16-bit samples as (height, width), (height, width, "
                "channels) or (frames, height, width, channels), with 1 or 3 channels.");
@@ -133,8 +221,8 @@ Picture picture_of(const ArrayView& array, std::size_t frame) {
   const std::array axes{down + 1, down, down + 2};
   return {static_cast<std::uint32_t>(array.shape[down + 1]),
           static_cast<std::uint32_t>(array.shape[down]), static_cast<int>(channels),
-          array.type.width == 1 ? 255 : 65535,
-          listed<Samples>(one, std::span(axes).first(count - down))};
+          array.type.width == 1 && !scaled ? 255 : 65535,
+          (scaled ? scaled_samples : listed<Samples>)(one, std::span(axes).first(count - down))};
 }
 
 }  // namespace voxtally

@@ -1,6 +1,8 @@
 // Arrays in memory as masks, confidence maps, pictures and numbers. They are read in place.
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,6 +13,20 @@
 
 namespace voxtally {
 
+/// An axis, beside those of an array's shape, that has a channel for each class.
+struct Channels {
+  enum class Values : std::uint8_t { kOneHot, kProbabilities, kLogits };
+
+  Values values = Values::kOneHot;
+  std::size_t count = 1;
+  std::ptrdiff_t stride = 0;
+  /// Each channel is a class of its own, numbered from 1, as a single channel always is. Otherwise
+  /// channel 0 is the background.
+  bool independent = false;
+  /// The least probability that puts a voxel into an independent class.
+  double threshold = 0.5;
+};
+
 struct ArrayView {
   const void* data = nullptr;
   VoxelType type{};
@@ -19,6 +35,16 @@ struct ArrayView {
   std::vector<std::ptrdiff_t> strides{};
   /// What messages call it.
   std::string name{};
+  /// Only for masks.
+  std::optional<Channels> channels{};
+  /// Its columns follow the array's axes.
+  std::optional<Affine> affine{};
+  /// For pictures, the value of white. With 0 it is the largest value of the type.
+  double white = 0;
+
+  /// The value that comes `index`th when `axes[0]` is walked fastest.
+  [[nodiscard]] const std::uint8_t* address(std::span<const std::size_t> axes,
+                                            std::uint64_t index) const;
 };
 
 /// How an array lies on a grid, whose axis 0 is the array's fastest in memory.
@@ -31,10 +57,17 @@ struct ArrayGrid {
   [[nodiscard]] ConfidenceMap confidences(const ArrayView& array, double threshold) const;
   void visit_values(const ArrayView& array, const ValueVisitor& visit) const;
 
+  /// The same voxels with their axes as those of this grid's array. Throws an Error where the two
+  /// affines do not place them alike. Without both, the view is returned as it is.
+  [[nodiscard]] ArrayView aligned(const ArrayView& array) const;
+
   Grid grid;
   /// The array's axis for each of the grid's.
   std::vector<std::size_t> axes;
 };
+
+/// The classes that the channels give. `on` is the array's own grid.
+Mask channel_mask(const ArrayView& array, const ArrayGrid& on);
 
 /// With the last axis fastest.
 std::vector<double> values_of(const ArrayView& array);

@@ -1,0 +1,290 @@
+// voxtally._core, which voxtally/_core.pyi describes.
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <mutex>
+
+#include "call.hpp"
+#include "dataset/case_files.hpp"
+#include "evaluation/array_comparison.hpp"
+#include "evaluation/scoring.hpp"
+#include "evaluation/stored_cases.hpp"
+#include "io/files/output.hpp"
+#include "io/tables/utf8.hpp"
+#include "report/files.hpp"
+#include "report/printed.hpp"
+#include "report/receipt.hpp"
+
+namespace voxtally::python {
+namespace {
+
+namespace nb = nanobind;
+using namespace nb::literals;
+using Names = std::vector<std::string>;
+
+nb::list problem_rows(const std::vector<Problem>& problems) {
+  nb::list rows;
+  for (const Problem& own : problems) {
+    nb::list choices;
+    for (const Choice& choice : own.choices) {
+      choices.append(nb::make_tuple(printable(choice.reading), choice.settings));
+    }
+    rows.append(nb::make_tuple(own.code, severity_name(own.severity), printable(own.file),
+                               printable(own.place), printable(own.message), printable(own.remedy),
+                               choices));
+  }
+  return rows;
+}
+
+void raise_error(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Error& error) {
+    const nb::object raised =
+        nb::module_::import_("voxtally._problems").attr("error_of")(problem_rows(error.problems()));
+    PyErr_SetObject(raised.type().ptr(), raised.ptr());
+  }
+}
+
+struct Scored {
+  SplitEvaluation evaluation;
+  Report report;
+};
+
+Scored reported(SplitEvaluation evaluation, Runtime& runtime) {
+  Report report = make_report(evaluation, runtime.pool);
+  return {std::move(evaluation), std::move(report)};
+}
+
+struct Measured {
+  ArrayCases::Cases cases;
+};
+
+using GivenCase = std::tuple<std::string, const HeldArray*, const HeldArray*, std::vector<double>>;
+
+/// Its cases change only under the GIL, so it needs no lock that a fork could leave held.
+struct Rows {
+  explicit Rows(const CompareOptions& options) : comparison(options, {idle, unused}) {}
+
+  Measured measure(const std::vector<GivenCase>& given, Call& call) const {
+    return call.run([&](Runtime& runtime) {
+      const TaskContext context{comparison.context.spec, runtime.pool, runtime.diagnostics};
+      const std::size_t parts = std::min<std::size_t>(given.size(), runtime.pool.threads());
+      Measured measured;
+      std::mutex mutex;
+      std::atomic<std::size_t> next = 0;
+      std::atomic<std::size_t> done = 0;
+      runtime.pool.for_each(parts, [&](std::size_t) {
+        ArrayCases own(context);
+        for (std::size_t at = next++; at < given.size(); at = next++) {
+          const auto& [id, reference, prediction, spacing_mm] = given[at];
+          // A loop of one call passes the pool's checkpoint.
+          runtime.pool.for_each(1, [&](std::size_t) {
+            runtime.diagnostics.attempt(
+                [&] { own.add(id, reference->view, prediction->view, spacing_mm); });
+          });
+          runtime.progress(++done, given.size(), id);
+        }
+        const std::scoped_lock lock(mutex);
+        measured.cases.insert(own.all().begin(), own.all().end());
+      });
+      return measured;
+    });
+  }
+
+  void insert(const std::vector<Measured*>& parts) {
+    ArrayCases::Cases all;
+    for (Measured* part : parts) all.merge(part->cases);
+    comparison.cases.insert(std::move(all));
+  }
+
+  [[nodiscard]] Measured copy(const std::map<std::string, std::string>& new_ids) const {
+    Measured copied;
+    for (const auto& [id, renamed] : new_ids) copied.cases[renamed] = comparison.cases.all().at(id);
+    return copied;
+  }
+
+  Scored report(const CompareOptions& options, Call& call) const {
+    ArrayCases::Cases so_far = comparison.cases.all();
+    return call.run([&](Runtime& runtime) {
+      ArrayComparison all(options, runtime);
+      all.cases.insert(std::move(so_far));
+      return reported(all.evaluation(runtime.diagnostics), runtime);
+    });
+  }
+
+  ThreadPool idle;
+  Diagnostics unused;
+  ArrayComparison comparison;
+};
+
+struct RankOptions {
+  std::string metadata;
+  std::string metric;
+  std::string ranking;
+  std::string subgroup_test;
+  std::string blanks;
+  std::string patient;
+  std::string site;
+  Names by;
+  Names lower_is_better;
+  Names higher_is_better;
+  int bootstrap = 0;
+};
+
+std::map<std::string, std::string> rank_files(const std::string& scores, const RankOptions& given,
+                                              Runtime& runtime) {
+  Task task{.id = "scores"};
+  task.patient = given.patient;
+  task.site = given.site;
+  for (const std::string& typed : given.by) task.subgroups.push_back(parse_subgroup(typed));
+  ImportOptions options{.ranking_metric = given.metric,
+                        .directions = {given.lower_is_better, given.higher_is_better},
+                        .blanks = given.blanks};
+  if (!given.metadata.empty()) options.metadata = only_table(runtime.open(given.metadata));
+  const StatisticsSpec settings{
+      .draws = given.bootstrap, .ranking = given.ranking, .subgroup_test = given.subgroup_test};
+  const ImportedScores imported =
+      import_scores(task, find_models(runtime.open(scores)), options, runtime.diagnostics);
+  const TaskRanking ranking = rank_imported(imported, settings, runtime.pool, SIZE_MAX);
+  return {{"summary", summary_csv(ranking)},
+          {"pairs", pairs_csv(imported, runtime.pool)},
+          {"json", ranking_json(ranking, {settings.draws, settings.seed})},
+          {"html", html_ranking(ranking)},
+          {"latex", latex_tables(ranking)}};
+}
+
+void bind_inputs(nb::module_& module) {
+  nb::enum_<Channels::Values>(module, "Values")
+      .value("one_hot", Channels::Values::kOneHot)
+      .value("probabilities", Channels::Values::kProbabilities)
+      .value("logits", Channels::Values::kLogits);
+  nb::class_<HeldArray>(module, "Array")
+      .def(nb::init<nb::handle, std::optional<Channels::Values>, bool, double,
+                    const std::optional<Affine>&, double>(),
+           "array"_a, "channels"_a.none(), "independent"_a, "threshold"_a, "affine"_a.none(),
+           "white"_a)
+      .def("paint", &HeldArray::paint);
+  nb::class_<MemoryFolder>(module, "Folder")
+      .def(nb::init<std::string, bool>())
+      .def("add", &MemoryFolder::add)
+      .def("link", &MemoryFolder::link);
+  nb::class_<Call>(module, "Call")
+      .def(nb::init<int, nb::object, Call::Folders>(), "threads"_a, "progress"_a.none(),
+           "folders"_a)
+      .def("problems", [](const Call& call) { return problem_rows(call.diagnostics.problems()); });
+}
+
+void bind_options(nb::module_& module) {
+  nb::class_<CompareOptions>(module, "CompareOptions")
+      .def(nb::init<>())
+      .def_rw("kind", &CompareOptions::kind)
+      .def_rw("metrics", &CompareOptions::metrics)
+      .def_rw("classes", &CompareOptions::classes)
+      .def_rw("options", &CompareOptions::options)
+      .def_rw("missing", &CompareOptions::missing)
+      .def_rw("metadata", &CompareOptions::metadata)
+      .def_rw("patient", &CompareOptions::patient)
+      .def_rw("by", &CompareOptions::by)
+      .def_rw("dataset", &CompareOptions::dataset)
+      .def_rw("bootstrap", &CompareOptions::bootstrap);
+  nb::class_<ScoreOptions>(module, "ScoreOptions")
+      .def(nb::init<>())
+      .def_rw("split", &ScoreOptions::split)
+      .def_rw("task", &ScoreOptions::task)
+      .def_rw("references", &ScoreOptions::references)
+      .def_rw("by", &ScoreOptions::by)
+      .def_rw("bootstrap", &ScoreOptions::bootstrap);
+  nb::class_<RankOptions>(module, "RankOptions")
+      .def(nb::init<>())
+      .def_rw("metadata", &RankOptions::metadata)
+      .def_rw("metric", &RankOptions::metric)
+      .def_rw("ranking", &RankOptions::ranking)
+      .def_rw("subgroup_test", &RankOptions::subgroup_test)
+      .def_rw("blanks", &RankOptions::blanks)
+      .def_rw("patient", &RankOptions::patient)
+      .def_rw("site", &RankOptions::site)
+      .def_rw("by", &RankOptions::by)
+      .def_rw("lower_is_better", &RankOptions::lower_is_better)
+      .def_rw("higher_is_better", &RankOptions::higher_is_better)
+      .def_rw("bootstrap", &RankOptions::bootstrap);
+}
+
+void bind_results(nb::module_& module) {
+  nb::class_<Scored>(module, "Scored")
+      .def("summary", [](const Scored& own) { return summary_csv(own.report); })
+      .def("cases", [](const Scored& own) { return cases_csv(own.report); })
+      .def("json", [](const Scored& own) { return report_json(own.report); })
+      .def("html", [](const Scored& own) { return html_report(own.report); })
+      .def("latex", [](const Scored& own) { return latex_tables(own.report); })
+      .def("receipt", [](const Scored& own) {
+        return own.report.benchmark ? receipt_json(make_receipt(own.evaluation, own.report)) : "";
+      });
+  nb::class_<Measured>(module, "Measured");
+  nb::class_<Rows>(module, "Rows")
+      .def(nb::init<const CompareOptions&>())
+      .def("measure", &Rows::measure)
+      .def("insert", &Rows::insert)
+      .def("copy", &Rows::copy)
+      .def("report", &Rows::report)
+      .def("encode",
+           [](const Rows& rows) {
+             const std::string bytes = encode_cases(rows.comparison.cases.all());
+             return nb::bytes(bytes.data(), bytes.size());
+           })
+      .def("decode", [](Rows& rows, const nb::bytes& bytes) {
+        rows.comparison.cases.insert(decode_cases({bytes.c_str(), bytes.size()}));
+      });
+}
+
+void bind_commands(nb::module_& module) {
+  module.def("compare", [](const std::string& reference, const std::string& prediction,
+                           const CompareOptions& options, Call& call) {
+    return call.run([&](Runtime& runtime) {
+      const Plan plan = plan_comparison(reference, prediction, options, runtime);
+      return reported(evaluate_plan(plan, runtime), runtime);
+    });
+  });
+  module.def("score", [](const std::string& benchmark, const std::string& submission,
+                         const ScoreOptions& options, const std::string& cache, Call& call) {
+    return call.run([&](Runtime& runtime) {
+      const Plan plan = plan_scoring(benchmark, submission, options, runtime);
+      return reported(
+          cache.empty() ? evaluate_plan(plan, runtime) : evaluate_cached(plan, cache, runtime),
+          runtime);
+    });
+  });
+  module.def("rank", [](const std::string& scores, const RankOptions& options, Call& call) {
+    return call.run([&](Runtime& runtime) { return rank_files(scores, options, runtime); });
+  });
+  module.def("task_kinds", [](const std::string& benchmark) {
+    const Benchmark definition = read_benchmark(open_benchmark_folder(benchmark));
+    std::map<std::string, std::string> kinds;
+    for (const Task& task : definition.tasks) kinds[task.id] = task.spec.kind;
+    return kinds;
+  });
+  module.def("write", &write_atomically);
+  module.attr("version") = version();
+  module.attr("most_draws") = kMostDraws;
+}
+
+}  // namespace
+
+NB_MODULE(_core, module) {
+  // Python may end while results are still referred to, as from a notebook's history.
+  nb::set_leak_warnings(false);
+  nb::register_exception_translator(raise_error);
+  bind_inputs(module);
+  bind_options(module);
+  bind_results(module);
+  bind_commands(module);
+}
+
+}  // namespace voxtally::python

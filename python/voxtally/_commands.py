@@ -1,0 +1,312 @@
+"""`compare`, `score` and `rank`, as on the command line."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._cases import (
+    CaseId,
+    Form,
+    Reading,
+    Spacing,
+    by_id,
+    has_channels,
+    id_texts,
+    is_keyed,
+    is_many,
+    keyed,
+    spacings,
+    threshold_of,
+    unbatched,
+)
+from ._evaluator import Analysis, Evaluator
+from ._images import image_of, is_a, is_array
+from ._options import Classes, Names, Path, Rules, listed, one_of, path_text, whole
+from ._problems import Problem, problems_of, refuse, warn_of
+from ._results import Ranking, Result
+from ._score_tables import score_tables
+from ._sources import Side, Sources, has_ids_in_index, is_frame, is_path
+from ._work import Bar, Progress, thread_count
+
+
+def compare(
+    reference: Any,
+    prediction: Any,
+    *,
+    kind: str | None = None,
+    metrics: Names | None = None,
+    classes: Classes | None = None,
+    spacing: Spacing | None = None,
+    cases: Iterable[CaseId] | None = None,
+    batch: bool | None = None,
+    reference_as: Form | None = None,
+    prediction_as: Form | None = None,
+    multilabel: bool = False,
+    channel_axis: int | None = None,
+    data_range: float | None = None,
+    missing: str = "error",
+    metadata: Any = None,
+    patient: str | None = None,
+    by: Names | None = None,
+    dataset: str = "",
+    bootstrap: int = 2000,
+    threads: int | None = None,
+    progress: Progress = None,
+    options: Mapping[str, Any] | None = None,
+    **keywords: Any,
+) -> Result:
+    """Scores predictions against references, with no benchmark.
+
+    Each side is a path, an array, a tensor, a SimpleITK or nibabel image, a data frame, or a
+    dictionary of these by case.
+
+    Args:
+        kind: "segmentation", "classification", "detection", "phase" or "restoration". Files and
+            data frames usually settle it, and 2D and 3D arrays are masks.
+        metrics: Only these, such as ["dice", "hd95"].
+        classes: Their names in order, or labels by name: {"liver": 1, "kidney": [2, 3]}.
+        spacing: Millimetres along the array's axes, for all cases or for each. Images have theirs.
+        cases: The ids of a batch.
+        batch: The first axis runs over cases, as it always does in classification.
+        reference_as, prediction_as: "one_hot", "probabilities" or "logits" for a channel a class.
+        multilabel: Every channel is a class, numbered from 1, and classes may overlap.
+        channel_axis: 0 or -1, within one case.
+        data_range: The value of white, for pictures that are not uint8 or uint16.
+        missing: "error", "worst" or "empty", for a case with no prediction.
+        metadata: A table with a row for each case, whose columns `patient` and `by` name.
+        bootstrap: The draws behind each interval; 0 for none.
+        progress: Whether to show a bar, or a function of the cases done and their total.
+        options, **keywords: Any option that `voxtally describe` lists, such as surface="voxel".
+
+    Raises:
+        InputError: With a code, and all that is wrong.
+    """
+    if cases is not None and not is_many(cases):
+        remedy = 'Give a list of ids. To write a file, call the result\'s to_csv(path, "cases").'
+        refuse("bad-option", f"cases is {cases!r}.", remedy)
+    if isinstance(reference, Mapping) and not reference:
+        refuse("no-cases", "There are no cases.", "Check the dictionary.", "reference")
+    if (
+        is_path(reference)
+        and isinstance(prediction, list)
+        and any(map(os.path.exists, filter(is_path, prediction)))
+    ):
+        remedy = "Compare each, and give `rank` the results. For cases, give a dictionary by id."
+        refuse("bad-array", "It is a list of paths.", remedy, "prediction")
+    if kind == "detection" and prediction_as == "labels":
+        keywords["prediction"] = "labels"
+    rules = Rules.of(kind or "", metrics, classes, missing, options, keywords)
+    reading = Reading(reference_as, prediction_as, multilabel, channel_axis, data_range)
+    rules = replace(rules, kind=rules.kind or _kind_of(reference, prediction, spacing))
+    names = _class_names(rules.classes)
+    if cases is None and not is_keyed(prediction) and is_array(prediction):
+        # As in scikit-learn, an array's rows follow those of a pandas reference.
+        if is_a(reference, "pandas", "Series"):
+            cases = reference.index
+        elif is_frame(reference) and has_ids_in_index(reference):
+            cases = reference.index
+            names = names or ([str(name) for name in reference] if reference.shape[1] > 1 else [])
+    batch = bool(batch) or (batch is None and (cases is not None or rules.kind == "classification"))
+    numbered = cases is None and not any(map(_has_ids, (reference, prediction)))
+    ids = None if cases is None else id_texts(cases)
+    sides = [
+        _by_case(side, name, ids, batch, alone=is_path(other))
+        for side, name, other in (
+            (reference, "reference", prediction),
+            (prediction, "prediction", reference),
+        )
+    ]
+    analysis = Analysis(metadata, patient, listed(by), dataset, bootstrap)
+
+    # Undeclared classes that a case lacks are known only to a reader that sees all cases.
+    needs_all = rules.options.get("both_empty") == "best" and not rules.classes
+    if _are_arrays(*sides) and not needs_all:
+        evaluator = Evaluator._of(rules, reading, analysis, threads, progress)
+        evaluator._measure(sides[0], sides[1], not numbered, spacing, reading)
+        return evaluator.result()
+
+    lengths: Mapping[str, Any] = {}
+    if spacing is not None:
+        if not all(isinstance(side, dict) and _holds_arrays(side) for side in sides):
+            remedy = "Leave it out, or give both sides as arrays."
+            refuse("bad-option", "spacing= is for arrays, and files have their own.", remedy)
+        lengths = spacings(spacing, list(sides[0]))
+    if data_range is not None:
+        remedy = "Give both sides as arrays with the same cases, or as uint8 or uint16."
+        refuse("bad-option", "data_range= is for pictures that both lie in memory.", remedy)
+    threshold = 0.5
+    if rules.kind in ("", "segmentation") and has_channels(prediction_as):
+        # The channels use it up, and reach the core as a label map.
+        threshold = threshold_of(rules, [reference_as, prediction_as])
+        rules.options.pop("threshold", None)
+    sources = Sources()
+    paths = [
+        sources.path(value, Side(name, rules.kind, reading, threshold, names, lengths))
+        for value, name in zip(sides, ("reference", "prediction"), strict=True)
+    ]
+    native = analysis.native(rules, sources, numbered)
+    with Bar(progress) as bar:
+        call = bar.call(thread_count(threads), sources.folders)
+        scored = _core.compare(paths[0], paths[1], native, call)
+    return Result(scored, _warned(call))
+
+
+def score(
+    benchmark: Path,
+    submission: Any,
+    *,
+    split: str | None = None,
+    task: str | None = None,
+    references: Path | None = None,
+    cases: Iterable[CaseId] | None = None,
+    classes: Names | None = None,
+    prediction_as: Form | None = None,
+    multilabel: bool = False,
+    channel_axis: int | None = None,
+    by: Names | None = None,
+    bootstrap: int | None = None,
+    cache: Path | None = None,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Result:
+    """Scores a submission on the benchmark in a folder.
+
+    The submission is a path, a data frame, or dictionaries in place of its folders:
+    {"organs": {"c01": image}, "diagnosis": frame}. With `cases` it is a batch, and `classes` names
+    the columns of an array of probabilities. The other arguments are as in `compare`.
+    """
+    folder = path_text(benchmark)
+    reading = Reading(None, prediction_as, multilabel, channel_axis)
+    side = Side("submission", reading=reading, class_names=listed(classes))
+    if not is_path(submission):
+        side.task_kinds = _core.task_kinds(folder)
+        only = next(iter(side.task_kinds)) if len(side.task_kinds) == 1 else ""
+        side.kind = side.task_kinds.get(task or only, "")
+        if cases is None and not _has_ids(submission):
+            remedy = "Give a dictionary by case, or the ids of a batch as cases=."
+            refuse("bad-array", "The submission names no case.", remedy)
+        ids = None if cases is None else id_texts(cases)
+        submission = _by_case(submission, side.name, ids, batch=True, alone=False)
+    options = _core.ScoreOptions()
+    options.split, options.task, options.by = split or "", task or "", listed(by)
+    options.references = path_text(references)
+    if bootstrap is not None:
+        options.bootstrap = whole("bootstrap", bootstrap, _core.most_draws)
+    sources = Sources()
+    path = sources.path(submission, side)
+    with Bar(progress) as bar:
+        call = bar.call(thread_count(threads), sources.folders)
+        scored = _core.score(folder, path, options, path_text(cache), call)
+    return Result(scored, _warned(call))
+
+
+def rank(
+    scores: Any,
+    *,
+    metric: str | None = None,
+    ranking: str = "mean",
+    lower_is_better: Names | None = None,
+    higher_is_better: Names | None = None,
+    blanks: str | None = None,
+    metadata: Any = None,
+    patient: str | None = None,
+    site: str | None = None,
+    by: Names | None = None,
+    subgroup_test: str = "auto",
+    bootstrap: int = 2000,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Ranking:
+    """Ranks models from their scores on each case.
+
+    `scores` is a folder of <model>/<metric>.csv, a data frame with the columns model, case, metric,
+    value and perhaps class, or a dictionary by model. A model is a `Result`, its `cases`, a folder,
+    a table or array of `metric` with a row a case, or a dictionary of such tables by metric.
+    """
+    options = _core.RankOptions()
+    options.metric, options.patient, options.site = metric or "", patient or "", site or ""
+    options.ranking = one_of("ranking", ranking, ("mean", "median", "mean_rank", "wins"))
+    options.subgroup_test = one_of("subgroup_test", subgroup_test, ("auto", "fisher", "touchstone"))
+    options.blanks = one_of("blanks", blanks, ("skip", "worst", "best")) if blanks else ""
+    options.lower_is_better = listed(lower_is_better)
+    options.higher_is_better = listed(higher_is_better)
+    options.by, options.bootstrap = listed(by), whole("bootstrap", bootstrap, _core.most_draws)
+    sources = Sources()
+    options.metadata = sources.metadata(metadata, numbered=False)
+    path = sources.path(scores if is_path(scores) else score_tables(scores, metric), Side("scores"))
+    with Bar(progress) as bar:
+        call = bar.call(thread_count(threads), sources.folders)
+        files = _core.rank(path, options, call)
+    return Ranking(files, _warned(call))
+
+
+def _warned(call: _core.Call) -> list[Problem]:
+    problems = problems_of(call.problems())
+    warn_of(problems)
+    return problems
+
+
+def _has_ids(side: Any) -> bool:
+    return is_path(side) or is_frame(side) or is_keyed(side)
+
+
+def _class_names(declared: list[str]) -> list[str]:
+    """Only classes that were listed without labels go by position."""
+    return [] if any("=" in name for name in declared) else declared
+
+
+def _by_case(side: Any, name: str, ids: list[str] | None, batch: bool, alone: bool) -> Any:
+    """A dictionary by case. One array stays `alone` where it meets one file."""
+    if is_keyed(side):
+        return keyed(side)
+    if _has_ids(side) or (alone and not batch):
+        return side
+    items = unbatched(side, name) if batch else [side]
+    return by_id(ids or [str(number) for number in range(len(items))], items, name)
+
+
+def _holds_arrays(value: Any) -> bool:
+    return all(map(_holds_arrays, value.values())) if isinstance(value, dict) else is_array(value)
+
+
+def _are_arrays(references: Any, predictions: Any) -> bool:
+    """Whether both sides have the same cases, and only numbers. All else is read as files are."""
+    if not (isinstance(references, dict) and isinstance(predictions, dict)):
+        return False
+    return references.keys() == predictions.keys() and all(
+        is_array(item) and not _is_text(item)
+        for item in (*references.values(), *predictions.values())
+    )
+
+
+def _is_text(item: Any) -> bool:
+    item = getattr(item, "array", item)
+    if isinstance(item, list | tuple):
+        return any(isinstance(one, str) for one in item[:1])
+    return isinstance(item, np.ndarray | np.generic) and item.dtype.kind in "OUS"
+
+
+def _kind_of(reference: Any, prediction: Any, spacing: Spacing | None) -> str:
+    """Empty where the core is to settle it from files."""
+    if is_a(reference, "pandas", "Series") or (is_frame(reference) and is_array(prediction)):
+        return "classification"
+    first = next(iter(reference.values()), None) if isinstance(reference, Mapping) else reference
+    if not is_array(first):
+        return ""
+    if spacing is not None or is_a(first, "nibabel.spatialimages", "SpatialImage"):
+        return "segmentation"
+    if isinstance(first, list | tuple) and first and not np.isscalar(first[0]):
+        return "segmentation"
+    image = image_of(first, "reference")
+    array = image.array
+    if array.ndim < 2:
+        remedy = 'Give kind="classification" or kind="phase".'
+        refuse("unknown-kind", "Labels may be those of cases, or of a video's frames.", remedy)
+    if array.ndim > 2 and array.shape[-1] == 3 and image.dimensions != array.ndim:
+        remedy = 'Give kind="restoration" or kind="segmentation".'
+        refuse("unknown-kind", "A last axis of three may be colours, or slices.", remedy)
+    return "segmentation"
