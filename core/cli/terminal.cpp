@@ -47,7 +47,8 @@ std::string choice_line(const Choice& choice, bool of_benchmark) {
   for (const auto& [name, value] : choice.settings) {
     const bool is_flag = name.starts_with("--");
     if (of_benchmark) {
-      parts.push_back(formatted("{} to {}", is_flag ? name.substr(2) : "options." + name, value));
+      const std::string key = is_flag ? name.substr(2) : "options." + name;
+      parts.push_back(formatted("{} to {}", key == "class" ? "classes" : key, value));
     } else {
       parts.push_back(is_flag ? name + ' ' + shell_word(value)
                               : "--set " + shell_word(name + '=' + value));

@@ -178,6 +178,22 @@ std::string conflict_in(const Pairs& pairs) {
   return "";
 }
 
+/// Where a file that is called a prediction was passed over, a sentence that says so.
+std::string passed_over(std::span<const std::string> wanted, std::span<const std::string> found,
+                        const Pairing& pairing) {
+  Pairs taken;
+  std::vector<std::string> left;
+  for (const std::string& id : found) {
+    const bool is_taken = std::ranges::binary_search(wanted, pairing.id_of(id));
+    const bool is_prediction = to_lower(id).find("pred") != std::string::npos;
+    if (is_taken && !is_prediction) taken.emplace_back(id, pairing.id_of(id));
+    if (!is_taken && is_prediction) left.push_back(id);
+  }
+  if (left.empty()) return "";
+  for (const auto& pair : pair_ids(wanted, left).wanted_of) taken.emplace_back(pair);
+  return conflict_in(taken);
+}
+
 }  // namespace
 
 const std::string& Pairing::id_of(const std::string& found) const {
@@ -258,6 +274,7 @@ Pairing pair_with_table(std::span<const std::string> case_ids, const CsvTable& t
 Pairing pair_cases(std::span<const std::string> wanted, std::span<const std::string> found,
                    const std::string& source_name, Diagnostics& diagnostics) {
   Pairing pairing = pair_ids(wanted, found);
+  if (pairing.conflict.empty()) pairing.conflict = passed_over(wanted, found, pairing);
   if (!pairing.conflict.empty()) {
     fail({.code = "duplicate-case",
           .file = source_name,

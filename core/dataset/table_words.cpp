@@ -66,6 +66,12 @@ bool names_truth(std::string_view column) {
          }));
 }
 
+bool names_negative(std::string_view column) {
+  return std::ranges::any_of(words_of(column), [](const std::string& word) {
+    return is_listed(word, {"neg", "negative", "normal", "benign", "healthy", "no", "non"});
+  });
+}
+
 bool is_answer_affix(std::string_view text) {
   std::vector<std::string> words = words_of(text);
   std::erase_if(words, [](const auto& word) { return is_listed(word, {"y", "class", "label"}); });

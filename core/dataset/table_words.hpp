@@ -16,6 +16,8 @@ bool names_answer(std::string_view column);
 bool names_score(std::string_view column);
 /// As `target`, `y_true` and `gt_label` do.
 bool names_truth(std::string_view column);
+/// As prob_normal does, which rises as the disease becomes less likely.
+bool names_negative(std::string_view column);
 /// Whether text such as `_pred_prob` names an answer or a score, and nothing else.
 bool is_answer_affix(std::string_view text);
 

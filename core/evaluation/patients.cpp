@@ -85,13 +85,15 @@ std::vector<std::string> frame_folders(std::span<const std::string> paths, bool 
 
 Unit unit_of_column(std::string_view name) {
   const std::string folded = folded_name(name);
-  if (is_listed(" patient subject subj participant pid mrn ", folded)) return Unit::kPatient;
+  if (is_listed(" patient subject subj participant pid mrn usubjid ", folded))
+    return Unit::kPatient;
   if (folded == "video") return Unit::kRecording;
-  for (const std::string_view end :
-       {"id", "uid", "identifier", "no", "nr", "num", "number", "name", "code", "idx"}) {
+  for (const std::string_view end : {"id", "uid", "identifier", "no", "nr", "num", "number", "name",
+                                     "code", "idx", "nbr", "barcode"}) {
     if (!folded.ends_with(end)) continue;
     const std::string word = folded.substr(0, folded.size() - end.size());
-    if (is_listed(kPatientWords, word)) return Unit::kPatient;
+    const bool of_patient = word.ends_with("patient") && !is_listed(" inpatient outpatient ", word);
+    if (of_patient || is_listed(kPatientWords, word)) return Unit::kPatient;
     if (is_listed(kVideoWords, word) || (end.ends_with("id") && is_listed(kRecordingWords, word))) {
       return Unit::kRecording;
     }

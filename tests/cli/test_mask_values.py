@@ -384,3 +384,35 @@ def test_a_raw_probability_map_needs_a_threshold(sides, guess):
 def test_logits_need_a_threshold(sides):
     pair = sides(volume(SECOND), volume(SECOND * 9.5 - 6, np.float32))
     assert readings("dense-confidence-map", *pair, *DETECTION, metric="lesion_ap") == [1]
+
+
+def test_references_in_white_for_a_class_that_is_declared_as_1(sides):
+    pair = sides(grey(TRUTH * 255), grey(GUESS))
+    assert "declare polyp=1,255" in refusal("compare", *pair, "--class", "polyp=1")
+    assert compare(*pair, "--class", "polyp=1,255").value("dice") == ONE_DICE
+
+
+def test_an_inverted_prediction_of_a_declared_class(sides):
+    pair = sides(grey(TRUTH * 255), grey(~GUESS * 255))
+    found = readings("ambiguous-background", *pair, "--class", "polyp=255")
+    assert found == [ONE_DICE, pytest.approx(dice(TRUTH, ~GUESS))]
+
+
+def test_a_copy_of_the_truth_beside_the_prediction(sides):
+    reference, prediction = sides(grey(TRUTH), grey(TRUTH))
+    for case in ("c0", "c1"):
+        grey(GUESS).save(prediction / f"{case}_pred.png")
+    assert "Both c0 and c0_pred" in refusal("compare", reference, prediction)
+
+
+def test_a_colour_picture_saved_as_an_array(tmp_path):
+    for name, mask in (("r.npy", TRUTH), ("p.npy", GUESS)):
+        np.save(tmp_path / name, np.array(coloured(mask, BLACK, RED)))
+    assert readings("wrong-dimensions", tmp_path / "r.npy", tmp_path / "p.npy") == [ONE_DICE]
+
+
+def test_a_jpeg_that_is_painted_dark(tmp_path):
+    grey(TRUTH * 255).save(tmp_path / "r.png")
+    grey(GUESS * 100).save(tmp_path / "p.jpg", quality=95)
+    pair = tmp_path / "r.png", tmp_path / "p.jpg"
+    assert readings("soft-mask", *pair, "--set", "threshold=0.5") == [ONE_DICE, 0]

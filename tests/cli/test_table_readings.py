@@ -461,3 +461,40 @@ def test_phases_counted_from_one(frames):
     assert values(found, "accuracy") == pytest.approx(
         {"predicted_labels=one_higher": 301 / 351, "predicted_labels=as_given": 50 / 351}
     )
+
+
+def test_copied_metadata_is_not_scored_in_place_of_a_label(tables):
+    pair = tables({"sex": ILL, "grade": GRADE}, {"sex": ILL, "grade": GUESS})
+    found = readings(*pair)
+    assert list(found) == ["label_column=grade", "prediction_column=*"]
+    assert found["label_column=grade"].value("accuracy") == pytest.approx(ACCURACY)
+
+
+def test_a_fold_beside_the_target_is_no_finding(tables):
+    fold = np.arange(CASES) % 2
+    pair = tables({"target": ILL, "fold": fold}, {"fold": fold, "target": CALL})
+    assert compare(*pair).value("auc") == pytest.approx(metrics.roc_auc_score(ILL, CALL))
+
+
+def test_a_copied_label_beside_an_answer_called_class(tables):
+    pair = tables({"label": GRADE}, {"label": GRADE, "class": GUESS})
+    assert readings(*pair)["prediction_column=class"].value("accuracy") == pytest.approx(ACCURACY)
+
+
+def test_a_copied_label_beside_a_rating(tables):
+    rating = np.ceil(RISK * 5).astype(int)
+    found = readings(*tables({"label": ILL}, {"label": ILL, "pirads": rating}))
+    expected = metrics.roc_auc_score(ILL, rating)
+    assert found["prediction_column=pirads"].value("auc") == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("name", ["prob_negative", "p_normal"])
+def test_a_probability_that_is_named_for_the_negative_class(tables, name):
+    assert "name the column prob_0" in refusal("compare", *tables({"label": ILL}, {name: 1 - RISK}))
+    assert compare(*tables({"label": ILL}, {"prob_0": 1 - RISK})).value("auc") == pytest.approx(AUC)
+
+
+def test_a_hyphen_between_words_is_a_space(tables):
+    truth, guess = np.array(["non-covid", "covid"])[ILL], np.array(["non_covid", "covid"])[CALL]
+    found = compare(*tables({"label": truth}, {"label": guess}))
+    assert found.value("accuracy") == pytest.approx(metrics.accuracy_score(ILL, CALL))

@@ -211,6 +211,17 @@ MaybeColumn AnswerColumns::only_one(std::span<const std::size_t> columns) const 
   return columns.empty() ? MaybeColumn() : columns.front();
 }
 
+void AnswerColumns::reject_negative_score(std::size_t column) const {
+  const std::string& name = table_.header()[column];
+  const bool of_zero_and_one =
+      are_bits(labels_) && std::ranges::none_of(truth_.findings, names_negative);
+  if (!of_zero_and_one || !names_negative(name) || names_negative(truth_.label_column)) return;
+  fail({.code = "ambiguous-columns",
+        .file = table_.file_name(),
+        .message = formatted("By its name, {} may be the probability of 0 and not of 1.", name),
+        .remedy = "If it is, name the column prob_0."});
+}
+
 AnswerColumns::Single AnswerColumns::singles(std::span<const MaybeColumn> taken) const {
   const auto as_single = [&](std::size_t column) {
     return holds_scores(column) ? Single{.score = column} : Single{.label = column};
@@ -250,7 +261,9 @@ AnswerColumns::Single AnswerColumns::singles(std::span<const MaybeColumn> taken)
     others = {*std::ranges::find_if(others, is_named_score)};
   }
   // On a benchmark, a column of another name must be chosen: `check` cannot try it.
-  return others.size() == 1 && !spec_.of_benchmark ? as_single(others.front()) : Single();
+  if (others.size() != 1 || spec_.of_benchmark) return {};
+  reject_negative_score(others.front());
+  return as_single(others.front());
 }
 
 }  // namespace voxtally

@@ -43,6 +43,7 @@ class AnswerColumns {
   [[nodiscard]] MaybeColumn namesake() const;
   /// Whether most of its cells are classes of the reference.
   [[nodiscard]] bool holds_labels(std::size_t column) const;
+  [[nodiscard]] bool holds_scores(std::size_t column) const;
   [[nodiscard]] bool is_chosen() const { return !chosen_.empty(); }
 
  private:
@@ -50,7 +51,7 @@ class AnswerColumns {
   [[nodiscard]] std::vector<MaybeColumn> under(std::span<const std::string> classes,
                                                std::string_view pattern) const;
   [[nodiscard]] std::vector<MaybeColumn> under_usual(std::span<const std::string> classes) const;
-  [[nodiscard]] bool holds_scores(std::size_t column) const;
+  void reject_negative_score(std::size_t column) const;
   [[nodiscard]] MaybeColumn only_one(std::span<const std::size_t> columns) const;
 
   const CsvTable& table_;

@@ -159,6 +159,10 @@ Error with_choices(const Error& error, const CsvTable& run, const Truth& truth,
 /// Throws an Error where the scored columns repeat the reference, and others could be the answer.
 void reject_copied_truth(const CsvTable& run, const Truth& truth, const Predictions& predictions,
                          const ReadContext& context);
+/// Throws an Error where the findings repeat the reference, and a column that is not scored
+/// differs.
+void reject_copied_metadata(const CsvTable& reference, const CsvTable& run, const Truth& truth,
+                            const Predictions& predictions, const TaskSpec& spec);
 /// Says which columns are scored, where there are others that could have been.
 void note_columns(const CsvTable& run, const Truth& truth, const PredictionColumns& columns,
                   const ReadContext& context);

@@ -99,6 +99,8 @@ class ClassReference : public TypedReference<Predictions, std::size_t> {
     std::unique_ptr<Predictions> predictions = read_predictions(run, truth_, *this);
     // A leaderboard's verdict on a table's columns must not rest on its labels.
     if (hints || !task.of_benchmark) reject_copied_truth(run, truth_, *predictions, *this);
+    if (table_ && !task.of_benchmark)
+      reject_copied_metadata(*table_, run, truth_, *predictions, task);
     note_columns(run, truth_, predictions->columns, *this);
     return predictions;
   }

@@ -33,6 +33,7 @@ class FormFinder {
     if (!truth_.labels.empty() && !answers_findings()) {
       keep_findings(truth_, std::vector<bool>(truth_.findings.size()));
     }
+    if (truth_.findings.size() > 1) keep_target();
     if (truth_.findings.size() > 1) settle_findings();
     if (truth_.labels.empty() && truth_.findings.size() == 1) settle_lone_finding();
     if (truth_.findings.empty()) settle_label();
@@ -74,6 +75,23 @@ class FormFinder {
       ++(std::abs(sum - 1) <= task_.options.number("sum_tolerance") ? summing : others);
     }
     return summing > 0 && others == 0;
+  }
+
+  // Beside a column called target, one of 0 and 1 is a fold or the like, unless it is given scores.
+  void keep_target() {
+    if (!task_.classes.empty() || !truth_.labels.empty() || is_one_hot(truth_)) return;
+    const std::set<std::string> targets{"target", "y", "ytrue", "truth", "gt"};
+    std::vector<bool> kept;
+    for (const std::string& name : truth_.findings)
+      kept.push_back(targets.contains(folded_name(name)));
+    if (std::ranges::count(kept, true) != 1) return;
+    const std::vector<MaybeColumn> columns = offered().of_classes(truth_.findings);
+    for (std::size_t index = 0; index < kept.size(); ++index) {
+      if (!kept[index] && columns[index] && has_fractions(run_, *columns[index])) return;
+    }
+    keep_findings(truth_, kept);
+    note(formatted("The reference's label is {}. Its other columns are not scored.",
+                   truth_.findings.front()));
   }
 
   void settle_findings() {

@@ -59,6 +59,13 @@ std::string label_key(std::string_view label) {
   if (const auto number = parse_integer(label)) return std::to_string(*number);
   std::string spaced(label);
   std::ranges::replace(spaced, '_', ' ');
+  // Elsewhere a hyphen is a sign or a range, as in HER2- and 1-2.
+  const auto is_letter = [&](std::size_t at) {
+    return (spaced[at] | ' ') >= 'a' && (spaced[at] | ' ') <= 'z';
+  };
+  for (std::size_t at = 1; at + 1 < spaced.size(); ++at) {
+    if (spaced[at] == '-' && is_letter(at - 1) && is_letter(at + 1)) spaced[at] = ' ';
+  }
   return folded_text(spaced);
 }
 

@@ -121,10 +121,11 @@ std::vector<std::size_t> rivals_in(const CsvTable& run, const Truth& truth,
     for (std::size_t row = 0; row < run.row_count() && !differs; ++row) {
       differs = label_key(run.category(row, column)) != label_key(run.category(row, scored));
     }
-    if (!differs || names_truth(name)) return true;
+    if (!differs) return true;
     if (names_answer(name) || of_classes.contains(column)) return false;
     return !varies(run, column) ||
-           !(is_soft(column) ? enough_scores : offered.holds_labels(column));
+           !(is_soft(column) ? enough_scores
+                             : offered.holds_labels(column) || offered.holds_scores(column));
   });
   return rivals;
 }
@@ -164,7 +165,10 @@ std::vector<Choice> column_choices(const CsvTable& run, const Truth& truth, cons
   for (const std::size_t column : offered.spare(taken)) {
     const std::string& name = run.header()[column];
     const bool is_soft = has_fractions(run, column);
-    if (!is_soft && !names_answer(name) && !offered.holds_labels(column)) continue;
+    if (!is_soft && !names_answer(name) && !offered.holds_labels(column) &&
+        !offered.holds_scores(column)) {
+      continue;
+    }
     const Choice alone{formatted("the prediction is in {}", name), {{"prediction_column", name}}};
     choices.push_back(alone);
     // What a lone probability is of may be open too.
@@ -269,6 +273,40 @@ void reject_copied_truth(const CsvTable& run, const Truth& truth, const Predicti
   fail_ambiguous(run, formatted("The reference is repeated in {}, which may be a copy of the truth "
                                 "beside the prediction in {}.",
                                 copied, list_some(names_in(run, rivals), 3)));
+}
+
+void reject_copied_metadata(const CsvTable& reference, const CsvTable& run, const Truth& truth,
+                            const Predictions& predictions, const TaskSpec& spec) {
+  if (!spec.classes.empty() || !truth.label_column.empty() || truth.other_columns.empty() ||
+      !spec.options.word("prediction_column").empty() || !Copies(truth, predictions).own.empty()) {
+    return;
+  }
+  std::map<std::string_view, std::size_t> rows;
+  const std::size_t ids = reference.id_column();
+  for (std::size_t row = 0; row < reference.row_count(); ++row)
+    rows[reference.cell(row, ids)] = row;
+  const std::size_t own_ids = run.id_column();
+  for (const auto& [name, why] : truth.other_columns) {
+    const MaybeColumn own = run.find(name);
+    const MaybeColumn theirs = reference.find(name);
+    if (!own || !theirs || has_fractions(reference, *theirs)) continue;
+    for (std::size_t row = 0; row < run.row_count(); ++row) {
+      const auto same = rows.find(run.cell(row, own_ids));
+      if (same == rows.end() || label_key(run.category(row, *own)) ==
+                                    label_key(reference.category(same->second, *theirs))) {
+        continue;
+      }
+      const std::string findings = list_some(truth.findings, 3);
+      fail({.code = "ambiguous-columns",
+            .file = run.file_name(),
+            .message =
+                formatted("The tables agree in {}, as they would in metadata, and differ in {}.",
+                          findings, name),
+            .choices = {
+                {formatted("the label is in {}", name), {{"label_column", name}}},
+                {formatted("the prediction is in {}", findings), {{"prediction_column", "*"}}}}});
+    }
+  }
 }
 
 void note_columns(const CsvTable& run, const Truth& truth, const PredictionColumns& columns,

@@ -93,7 +93,7 @@ PhaseColumn find_phase_column(const CsvTable& table, const std::optional<std::st
   std::vector<std::string> rival_names;
   std::vector<std::string> scores;
   for (const std::size_t column : others) {
-    if (column == first || names_truth(header[column])) continue;
+    if (column == first) continue;
     const Beside beside(table, column, first);
     if (beside.has_fractions) scores.push_back(header[column]);
     if (beside.has_fractions || !beside.has_phases || !beside.differs) continue;

@@ -145,7 +145,9 @@ Mask ClassMap::painted(Mask bright) const {
 Mask ClassMap::renumbered(Mask mask) const {
   const Label background = parse_value(background_).value_or(0);
   const auto is_background = [&](Label value) {
-    if (background_.starts_with('#')) return colour_of(mask, value) == background;
+    if (background_.starts_with('#')) {
+      return colour_of(mask, value) == background || (value > 0xFFFF && value == background);
+    }
     return value == background || (mask.in_colour && !mask.regions.contains(background) &&
                                    value == colour_of({}, background));
   };
@@ -208,7 +210,9 @@ ClassMasks ClassMap::from_label_map(Mask mask, bool as_colours) const {
   }
   const std::vector<Label>& first = classes_.front().labels;
   if (is_prediction_ && classes_.size() == 1 && masks.values.size() == 1 && first.size() == 1 &&
-      is_binary_mark(first.front()) && is_binary_mark(masks.values.front().value)) {
+      is_binary_mark(first.front()) &&
+      (is_binary_mark(masks.values.front().value) ||
+       (masks.values.front().value == 0 && has_bright_background()))) {
     masks.classes[classes_.front().name] = std::move(mask.regions.at(masks.values.front().value));
     masks.values.front().value = first.front();
     return masks;

@@ -22,6 +22,26 @@ bool may_show_colours(const File& file) {
   return has_extension(file.path, {".png", ".tif", ".tiff"});
 }
 
+bool is_jpeg(const File& file) { return has_extension(file.path, {".jpg", ".jpeg"}); }
+
+// An array does not say whether an axis of three is slices or colours.
+void reject_colour_array(const Mask& mask, const File& file, const TaskSpec& spec) {
+  const bool may_be_channels =
+      std::ranges::any_of(mask.grid.shape, [](auto size) { return size == 3 || size == 4; });
+  if (!has_extension(file.path, {".npy", ".npz"}) || mask.grid.dimensions != 3 ||
+      !may_be_channels || mask.regions.empty() || mask.regions.rbegin()->first < 128 ||
+      spec.options.number("dimensions") != 0) {
+    return;
+  }
+  fail(
+      {.code = "wrong-dimensions",
+       .file = file.name,
+       .message = formatted("The array is {} and has bright values, so it may be a colour picture.",
+                            describe_shape(mask.grid)),
+       .remedy = "Save a colour mask as PNG, or as one label for each pixel.",
+       .choices = {{"it is a volume", {{"dimensions", "3"}}}}});
+}
+
 class ImageMasks : public MaskSet {
  public:
   ImageMasks(const Source& source, const ReadContext& context, const MaskSet* reference)
@@ -99,6 +119,9 @@ class ImageMasks : public MaskSet {
       range_.add(values_in(source_, file, problems), file.name);
       return range_.highest > 0;
     });
+    if (!files.empty() && is_jpeg(files.begin()->second.front().file)) {
+      reject_dark_jpegs(range_, context_.task, name);
+    }
   }
 
   void sample_colours(const MaskSet* reference) {
@@ -130,8 +153,7 @@ class ImageMasks : public MaskSet {
     ValueRange range = range_;
     range.add(walk, file.name);
     // Compression leaves grey levels in a JPEG, whatever it was made from.
-    if (has_extension(file.path, {".jpg", ".jpeg"}) && range.highest != 1)
-      range = {.highest = 255, .shaded = true};
+    if (is_jpeg(file) && range.highest != 1) range = {.highest = 255, .shaded = true};
     return thresholded(walk, read_grid(source_, file, context_.diagnostics), range, context_.task,
                        file.name);
   }
@@ -143,6 +165,7 @@ class ImageMasks : public MaskSet {
       if (mask.names.empty()) mask.names = labelme_names(source_, file, context_.task);
       return may_show_colours(file) ? colours.read(std::move(mask)) : std::move(mask);
     } catch (const Error& error) {
+      if (context_.task.options.number("threshold") > 0) throw;
       throw offering_threshold(error);
     }
   }
@@ -150,6 +173,7 @@ class ImageMasks : public MaskSet {
   [[nodiscard]] Mask read_file(const File& file, const Grid* onto, bool as_colours) const {
     Mask mask = decode(file, as_colours);
     if (onto == nullptr) {
+      reject_colour_array(mask, file, context_.task);
       mask.grid = by_chosen_form(mask.grid, context_.task);
       return with_dimensions(std::move(mask), file.name, name, context_);
     }

@@ -4,7 +4,9 @@
 #include <cmath>
 #include <memory>
 
+#include "base/format.hpp"
 #include "base/portable_math.hpp"
+#include "base/text.hpp"
 #include "dataset/exports.hpp"
 #include "io/files/limits.hpp"
 #include "io/images/stretches.hpp"
@@ -79,6 +81,22 @@ std::optional<Mask> thresholded(const ValueWalk& walk, const Grid& grid, const V
   Mask mask{.grid = grid};
   if (!region.empty()) mask.regions[1] = std::move(region);
   return mask;
+}
+
+void reject_dark_jpegs(const ValueRange& range, const TaskSpec& spec, const std::string& name) {
+  if (spec.options.number("threshold") >= 1 || range.highest <= kHighestPlainLabel ||
+      range.highest >= 0.75 * kWhite) {
+    return;
+  }
+  const std::string half = format_real(std::round(range.highest / 2));
+  const std::string typed = format_real(std::ceil(spec.options.number("threshold") * kWhite));
+  fail({.code = "soft-mask",
+        .file = name,
+        .message = formatted("The first masks are no brighter than {} of 255.",
+                             format_real(range.highest)),
+        .remedy = "Save the structure in white, or as PNG.",
+        .choices = {{"the structure is painted dark", {{"threshold", half}}},
+                    {"they are low probabilities", {{"threshold", typed}}}}});
 }
 
 Choice threshold_choice() {

@@ -39,4 +39,7 @@ Choice threshold_choice();
 /// The error of reading a label map, with that choice where a threshold would read the image.
 Error offering_threshold(const Error& error);
 
+/// Throws an Error where a share of white would cut through a structure that is painted dark.
+void reject_dark_jpegs(const ValueRange& range, const TaskSpec& spec, const std::string& name);
+
 }  // namespace voxtally

@@ -103,6 +103,7 @@ class Doubts {
     ask_of_instances();
     ask_of_numbering();
     ask_of_label_file();
+    ask_of_undeclared_mark();
     ask_of_strays();
   }
 
@@ -167,7 +168,9 @@ class Doubts {
     if (!value || task_.classes.empty()) return value;
     if (task_.of_benchmark) return std::nullopt;
     const bool is_implied = task_.classes.size() == 1 && task_.classes.front().labels.empty();
-    return !side.are_labels || is_implied ? value : std::nullopt;
+    const bool is_inverted =
+        task_.classes.size() == 1 && *value != 1 && surrounding_value(truth_) != value;
+    return !side.are_labels || is_implied || is_inverted ? value : std::nullopt;
   }
 
   void ask_of_background() const {
@@ -223,6 +226,20 @@ class Doubts {
             .message = "Some masks have only the label 1, and the others only the label 255.",
             .choices = {{"both mark one structure", {{"--class", "foreground=1,255"}}},
                         as_they_stand("they are two classes")}});
+    }
+  }
+
+  void ask_of_undeclared_mark() const {
+    if (task_.of_benchmark || task_.classes.size() != 1 || truth_.most_in_a_case != 1) return;
+    for (const Label value : {1, 255}) {
+      if (!truth_.has(value) || is_declared(value) || !is_declared(256 - value)) continue;
+      const std::string& name = task_.classes.front().name;
+      fail({.code = "ambiguous-labels",
+            .file = sides_.reference_name,
+            .message =
+                formatted("Some references have only the label {}, which {} lacks.", value, name),
+            .remedy = formatted("If it marks that class, declare {}=1,255.", name),
+            .choices = {as_they_stand("it is background")}});
     }
   }
 

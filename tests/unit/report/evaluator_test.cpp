@@ -102,7 +102,7 @@ TEST_F(EvaluatorAndFiles, AgreeOnPhases) {
     std::array<std::int64_t, 12> guess{};
     for (std::size_t frame = 0; frame < truth.size(); ++frame) {
       append("reference/" + id + ".txt", formatted("{}\n", truth[frame] = frame / 5 + id[1] % 2));
-      append("prediction/" + id + ".txt", formatted("{}\n", guess[frame] = random() % 5));
+      append("prediction/" + id + ".txt", formatted("{}\n", guess[frame] = random() % 4));
     }
     evaluator.add(id, {truth.data(), {12}}, {guess.data(), {12}});
   });
