@@ -29,7 +29,18 @@ def patients(*arguments):
 
 
 @pytest.mark.parametrize(
-    "name", ["patient_id", "Patient ID", "PatientID", "subject", "participant_id", "video", "MRN"]
+    "name",
+    [
+        "patient_id",
+        "Patient ID",
+        "PatientID",
+        "subject",
+        "participant_id",
+        "video",
+        "MRN",
+        "USUBJID",
+        "bcr_patient_barcode",
+    ],
 )
 def test_a_patient_column_needs_no_option(files, name):
     arguments = with_columns(files, **{name: SIX})

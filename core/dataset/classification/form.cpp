@@ -80,10 +80,10 @@ class FormFinder {
   // Beside a column called target, one of 0 and 1 is a fold or the like, unless it is given scores.
   void keep_target() {
     if (!task_.classes.empty() || !truth_.labels.empty() || is_one_hot(truth_)) return;
-    const std::set<std::string> targets{"target", "y", "ytrue", "truth", "gt"};
+    const std::set<std::string> targets{"target", "y", "y_true", "truth", "gt"};
     std::vector<bool> kept;
     for (const std::string& name : truth_.findings)
-      kept.push_back(targets.contains(folded_name(name)));
+      kept.push_back(targets.contains(to_lower(name)));
     if (std::ranges::count(kept, true) != 1) return;
     const std::vector<MaybeColumn> columns = offered().of_classes(truth_.findings);
     for (std::size_t index = 0; index < kept.size(); ++index) {
