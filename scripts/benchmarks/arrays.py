@@ -79,7 +79,9 @@ def surfaces(folder: Path, repeats: int) -> dict[str, float]:
         values = result.cases.set_index(["class", "metric"])["value"]
         # MONAI has no distance for a missed or a spurious structure.
         labels = [int(name) for name, dice in values[:, "dice"].drop("all").items() if dice > 0]
-        seconds, expected = best(partial(monai_surfaces, *case, labels), 1)
+        # MONAI is faster on arrays whose last axis is the fastest, which nibabel's is not.
+        turned = case[0].T, case[1].T, case[2][::-1]
+        seconds, expected = best(partial(monai_surfaces, *turned, labels), 1)
         theirs += seconds
         for (label, metric), value in expected.items():
             apart = abs(values[str(label), metric] - value.item())
