@@ -199,6 +199,23 @@ def _picture(image: Image, name: str, reading: Reading) -> _core.Array:
     return native(picture_axes(array, reading), name, reading)
 
 
+def _refuse_one_hot_picture(image: Image, name: str) -> None:
+    """Its channels would be scored as the slices of a volume, the background among them."""
+    if image.array.ndim != 3 or image.dimensions or min(image.array.shape) < 2:
+        return
+    for axis in (0, -1):
+        channels = np.moveaxis(image.array, axis, 0)
+        # One corner clears nearly every volume, without a pass over it.
+        if channels[:, 0, 0].sum() == 1 and (channels.sum(0) == 1).all():
+            refuse(
+                "bad-array",
+                f"It has the shape {image.array.shape}, and is one-hot along the axis {axis}.",
+                f'Give reference_as="one_hot", channel_axis={axis} and prediction_as= for a '
+                'picture\'s channels, or reference_as="labels" for a volume.',
+                name,
+            )
+
+
 def _volumes(
     images: list[Image],
     names: list[str],
@@ -208,6 +225,8 @@ def _volumes(
     reading: Reading,
 ) -> tuple[list[_core.Array], tuple[float, ...]]:
     dimensions = len(spacing) if np.ndim(spacing) == 1 else None
+    if rules.kind == "segmentation" and forms[0] is None and dimensions != 3:
+        _refuse_one_hot_picture(images[0], names[0])
     arrays = [image.array for image in images]
     # A label map comes first, since it shows how many axes are spatial.
     for side in sorted((0, 1), key=lambda side: has_channels(forms[side])):

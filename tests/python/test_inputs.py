@@ -1,5 +1,6 @@
 """Each type of input and each convention of axes, against MONAI and SimpleITK."""
 
+import functools
 import itertools
 import tracemalloc
 
@@ -206,3 +207,15 @@ def test_what_is_no_label_map_is_refused_with_the_argument():
     refused("bad-array", compare, REFERENCE, PREDICTION.astype(complex))
     assert "kind=" in refused("bad-option", compare, REFERENCE, PREDICTION, surfase="voxel")
     assert "metadata=" in refused("bad-option", compare, REFERENCE, PREDICTION, by="sex")
+
+
+@pytest.mark.parametrize("axis", [0, -1])
+def test_a_one_hot_picture_is_not_taken_for_a_volume(axis):
+    labels = np.array([[0, 1, 1, 0], [0, 2, 2, 0]]), np.array([[0, 1, 0, 0], [0, 2, 2, 0]])
+    pictures = [np.stack([side == label for label in range(3)], axis) for side in labels]
+    compare = functools.partial(voxtally.compare, *pictures, kind="segmentation")
+    assert f"channel_axis={axis}" in refused("bad-array", compare)
+    forms = {"reference_as": "one_hot", "prediction_as": "one_hot", "channel_axis": axis}
+    assert compare(**forms).scores["dice"] == pytest.approx((2 / 3 + 1) / 2)
+    # As a volume, 7 of the 8 voxels that are set agree.
+    assert compare(reference_as="labels").scores["dice"] == 7 / 8
