@@ -347,8 +347,13 @@ void ArrayCases::add(const std::string& case_id, ArrayView reference, ArrayView 
   } else if (kind == "phase") {
     const double highest = phase::kNumberLimit - 1;
     own = {{}, labels_of(reference, highest), labels_of(prediction, highest)};
-    // Scored alone, the video shows its errors now. Its warnings would be premature.
-    phase_table(added, {context_.task, context_.pool, dropped});
+    // Scored alone, the video shows its errors now. Its warnings would be premature, and so would
+    // doubts of its numbering, since a phase that it lacks may be in a later video.
+    TaskSpec alone = context_.task;
+    if (alone.options.word("predicted_labels") == "auto") {
+      alone.options.values["predicted_labels"] = std::string("as_given");
+    }
+    phase_table(added, {alone, context_.pool, dropped});
   } else if (prediction.shape != reference.shape) {
     fail_array(prediction, "Give it the reference's shape.", "shape-mismatch");
   } else if (kind == "restoration") {
