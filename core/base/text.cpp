@@ -22,6 +22,10 @@ std::string_view without_plus(std::string_view value) {
 
 }  // namespace
 
+bool has_word(std::string_view list, std::string_view word) {
+  return list.find(" " + std::string(word) + " ") != list.npos;
+}
+
 std::string_view trim(std::string_view value) {
   const auto is_space = [](char letter) {
     return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';

@@ -10,6 +10,10 @@
 
 namespace voxtally {
 
+constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+/// Each word of `list` has a space on both sides.
+bool has_word(std::string_view list, std::string_view word);
+
 std::string_view trim(std::string_view value);
 /// The last digit stays, so that "000" gives "0".
 std::string_view without_leading_zeros(std::string_view id);

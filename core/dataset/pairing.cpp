@@ -31,12 +31,7 @@ constexpr std::size_t kMostRules = 8;
 /// Label Studio puts eight hexadecimal digits and a hyphen before each file that it is given.
 constexpr std::size_t kUploadDigits = 8;
 
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 bool is_gap(char letter) { return std::string_view("_-. ").find(letter) != std::string_view::npos; }
-
-bool is_listed(std::string_view list, std::string_view word) {
-  return list.find(formatted(" {} ", word)) != list.npos;
-}
 
 std::vector<std::string> affix_words(std::string_view affix) {
   std::vector<std::string> words(1);
@@ -53,7 +48,7 @@ std::vector<std::string> affix_words(std::string_view affix) {
 
 bool is_role_or_empty(std::string_view affix) {
   return std::ranges::all_of(affix_words(affix),
-                             [](const std::string& word) { return is_listed(kRoleWords, word); });
+                             [](const std::string& word) { return has_word(kRoleWords, word); });
 }
 
 /// Whether leaving the affix out loses no number of the case, and no folder.
@@ -62,7 +57,7 @@ bool is_droppable(std::string_view affix) {
          std::ranges::all_of(affix_words(affix), [](const std::string& word) {
            const std::size_t digit = word.find_first_of("0123456789");
            return digit == word.npos || word == "2d" || word == "3d" ||
-                  is_listed(kRoleWords, word) || is_listed(kModelWords, word.substr(0, digit));
+                  has_word(kRoleWords, word) || has_word(kModelWords, word.substr(0, digit));
          });
 }
 

@@ -25,10 +25,6 @@ constexpr std::string_view kSortingWords =
     " train training val valid validation test testing fold split batch part set site center centre"
     " hospital class grade normal abnormal benign malignant positive negative images masks labels ";
 
-bool is_listed(std::string_view list, std::string_view word) {
-  return list.find(" " + std::string(word) + " ") != list.npos;
-}
-
 std::string letters_of(std::string_view name) {
   std::string letters = to_lower(name);
   std::erase_if(letters, [](char at) { return at < 'a' || at > 'z'; });
@@ -38,7 +34,7 @@ std::string letters_of(std::string_view name) {
 /// "video01" of "video01_frame5", or nothing where no number follows such a word.
 std::string_view numbered_prefix(std::string_view name, std::string_view words) {
   const std::size_t first = name.find_first_of(kDigits);
-  if (first == name.npos || !is_listed(words, letters_of(name.substr(0, first)))) return {};
+  if (first == name.npos || !has_word(words, letters_of(name.substr(0, first)))) return {};
   return name.substr(0, name.find_first_not_of(kDigits, first));
 }
 
@@ -70,7 +66,7 @@ std::vector<std::string> frame_folders(std::span<const std::string> paths, bool 
     if (parts.size() < 2) return {};
     const std::string& folder = folders.emplace_back(parts[parts.size() - 2]);
     const std::string& name = names.emplace_back(to_lower(base_name(path)));
-    if (!are_frames && is_listed(kSortingWords, letters_of(folder))) return {};
+    if (!are_frames && has_word(kSortingWords, letters_of(folder))) return {};
     const bool after_folder =
         folder.find_first_of(kDigits) != folder.npos && name.starts_with(to_lower(folder));
     called_frames = called_frames && (after_folder || name.find("frame") != name.npos ||
@@ -85,16 +81,15 @@ std::vector<std::string> frame_folders(std::span<const std::string> paths, bool 
 
 Unit unit_of_column(std::string_view name) {
   const std::string folded = folded_name(name);
-  if (is_listed(" patient subject subj participant pid mrn usubjid ", folded))
-    return Unit::kPatient;
+  if (has_word(" patient subject subj participant pid mrn usubjid ", folded)) return Unit::kPatient;
   if (folded == "video") return Unit::kRecording;
   for (const std::string_view end : {"id", "uid", "identifier", "no", "nr", "num", "number", "name",
                                      "code", "idx", "nbr", "barcode"}) {
     if (!folded.ends_with(end)) continue;
     const std::string word = folded.substr(0, folded.size() - end.size());
-    const bool of_patient = word.ends_with("patient") && !is_listed(" inpatient outpatient ", word);
-    if (of_patient || is_listed(kPatientWords, word)) return Unit::kPatient;
-    if (is_listed(kVideoWords, word) || (end.ends_with("id") && is_listed(kRecordingWords, word))) {
+    const bool of_patient = word.ends_with("patient") && !has_word(" inpatient outpatient ", word);
+    if (of_patient || has_word(kPatientWords, word)) return Unit::kPatient;
+    if (has_word(kVideoWords, word) || (end.ends_with("id") && has_word(kRecordingWords, word))) {
       return Unit::kRecording;
     }
   }

@@ -27,8 +27,6 @@ std::int64_t pixel_count(const RleFormat& format) {
   return std::int64_t{format.height} * format.width;
 }
 
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
 bool is_gap(char letter) {
   return letter == ' ' || letter == ',' || letter == '\t' || letter == '\n' || letter == '\r';
 }
